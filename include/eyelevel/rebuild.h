@@ -1,0 +1,35 @@
+/* Redrawing a whole sprite from another elevation. */
+#ifndef EYELEVEL_REBUILD_H
+#define EYELEVEL_REBUILD_H
+
+#include "model.h"
+
+#define EL_MIN_ELEVATION (-10.0)
+#define EL_MAX_ELEVATION 60.0
+#define EL_MAX_SCALE 8
+
+typedef struct ElRebuildOptions {
+    double elevation;      /* degrees, EL_MIN_ELEVATION to EL_MAX_ELEVATION; default 0 */
+    bool source_elevation; /* draw through the source camera instead */
+    bool stills;           /* draw every frame from itself alone */
+    int directions;        /* headings to draw of each pose, up to EL_MAX_DIRECTIONS; 0 keeps the source's */
+    int scale;             /* output texels per source texel, 1 to EL_MAX_SCALE */
+    ElStorage storage;     /* default EL_STORE_EXACT */
+    ElModelOptions model;
+    ElProgress progress;
+} ElRebuildOptions;
+
+typedef struct ElRebuildStats {
+    int carved, lifted, copied; /* frames */
+    ElDrawCounts texels;
+    double decode_seconds, carve_seconds, draw_seconds, encode_seconds; /* shares of the wall time */
+} ElRebuildStats;
+
+EL_API ElRebuildOptions el_rebuild_defaults(void);
+
+/* Redraws every frame as the survey says. Fails on options out of range. `stats` may be NULL.
+ * Free the result with el_sprite_free. */
+EL_API ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,
+                            ElRebuildStats *stats, ElError *error);
+
+#endif

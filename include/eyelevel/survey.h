@@ -1,0 +1,67 @@
+/* What a sprite's pixels say about it: which frames turn, and through what camera. */
+#ifndef EYELEVEL_SURVEY_H
+#define EYELEVEL_SURVEY_H
+
+#include "sprite.h"
+
+#define EL_MIN_TILT 10.0
+#define EL_MAX_TILT 65.0
+
+/* Lengths are in box pixels. NAN stands for "not known". */
+typedef struct ElCalibration {
+    double tilt;          /* degrees that the camera looks down, EL_MIN_TILT to EL_MAX_TILT */
+    double axis_dx;       /* the turning axis, right of the box's centre */
+    double ground_dy;     /* where the axis meets the ground, below the box's centre */
+    double levels_per_px; /* depth levels per pixel of distance: negative; NAN without usable depth */
+    double centre_level;  /* the depth level of the point of the axis that is drawn on the box's centre row */
+    double iou;           /* how well the hull fits the silhouettes, 0 to 1; a result, never an input */
+} ElCalibration;
+
+typedef enum ElTreatment {
+    EL_CARVE, /* a turntable: one model from all its frames */
+    EL_LIFT,  /* stills: a model from each frame's own depth */
+    EL_COPY,  /* frames that are passed through */
+} ElTreatment;
+
+/* Frames that are treated alike. Only EL_CARVE ties them to one another. */
+typedef struct ElSet {
+    ElTreatment treatment;
+    int count;
+    int frames[EL_MAX_DIRECTIONS];
+    float headings[EL_MAX_DIRECTIONS]; /* degrees, as each frame's picture really shows the unit */
+    uint64_t repeats;                  /* bit d: direction d only repeats the one before it */
+    double iou;                        /* its fit as a turntable; NAN if it was never tried as one */
+    char reason[96];                   /* why it is treated so, as a phrase for users */
+} ElSet;
+
+/* A user's ruling on frames `first` to `last`. EL_CARVE takes whole poses. */
+typedef struct ElRuling {
+    int first, last;
+    ElTreatment treatment;
+} ElRuling;
+
+typedef struct ElSurveyOptions {
+    ElCalibration given;     /* the fields that are not NAN are taken as they are */
+    const ElRuling *rulings; /* borrowed */
+    int ruling_count;
+    uint64_t without; /* bit d: direction d is no evidence */
+} ElSurveyOptions;
+
+typedef struct ElSurvey {
+    ElCalibration calibration; /* tilt, axis_dx and ground_dy are always known */
+    int clip_level;            /* depth levels from here up say only "at least this near"; 256 if none clip */
+    bool reversed;             /* the sprite's turning order was unknown, and proved to be the other one */
+    int set_count;
+    ElSet *sets; /* every frame is in exactly one; ordered by first frame */
+} ElSurvey;
+
+/* Options that leave everything to be found. */
+EL_API ElSurveyOptions el_survey_defaults(void);
+
+/* Groups the frames and calibrates. Fails on a ruling that the sprite cannot meet.
+ * Free the survey with el_survey_free. */
+EL_API bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey *survey,
+                      ElError *error);
+EL_API void el_survey_free(ElSurvey *survey);
+
+#endif

@@ -1,0 +1,6 @@
+#include "testing.h"
+
+uint32_t random_below(uint64_t *seed, uint32_t limit) {
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX generator */
+    return (uint32_t)(*seed >> 33) % limit;
+}
