@@ -1,0 +1,361 @@
+/* The library's only platform calls: a few primitives per platform, then the logic that they share. */
+#define _GNU_SOURCE /* NOLINT: the system's own switch */
+#include "core/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Status {
+    ElPathKind kind;
+    uint64_t device, number, size;
+} Status;
+
+/* The primitives report a failure in errno. */
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+
+#include <shellapi.h>
+
+typedef struct Wide {
+    wchar_t text[4096];
+} Wide;
+
+/* A path that does not convert becomes empty, which every call refuses. */
+static Wide widen(const char *path) {
+    Wide wide;
+    if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.text, ARRAYSIZE(wide.text))) {
+        wide.text[0] = 0;
+    }
+    return wide;
+}
+
+static char *narrow(const wchar_t *wide, ElError *error) {
+    int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = el_allocate((size_t)size, 1, error);
+    if (text) {
+        WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
+    }
+    return text;
+}
+
+bool el_is_separator(char character) {
+    return character == '/' || character == '\\';
+}
+
+static Status status_of(const char *path) {
+    HANDLE file = CreateFileW(widen(path).text, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                              NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE) {
+        return (Status){.kind = EL_PATH_MISSING};
+    }
+    Status status = {.kind = EL_PATH_STREAM};
+    BY_HANDLE_FILE_INFORMATION about;
+    if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &about)) {
+        status =
+            (Status){about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? EL_PATH_FOLDER : EL_PATH_FILE,
+                     about.dwVolumeSerialNumber, (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow,
+                     (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow};
+    }
+    CloseHandle(file);
+    return status;
+}
+
+static FILE *open_file(const char *path, const char *mode) {
+    return _wfopen(widen(path).text, widen(mode).text);
+}
+
+static FILE *open_standard_output(void) {
+    int copy = dup(STDOUT_FILENO);
+    return copy >= 0 && _setmode(copy, _O_BINARY) >= 0 ? fdopen(copy, "wb") : NULL;
+}
+
+static char *follow_links(const char *path, ElError *error) {
+    return el_string_print(error, "%s", path);
+}
+
+static bool replace_file(const char *from, const char *to) {
+    errno = EACCES;
+    return MoveFileExW(widen(from).text, widen(to).text, MOVEFILE_REPLACE_EXISTING);
+}
+
+static void remove_file(const char *path) {
+    _wremove(widen(path).text);
+}
+
+static bool make_folder(const char *path) {
+    return _wmkdir(widen(path).text) == 0;
+}
+
+static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
+    char *pattern = el_path_join(folder, "*", error);
+    WIN32_FIND_DATAW entry;
+    HANDLE search = pattern ? FindFirstFileW(widen(pattern).text, &entry) : INVALID_HANDLE_VALUE;
+    free(pattern);
+    if (search == INVALID_HANDLE_VALUE) {
+        errno = ENOENT;
+        return false;
+    }
+    bool ok = true;
+    do {
+        if (entry.cFileName[0] != L'.') {
+            char *name = narrow(entry.cFileName, error);
+            ok = name && el_paths_take(paths, el_path_join(folder, name, error), error);
+            free(name);
+        }
+    } while (ok && FindNextFileW(search, &entry));
+    FindClose(search);
+    return ok;
+}
+
+bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error) {
+    (void)argv;
+    SetConsoleOutputCP(CP_UTF8);
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &argc);
+    bool ok = wide || EL_FAIL(error, EL_ERROR_MEMORY, "out of memory");
+    for (int i = 0; ok && i < argc; i++) {
+        ok = el_paths_take(arguments, narrow(wide[i], error), error);
+    }
+    LocalFree(wide);
+    return ok;
+}
+
+#else
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+
+bool el_is_separator(char character) {
+    return character == '/';
+}
+
+static Status status_of(const char *path) {
+    struct stat about;
+    if (stat(path, &about) != 0) {
+        return (Status){.kind = EL_PATH_MISSING};
+    }
+    ElPathKind other = S_ISDIR(about.st_mode) ? EL_PATH_FOLDER : EL_PATH_STREAM;
+    return (Status){S_ISREG(about.st_mode) ? EL_PATH_FILE : other, (uint64_t)about.st_dev, about.st_ino,
+                    (uint64_t)about.st_size};
+}
+
+static FILE *open_file(const char *path, const char *mode) {
+    return fopen(path, mode);
+}
+
+static FILE *open_standard_output(void) {
+    int copy = dup(STDOUT_FILENO);
+    return copy >= 0 ? fdopen(copy, "wb") : NULL;
+}
+
+static char *follow_links(const char *path, ElError *error) {
+    char target[PATH_MAX];
+    return el_string_print(error, "%s", realpath(path, target) ? target : path);
+}
+
+static bool replace_file(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+static void remove_file(const char *path) {
+    unlink(path);
+}
+
+static bool make_folder(const char *path) {
+    return mkdir(path, 0777) == 0;
+}
+
+static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return false;
+    }
+    bool ok = true;
+    for (const struct dirent *entry = readdir(listing); ok && entry; entry = readdir(listing)) {
+        if (entry->d_name[0] != '.') {
+            ok = el_paths_take(paths, el_path_join(folder, entry->d_name, error), error);
+        }
+    }
+    closedir(listing);
+    return ok;
+}
+
+bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < argc; i++) {
+        ok = el_paths_add(arguments, argv[i], error);
+    }
+    return ok;
+}
+#endif
+
+static bool fail(const char *path, const char *action, ElError *error) {
+    return EL_FAIL(error, EL_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(errno));
+}
+
+static bool is_standard_output(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+ElPathKind el_path_kind(const char *path) {
+    return is_standard_output(path) ? EL_PATH_STREAM : status_of(path).kind;
+}
+
+bool el_same_file(const char *first, const char *second) {
+    Status a = status_of(first);
+    Status b = status_of(second);
+    return (a.kind == EL_PATH_FILE || a.kind == EL_PATH_FOLDER) && a.kind == b.kind && a.device == b.device &&
+           a.number == b.number;
+}
+
+bool el_is_terminal(FILE *stream) {
+    return isatty(fileno(stream)) != 0;
+}
+
+/* Stops once past the limit. A pipe tells no size, so its room doubles. */
+static void read_to_end(FILE *file, size_t expected, size_t limit, ElBuffer *contents) {
+    for (size_t wanted = expected + 1; contents->size <= limit && el_buffer_reserve(contents, wanted);
+         wanted = contents->size) {
+        size_t got = fread(contents->data + contents->size, 1, wanted, file);
+        contents->size += got;
+        if (got < wanted) {
+            contents->data[contents->size] = 0;
+            return;
+        }
+    }
+}
+
+bool el_file_read(const char *path, size_t limit, ElBuffer *contents, ElError *error) {
+    *contents = (ElBuffer){0};
+    Status status = status_of(path);
+    if (status.kind == EL_PATH_FOLDER) {
+        return EL_FAIL(error, EL_ERROR_FILE, "%s: is a folder, not a file", path);
+    }
+    FILE *file = open_file(path, "rb");
+    if (!file) {
+        return fail(path, "open it", error);
+    }
+    if (status.size <= limit) {
+        read_to_end(file, (size_t)status.size, limit, contents);
+    }
+    bool ok = !ferror(file) || fail(path, "read it", error);
+    fclose(file);
+    if (status.size > limit || contents->size > limit) {
+        ok = EL_FAIL(error, EL_ERROR_INPUT, "%s: is larger than the limit of %.3g MiB", path,
+                     (double)limit / EL_MIB);
+    } else if (contents->failed) {
+        ok = EL_FAIL(error, EL_ERROR_MEMORY, "%s: out of memory", path);
+    }
+    if (!ok) {
+        el_buffer_free(contents);
+    }
+    return ok;
+}
+
+static bool write_and_close(FILE *file, const void *data, size_t size) {
+    if (!file) {
+        return false;
+    }
+    bool written = size == 0 || fwrite(data, 1, size, file) == size;
+    return fclose(file) == 0 && written;
+}
+
+/* Linux can give a file its first name once it is whole, so that a killed run leaves no part behind. */
+static bool write_unnamed(const char *path, const void *data, size_t size) {
+#ifdef O_TMPFILE
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s.", (int)(el_path_name(path) - path), path);
+    int file = open(name, O_TMPFILE | O_WRONLY, 0666);
+    if (file < 0) {
+        return false;
+    }
+    snprintf(name, sizeof name, "/proc/self/fd/%d", file);
+    bool ok = write(file, data, size) == (ssize_t)size &&
+              linkat(AT_FDCWD, name, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    return close(file) == 0 && ok;
+#else
+    (void)path, (void)data, (void)size;
+    return false;
+#endif
+}
+
+bool el_file_write(const char *path, const void *data, size_t size, ElError *error) {
+    ElPathKind kind = el_path_kind(path);
+    if (kind == EL_PATH_FOLDER) {
+        return EL_FAIL(error, EL_ERROR_FILE, "%s: is a folder, not a file", path);
+    }
+    if (kind == EL_PATH_STREAM) {
+        FILE *stream = is_standard_output(path) ? open_standard_output() : open_file(path, "wb");
+        return write_and_close(stream, data, size) || fail(path, "write it", error);
+    }
+    /* The process and a stack address tell this writer from every other. */
+    char name[64];
+    snprintf(name, sizeof name, ".eyelevel-%d-%p.part", (int)getpid(), (void *)name);
+    char *target = follow_links(path, error);
+    char *temporary = target ? el_path_beside(target, name, error) : NULL;
+    bool ok =
+        temporary &&
+        (write_unnamed(temporary, data, size) || write_and_close(open_file(temporary, "wb"), data, size)) &&
+        replace_file(temporary, target);
+    if (!ok && temporary) {
+        fail(path, "write it", error);
+        remove_file(temporary);
+    }
+    free(temporary);
+    free(target);
+    return ok;
+}
+
+bool el_buffer_save(const ElBuffer *buffer, const char *path, ElError *error) {
+    if (buffer->failed) {
+        return EL_FAIL(error, EL_ERROR_MEMORY, "%s: out of memory", path);
+    }
+    return el_file_write(path, buffer->data, buffer->size, error);
+}
+
+bool el_folder_create_for(const char *path, ElError *error) {
+    char *folder = el_string_print(error, "%s", path);
+    bool ok = folder != NULL;
+    for (char *end = folder; ok && *end; end++) {
+        if (end > folder && el_is_separator(*end)) {
+            char separator = *end;
+            *end = 0;
+            /* Only the innermost must succeed: those above may be a drive or a share. */
+            bool innermost = end + 1 - folder == el_path_name(path) - path;
+            int cause = make_folder(folder) ? 0 : errno;
+            if (innermost && status_of(folder).kind != EL_PATH_FOLDER) {
+                errno = cause;
+                ok = fail(folder, "make this folder", error);
+            }
+            *end = separator;
+        }
+    }
+    free(folder);
+    return ok;
+}
+
+bool el_folder_create(const char *path, ElError *error) {
+    char *inside = el_path_join(path, "", error);
+    bool ok = inside && el_folder_create_for(inside, error);
+    free(inside);
+    return ok;
+}
+
+static int compare_paths(const void *first, const void *second) {
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+bool el_folder_list(const char *folder, ElPaths *paths, ElError *error) {
+    int first = paths->count;
+    if (!add_entries(folder, paths, error)) {
+        return fail(folder, "list this folder", error);
+    }
+    if (paths->count > first) {
+        qsort((void *)(paths->items + first), (size_t)(paths->count - first), sizeof *paths->items,
+              compare_paths);
+    }
+    return true;
+}
