@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.24)
 project(eyelevel VERSION 0.1.0 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -8,42 +8,53 @@ option(EYELEVEL_TESTS "Build the tests" OFF)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Without fused multiply-add, every build of a kernel gives the same bytes.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=off -fno-math-errno -fno-trapping-math)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=off -fno-math-errno -fno-trapping-math
+                    -fno-semantic-interposition)
 
-find_package(OpenMP REQUIRED)
+set(EYELEVEL_MODULES libpng gsl libzstd jansson libxxhash)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET libpng gsl libzstd jansson libxxhash)
+include(cmake/dependencies.cmake)
 
 add_library(eyelevel_internals INTERFACE)
 target_include_directories(eyelevel_internals INTERFACE include src)
-target_link_libraries(eyelevel_internals INTERFACE PkgConfig::DEPENDENCIES OpenMP::OpenMP_C m)
+target_link_libraries(eyelevel_internals INTERFACE ${EYELEVEL_DEPENDENCIES})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
-add_library(eyelevel STATIC ${library_sources})
-target_link_libraries(eyelevel PRIVATE eyelevel_internals)
-target_include_directories(eyelevel PUBLIC include)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(eyelevel_objects OBJECT ${library_sources})
+target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
+target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD)
+set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)
 
 # Each *_kernel.c is compiled a second time for AVX2: see src/core/dispatch.h.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/*_kernel.c)
-  if(kernel_sources)
-    add_library(eyelevel_avx2 OBJECT ${kernel_sources})
-    target_link_libraries(eyelevel_avx2 PRIVATE eyelevel_internals)
-    target_compile_options(eyelevel_avx2 PRIVATE -mavx2)
-    target_compile_definitions(eyelevel_avx2 PRIVATE EL_AVX2_BUILD)
-    target_sources(eyelevel PRIVATE $<TARGET_OBJECTS:eyelevel_avx2>)
-  endif()
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/*_kernel.c)
+if(kernel_sources AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_library(eyelevel_avx2 OBJECT ${kernel_sources})
+  target_link_libraries(eyelevel_avx2 PRIVATE eyelevel_internals)
+  # GCC cannot align Windows's stack to 32 bytes, so aligned spills would crash there.
+  target_compile_options(eyelevel_avx2 PRIVATE -mavx2
+    $<$<AND:$<PLATFORM_ID:Windows>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unaligned-vector-move>)
+  target_compile_definitions(eyelevel_avx2 PRIVATE EL_AVX2_BUILD)
   target_compile_definitions(eyelevel_internals INTERFACE EL_HAS_AVX2_KERNELS)
+  list(APPEND library_objects $<TARGET_OBJECTS:eyelevel_avx2>)
 endif()
+
+# The library with its internal functions in reach, for the command, tests and tools. It is not installed.
+add_library(eyelevel STATIC ${library_objects})
+set_target_properties(eyelevel PROPERTIES OUTPUT_NAME eyelevel_open)
+target_link_libraries(eyelevel PRIVATE ${EYELEVEL_DEPENDENCIES})
+target_include_directories(eyelevel PUBLIC include)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(command_sources)
   add_executable(eyelevel_command ${command_sources})
   set_target_properties(eyelevel_command PROPERTIES OUTPUT_NAME eyelevel)
-  target_link_libraries(eyelevel_command PRIVATE eyelevel)
+  target_link_libraries(eyelevel_command PRIVATE eyelevel PkgConfig::EYELEVEL_MODULES)
+  target_compile_definitions(eyelevel_command PRIVATE EYELEVEL_VERSION="${PROJECT_VERSION}")
 endif()
 
 if(EYELEVEL_TESTS)
