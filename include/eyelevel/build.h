@@ -1,0 +1,94 @@
+/* The whole job in one call: read, survey, rebuild and write, for one unit or for folders of them. */
+#ifndef EYELEVEL_BUILD_H
+#define EYELEVEL_BUILD_H
+
+#include "rebuild.h"
+#include "unit.h"
+
+typedef struct ElBuildOptions {
+    ElUnitOptions unit;
+    ElRebuildOptions rebuild; /* its progress covers the whole job; its storage is chosen by the format */
+    ElFormat format;          /* of the output; EL_FORMAT_NONE goes by its extension, else by the input's */
+    const char *hd2;          /* where the half-size twin goes: a file or a folder, as the output is */
+    const char *report;       /* where an HTML report goes */
+    bool store_tilt;          /* put the tilt where the first-person mod reads it */
+    bool force;               /* in a folder, redo what is up to date */
+} ElBuildOptions;
+
+typedef struct ElCalibrateOptions {
+    ElUnitOptions unit; /* without a calibration file or bands */
+    /* Where plots go: a .png for one unit, or a folder. With "" they go beside the calibration files, or
+     * into the working folder if none are written. */
+    const char *plot;
+    ElProgress progress;
+} ElCalibrateOptions;
+
+typedef enum ElState {
+    EL_STATE_FAILED,
+    EL_STATE_DONE,
+    EL_STATE_SKIPPED, /* it was up to date */
+} ElState;
+
+typedef enum ElStage {
+    EL_STAGE_READ,
+    EL_STAGE_DECODE,
+    EL_STAGE_CALIBRATE,
+    EL_STAGE_CARVE,
+    EL_STAGE_DRAW,
+    EL_STAGE_ENCODE,
+    EL_STAGE_WRITE,
+    EL_STAGE_COUNT,
+} ElStage;
+
+/* What became of one unit. A path that does not apply is NULL. */
+typedef struct ElOutcome {
+    char *input, *output;
+    char *twin_input;  /* the HD2 file of the same unit, where a batch holds both */
+    char *twin_output; /* the HD2 file that was derived from the output */
+    char *calibration; /* the calibration file that was used */
+    char *plot;
+    ElState state;
+    ElError error; /* why it failed */
+    ElFigures figures;
+    double seconds[EL_STAGE_COUNT]; /* of wall time */
+} ElOutcome;
+
+typedef struct ElBatch {
+    bool single; /* one file was named, and no folder */
+    int count;
+    ElOutcome *outcomes; /* in the order of the inputs; a folder's in the order of their names */
+    ElPaths passed_over; /* files in the folders that belong to no unit */
+    double seconds;      /* of wall time, in all */
+} ElBatch;
+
+/* Eye level, with everything else left to be found. */
+EL_API ElBuildOptions el_build_defaults(void);
+
+/* Rebuilds one file. `options` and `figures` may be NULL. Fails on bad input or options, a failed write, or
+ * an output that would replace an input. An existing output is then left as it was. */
+EL_API bool el_build(const char *input, const char *output, const ElBuildOptions *options, ElFigures *figures,
+                     ElError *error);
+
+/* Rebuilds files and folders, as many units at once as there are threads. `output` is a folder that mirrors
+ * them, unless one file is named and el_names_folder denies it. In a folder, units that are up to date are
+ * skipped. A unit that fails says so in its outcome, and stops no other.
+ * The call fails, before any work, on wrong options, on folders without a unit, and on outputs that would
+ * replace an input or one another; and after the work if the report cannot be written.
+ * Free the batch with el_batch_free, after a failure too. */
+EL_API bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOptions *options,
+                         ElBatch *batch, ElError *error);
+
+/* Surveys files and folders in the same way, and writes a calibration file for each unit as el_calibrate
+ * does. With a NULL `output` it writes none. */
+EL_API bool el_calibrate_all(const ElPaths *inputs, const char *output, const ElCalibrateOptions *options,
+                             ElBatch *batch, ElError *error);
+EL_API void el_batch_free(ElBatch *batch);
+
+/* Whether `path` is a folder, or ends in a separator. */
+EL_API bool el_names_folder(const char *path);
+
+/* For callers that write files themselves. Fails if an output is one of the inputs or another output,
+ * however it is spelled or linked. Otherwise it makes the outputs' folders, which can fail too. */
+EL_API bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *error);
+
+#endif

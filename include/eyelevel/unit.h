@@ -1,0 +1,52 @@
+/* An input file, made ready for any job: a sprite with its survey, or a finished model. */
+#ifndef EYELEVEL_UNIT_H
+#define EYELEVEL_UNIT_H
+
+#include "files.h"
+#include "model.h"
+
+/* A path that does not apply is NULL. */
+typedef struct ElUnitOptions {
+    ElReadOptions read;
+    ElSurveyOptions survey;  /* what it gives overrides the calibration file */
+    const char *calibration; /* a file, or a folder in which a unit may have NAME.json */
+    const char *bands;       /* a band table, which makes the input a pixel-art building */
+    const char *mask;        /* that building's mask */
+} ElUnitOptions;
+
+/* It has a sprite and its survey, or else a model: from a band table or a voxel PNG. */
+typedef struct ElUnit {
+    ElSprite *sprite;
+    ElSurvey survey;
+    ElModel *model;
+    char *calibration; /* the calibration file that was used, or NULL */
+    double read_seconds, survey_seconds;
+} ElUnit;
+
+/* A unit in brief. */
+typedef struct ElFigures {
+    ElCalibration calibration;  /* all NAN for a model */
+    int frames, poses;          /* poses are turntables */
+    int carved, lifted, copied; /* frames */
+    /* Of the largest set that is not carved, or the best fitting among those that were tried: */
+    double misfit_iou; /* its fit as a turntable; NAN if none was tried */
+    char reason[96];   /* why it is not carved; empty if all are */
+} ElFigures;
+
+/* Options that leave everything to be found. */
+EL_API ElUnitOptions el_unit_defaults(void);
+
+/* Reads and surveys a file. Fails on a file or calibration that cannot be read, and on options that its
+ * kind of file has no use for. Free the unit with el_unit_free. */
+EL_API bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
+EL_API void el_unit_free(ElUnit *unit);
+
+/* Adds every file that el_unit_open would read to `paths`. Fails on a damaged sheet description. */
+EL_API bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error);
+
+/* Fails if a grid or a palette is given and none of the files at `paths` is of a format that takes it. */
+EL_API bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error);
+
+EL_API ElFigures el_survey_figures(const ElSurvey *survey);
+
+#endif
