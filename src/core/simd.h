@@ -1,0 +1,159 @@
+/* Eight numbers at once, for *_kernel.c files. Both builds of each operation give the same bits. */
+#ifndef EL_CORE_SIMD_H
+#define EL_CORE_SIMD_H
+
+#include "core/vector.h"
+
+#include <string.h>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+enum {
+    EL_LANES = 8
+};
+
+typedef float Floats __attribute__((vector_size(4 * EL_LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * EL_LANES))); /* also a comparison's result: 0 or -1 */
+
+#define LANE_NUMBERS ((Floats){0, 1, 2, 3, 4, 5, 6, 7})
+
+static inline Floats v_all(float value) {
+    return (Floats){value, value, value, value, value, value, value, value};
+}
+
+static inline Floats v_load(const float *from) {
+    Floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+static inline void v_store(float *to, Floats value) {
+    memcpy(to, &value, sizeof value);
+}
+
+static inline Ints v_truncate(Floats value) {
+    return __builtin_convertvector(value, Ints);
+}
+
+static inline Floats v_float(Ints value) {
+    return __builtin_convertvector(value, Floats);
+}
+
+#ifdef __AVX2__
+
+static inline Floats v_select(Ints mask, Floats yes, Floats no) {
+    return _mm256_blendv_ps(no, yes, (Floats)mask);
+}
+
+static inline Floats v_min(Floats a, Floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+static inline Floats v_max(Floats a, Floats b) {
+    return _mm256_max_ps(a, b);
+}
+
+static inline Floats v_sqrt(Floats value) {
+    return _mm256_sqrt_ps(value);
+}
+
+static inline bool v_any(Ints mask) {
+    return _mm256_movemask_ps((Floats)mask) != 0;
+}
+
+static inline Floats v_load_bytes(const uint8_t *from) {
+    return v_float((Ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from)));
+}
+
+/* The values must lie between 0 and 256. */
+static inline void v_store_bytes(uint8_t *to, Floats value) {
+    __m256i whole = (__m256i)v_truncate(value);
+    __m128i words = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+    _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(words, words));
+}
+
+#else
+
+static inline Floats v_select(Ints mask, Floats yes, Floats no) {
+    return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+}
+
+static inline Floats v_min(Floats a, Floats b) {
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        a[lane] = el_minf(a[lane], b[lane]);
+    }
+    return a;
+}
+
+static inline Floats v_max(Floats a, Floats b) {
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        a[lane] = el_maxf(a[lane], b[lane]);
+    }
+    return a;
+}
+
+static inline Floats v_sqrt(Floats value) {
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        value[lane] = sqrtf(value[lane]);
+    }
+    return value;
+}
+
+static inline bool v_any(Ints mask) {
+    return (mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]) != 0;
+}
+
+static inline Floats v_load_bytes(const uint8_t *from) {
+    return (Floats){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
+}
+
+static inline void v_store_bytes(uint8_t *to, Floats value) {
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        to[lane] = (uint8_t)value[lane];
+    }
+}
+
+#endif
+
+static inline Floats v_gather(const float *from, Ints at) {
+    return (Floats){from[at[0]], from[at[1]], from[at[2]], from[at[3]],
+                    from[at[4]], from[at[5]], from[at[6]], from[at[7]]};
+}
+
+static inline Floats v_abs(Floats value) {
+    return (Floats)((Ints)value & INT32_MAX);
+}
+
+static inline Floats v_clamp(Floats value, float low, float high) {
+    return v_min(v_max(value, v_all(low)), v_all(high));
+}
+
+static inline Floats v_lerp(Floats from, Floats to, Floats share) {
+    return from + (to - from) * share;
+}
+
+/* 0 at `from`, 1 at `to`, and level beyond them. */
+static inline Floats v_ramp(Floats value, float from, float to) {
+    return v_clamp((value - from) * (1 / (to - from)), 0, 1);
+}
+
+typedef struct Vectors {
+    Floats x, y, z;
+} Vectors;
+
+static inline Floats v_dot(Vectors a, ElVector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline Vectors v_along(Vectors start, ElVector direction, Floats distance) {
+    return (Vectors){start.x + direction.x * distance, start.y + direction.y * distance,
+                     start.z + direction.z * distance};
+}
+
+static inline Vectors v_normalise(Vectors a) {
+    Floats scale = 1 / v_sqrt(a.x * a.x + a.y * a.y + a.z * a.z + 1e-12F);
+    return (Vectors){a.x * scale, a.y * scale, a.z * scale};
+}
+
+#endif

@@ -1,0 +1,102 @@
+#include "rebuild/plan.h"
+
+#include "core/memory.h"
+
+#include <math.h>
+
+/* The heading that the game shows a frame for. A repeated picture has another of its own. */
+static float wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction) {
+    const ElFrame *frame = &sprite->frames[set->frames[direction]];
+    if (frame->pose == EL_NO_POSE) {
+        return 180 * (float)direction / (float)(sprite->run_length - 1);
+    }
+    return survey->reversed ? 2 * sprite->frames[set->frames[0]].heading - frame->heading : frame->heading;
+}
+
+/* Degrees between new directions, which span the same half or whole turn as the source's, the same way. */
+static float new_stride(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int directions) {
+    float stride =
+        remainderf(wanted_heading(sprite, survey, set, 1) - wanted_heading(sprite, survey, set, 0), 360);
+    bool half_turn = set->count > 2 && fabsf(fabsf(stride) * (float)(set->count - 1) - 180) < 1;
+    return copysignf(half_turn && directions > 1 ? 180 / (float)(directions - 1) : 360 / (float)directions,
+                     stride);
+}
+
+static int nearest_frame(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, float heading) {
+    int nearest = 0;
+    float least = INFINITY;
+    for (int direction = 0; direction < set->count; direction++) {
+        float apart = fabsf(remainderf(wanted_heading(sprite, survey, set, direction) - heading, 360));
+        if (apart < least) {
+            least = apart;
+            nearest = set->frames[direction];
+        }
+    }
+    return nearest;
+}
+
+static bool is_pose(const ElSprite *sprite, const ElSet *set) {
+    int pose = sprite->frames[set->frames[0]].pose;
+    return set->count > 1 &&
+           (set->treatment == EL_CARVE ||
+            (pose != EL_NO_POSE && pose == sprite->frames[set->frames[set->count - 1]].pose));
+}
+
+static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey, int index,
+                        int directions) {
+    const ElSet *set = &survey->sets[index];
+    if (directions > 0 && is_pose(sprite, set)) {
+        float stride = new_stride(sprite, survey, set, directions);
+        for (int direction = 0; direction < directions; direction++, plan->frame_count++) {
+            float heading =
+                fmodf(wanted_heading(sprite, survey, set, 0) + stride * (float)direction + 720, 360);
+            plan->frames[plan->frame_count] = (ElPlannedFrame){nearest_frame(sprite, survey, set, heading),
+                                                               plan->frame_count, index, heading};
+        }
+        return;
+    }
+    for (int direction = 0; direction < set->count; direction++, plan->frame_count++) {
+        int frame = set->frames[direction];
+        float heading = is_pose(sprite, set) ? wanted_heading(sprite, survey, set, direction)
+                                             : sprite->frames[frame].heading;
+        plan->frames[plan->frame_count] =
+            directions > 0 ? (ElPlannedFrame){frame, plan->frame_count, EL_NO_POSE, 0}
+                           : (ElPlannedFrame){frame, frame, sprite->frames[frame].pose, heading};
+    }
+}
+
+static void plan_steps(ElPlan *plan, const ElSprite *sprite, const ElSet *set, int first, bool stills) {
+    if (set->treatment == EL_CARVE && !stills) {
+        plan->steps[plan->step_count++] =
+            (ElStep){EL_CARVE, set, &plan->frames[first], plan->frame_count - first};
+        return;
+    }
+    bool liftable =
+        set->treatment != EL_COPY && (sprite->layers & (EL_LAYER_BIT(EL_AO_DEPTH) | EL_LAYER_BIT(EL_NORMAL)));
+    for (int i = first; i < plan->frame_count; i++) {
+        bool lifted = liftable && sprite->frames[plan->frames[i].source].width > 0;
+        plan->steps[plan->step_count++] = (ElStep){lifted ? EL_LIFT : EL_COPY, set, &plan->frames[i], 1};
+    }
+}
+
+bool el_plan_make(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey,
+                  const ElRebuildOptions *options, ElError *error) {
+    size_t most = (size_t)sprite->frame_count + (size_t)survey->set_count * (size_t)options->directions;
+    *plan = (ElPlan){.steps = el_allocate(most, sizeof(ElStep), error),
+                     .frames = el_allocate(most, sizeof(ElPlannedFrame), error)};
+    if (!plan->steps || !plan->frames) {
+        return false;
+    }
+    for (int index = 0; index < survey->set_count; index++) {
+        int first = plan->frame_count;
+        plan_frames(plan, sprite, survey, index, options->directions);
+        plan_steps(plan, sprite, &survey->sets[index], first, options->stills);
+    }
+    return true;
+}
+
+void el_plan_free(ElPlan *plan) {
+    free(plan->steps);
+    free(plan->frames);
+    *plan = (ElPlan){0};
+}

@@ -1,0 +1,32 @@
+/* Which frames a rebuild makes, and from what. */
+#ifndef EL_REBUILD_PLAN_H
+#define EL_REBUILD_PLAN_H
+
+#include "eyelevel/rebuild.h"
+
+typedef struct ElPlannedFrame {
+    int source, output; /* frame numbers; of a carved pose, the source is the nearest direction */
+    int pose;           /* as in ElFrame */
+    float heading;
+} ElPlannedFrame;
+
+/* Frames that are made together: a carved pose's, or a single one. */
+typedef struct ElStep {
+    ElTreatment treatment;
+    const ElSet *set;
+    const ElPlannedFrame *frames;
+    int count;
+} ElStep;
+
+typedef struct ElPlan {
+    ElStep *steps;
+    ElPlannedFrame *frames;
+    int step_count, frame_count;
+} ElPlan;
+
+/* Free the plan with el_plan_free, after a failure too. */
+bool el_plan_make(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey,
+                  const ElRebuildOptions *options, ElError *error);
+void el_plan_free(ElPlan *plan);
+
+#endif

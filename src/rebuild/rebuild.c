@@ -1,0 +1,179 @@
+#include "core/parallel.h"
+#include "rebuild/plan.h"
+#include "shape/model.h"
+
+typedef struct Rebuilding {
+    const ElSprite *source;
+    const ElSurvey *survey;
+    const ElRebuildOptions *options;
+    ElPlan plan;
+    ElSprite *output;
+    ElRebuildStats stats;
+} Rebuilding;
+
+typedef struct Drawing {
+    Rebuilding *rebuilding;
+    const ElStep *step;
+    const ElModel *model;
+} Drawing;
+
+typedef struct Tally {
+    Rebuilding *rebuilding;
+    ElRebuildStats done;
+} Tally;
+
+ElRebuildOptions el_rebuild_defaults(void) {
+    return (ElRebuildOptions){.scale = 1, .storage = EL_STORE_EXACT};
+}
+
+static void add_tally(void *context) {
+    const Tally *tally = context;
+    Rebuilding *rebuilding = tally->rebuilding;
+    ElRebuildStats *stats = &rebuilding->stats;
+    stats->carved += tally->done.carved;
+    stats->lifted += tally->done.lifted;
+    stats->copied += tally->done.copied;
+    stats->texels.covered += tally->done.texels.covered;
+    stats->texels.unseen += tally->done.texels.unseen;
+    stats->decode_seconds += tally->done.decode_seconds;
+    stats->carve_seconds += tally->done.carve_seconds;
+    stats->draw_seconds += tally->done.draw_seconds;
+    stats->encode_seconds += tally->done.encode_seconds;
+    const ElProgress *progress = &rebuilding->options->progress;
+    if (progress->report) {
+        progress->report(progress->context, (double)(stats->carved + stats->lifted + stats->copied) /
+                                                rebuilding->plan.frame_count);
+    }
+}
+
+static void count_work(Rebuilding *rebuilding, ElRebuildStats done) {
+    el_one_at_a_time(add_tally, &(Tally){rebuilding, done});
+}
+
+/* The output keeps the source's axis and ground, so the unit stands where it stood. */
+static ElCamera camera_for(const Rebuilding *rebuilding, float heading) {
+    const ElSprite *source = rebuilding->source;
+    const ElCalibration *calibration = &rebuilding->survey->calibration;
+    const ElRebuildOptions *options = rebuilding->options;
+    double texels_per_pixel = (double)options->scale / source->texel_size;
+    return (ElCamera){
+        .heading = heading,
+        .elevation = (float)(options->source_elevation ? calibration->tilt : options->elevation),
+        .zoom = (float)options->scale,
+        .column = (float)((source->box_width / 2.0 + calibration->axis_dx) * texels_per_pixel),
+        .row = (float)((source->box_height / 2.0 + calibration->ground_dy) * texels_per_pixel),
+    };
+}
+
+static bool draw_frame(void *context, int index, ElError *error) {
+    const Drawing *drawing = context;
+    Rebuilding *rebuilding = drawing->rebuilding;
+    const ElPlannedFrame *frame = &drawing->step->frames[index];
+    bool carved = drawing->step->treatment == EL_CARVE;
+    ElRebuildStats done = {.carved = carved, .lifted = !carved};
+    ElCamera camera = camera_for(rebuilding, carved ? frame->heading : 0);
+    double start = el_seconds();
+    ElPicture picture;
+    if (!el_model_draw(drawing->model, &camera, &picture, &done.texels, error)) {
+        return false;
+    }
+    done.draw_seconds = el_seconds() - start;
+    picture.left *= rebuilding->output->texel_size;
+    picture.top *= rebuilding->output->texel_size;
+    bool ok = el_sprite_put(rebuilding->output, frame->output, &picture, error);
+    el_picture_free(&picture);
+    done.encode_seconds = el_seconds() - start - done.draw_seconds;
+    count_work(rebuilding, done);
+    return ok;
+}
+
+static bool run_step(void *context, int index, ElError *error) {
+    Rebuilding *rebuilding = context;
+    const ElSprite *source = rebuilding->source;
+    const ElStep *step = &rebuilding->plan.steps[index];
+    double start = el_seconds();
+    if (step->treatment == EL_COPY) {
+        bool ok =
+            el_sprite_copy(rebuilding->output, step->frames->output, source, step->frames->source, error);
+        count_work(rebuilding, (ElRebuildStats){.copied = 1, .encode_seconds = el_seconds() - start});
+        return ok;
+    }
+    ElModel *model =
+        step->treatment == EL_CARVE
+            ? el_model_carve(source, rebuilding->survey, step->set, &rebuilding->options->model, error)
+            : el_model_lift(source, rebuilding->survey, step->frames->source, error);
+    if (!model) {
+        return false;
+    }
+    count_work(rebuilding, (ElRebuildStats){.decode_seconds = model->decode_seconds,
+                                            .carve_seconds = el_seconds() - start - model->decode_seconds});
+    bool ok = el_parallel_for(step->count, draw_frame, &(Drawing){rebuilding, step, model}, error);
+    el_model_free(model);
+    return ok;
+}
+
+static bool check_options(const ElRebuildOptions *options, ElError *error) {
+    if (!(options->elevation >= EL_MIN_ELEVATION && options->elevation <= EL_MAX_ELEVATION)) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "the elevation must be from %g to %g degrees, not %g",
+                       EL_MIN_ELEVATION, EL_MAX_ELEVATION, options->elevation);
+    }
+    if (options->scale < 1 || options->scale > EL_MAX_SCALE) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "the scale must be from 1 to %d, not %d", EL_MAX_SCALE,
+                       options->scale);
+    }
+    if (options->directions < 0 || options->directions > EL_MAX_DIRECTIONS) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "there can be at most %d directions, not %d", EL_MAX_DIRECTIONS,
+                       options->directions);
+    }
+    return true;
+}
+
+static bool create_output(Rebuilding *rebuilding, ElError *error) {
+    const ElPlan *plan = &rebuilding->plan;
+    const ElRebuildOptions *options = rebuilding->options;
+    ElSprite *output =
+        el_sprite_create_like(rebuilding->source, plan->frame_count, options->scale, options->storage, error);
+    if (!output) {
+        return false;
+    }
+    for (const ElPlannedFrame *planned = plan->frames; planned < plan->frames + plan->frame_count;
+         planned++) {
+        ElFrame *frame = &output->frames[planned->output];
+        frame->flags = rebuilding->source->frames[planned->source].flags;
+        frame->pose = planned->pose;
+        frame->heading = planned->heading;
+    }
+    output->turn_unknown = false;
+    rebuilding->output = output;
+    return true;
+}
+
+/* Threads work on different stages at once, so each stage gets its share of the wall time. */
+static ElRebuildStats shared_out(ElRebuildStats stats, double wall_seconds) {
+    double busy = stats.decode_seconds + stats.carve_seconds + stats.draw_seconds + stats.encode_seconds;
+    double share = busy > 0 ? wall_seconds / busy : 0;
+    stats.decode_seconds *= share;
+    stats.carve_seconds *= share;
+    stats.draw_seconds *= share;
+    stats.encode_seconds *= share;
+    return stats;
+}
+
+ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,
+                     ElRebuildStats *stats, ElError *error) {
+    double start = el_seconds();
+    Rebuilding rebuilding = {.source = sprite, .survey = survey, .options = options};
+    bool ok = check_options(options, error) &&
+              el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
+              create_output(&rebuilding, error) &&
+              el_parallel_for(rebuilding.plan.step_count, run_step, &rebuilding, error);
+    el_plan_free(&rebuilding.plan);
+    if (!ok) {
+        el_sprite_free(rebuilding.output);
+        return NULL;
+    }
+    if (stats) {
+        *stats = shared_out(rebuilding.stats, el_seconds() - start);
+    }
+    return rebuilding.output;
+}

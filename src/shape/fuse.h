@@ -1,0 +1,12 @@
+/* From silhouettes and depths to distances. */
+#ifndef EL_SHAPE_FUSE_H
+#define EL_SHAPE_FUSE_H
+
+#include "core/dispatch.h"
+#include "shape/solid.h"
+
+/* Fills the cells at one x with what is above the ground, inside every silhouette, and not in front of the
+ * depths that the views agree on. */
+EL_DECLARE_KERNEL(void, el_fuse_slice, (ElSolid * solid, const ElViews *views, int x));
+
+#endif

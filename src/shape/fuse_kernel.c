@@ -1,0 +1,68 @@
+#include "shape/fuse.h"
+
+#include "shape/sampling.h"
+
+/* Texels given back: the tightest of many noisy silhouettes cuts a little too deep. */
+static const float HULL_SLACK = 0.1F;
+static const float DEPTH_SLACK = 0.0F;
+
+/* Texels: however far in front of a depth a cell is, that view's vote counts for no more than this. */
+static const float FREE_BAND = 2.0F;
+
+/* Texels behind a depth at which that view has no say: the part may end there. */
+static const float SOLID_BAND = 2.5F;
+
+/* The weight, against 1 for a square view, of the belief that a cell of the hull is solid. */
+static const float PRIOR_WEIGHT = 0.02F;
+
+typedef struct Column {
+    const ElViews *views;
+    Plumb plumbs[EL_MAX_DIRECTIONS];
+    float top_distances[EL_MAX_DIRECTIONS]; /* from each camera to cell 0 */
+    float distance_per_cell;
+} Column;
+
+static Floats hull_distances(const Column *column, int z) {
+    Floats farthest = v_all(-EL_SOLID_REACH);
+    for (int i = 0; i < column->views->count; i++) {
+        farthest = v_max(farthest, plumb_sample(&column->plumbs[i], column->views->view[i].outline, z));
+    }
+    return farthest - HULL_SLACK;
+}
+
+static Floats depth_distances(const Column *column, int z) {
+    Floats descent = (LANE_NUMBERS + (float)z) * column->distance_per_cell;
+    Floats sum = v_all(-FREE_BAND * PRIOR_WEIGHT);
+    Floats weights = v_all(PRIOR_WEIGHT);
+    for (int i = 0; i < column->views->count; i++) {
+        const ElView *view = &column->views->view[i];
+        Floats facing = plumb_least(&column->plumbs[i], view->trust, z);
+        Floats ahead =
+            plumb_sample(&column->plumbs[i], view->depth, z) - (descent + column->top_distances[i]);
+        Floats weight = facing * facing * v_ramp(ahead, -SOLID_BAND, -SOLID_BAND / 3);
+        sum += weight * v_min(ahead * facing, v_all(FREE_BAND));
+        weights += weight;
+    }
+    return sum / weights - DEPTH_SLACK;
+}
+
+void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x) {
+    Column column = {.views = views, .distance_per_cell = tanf(el_radians(views->tilt))};
+    for (int y = 0; y < solid->size_y; y++) {
+        ElSpan span = solid->spans[el_column_index(solid, x, y)];
+        ElVector top = el_cell_centre(solid, x, y, 0);
+        for (int i = 0; i < views->count && span.first < span.end; i++) {
+            column.plumbs[i] = plumb_through(&views->view[i], top);
+            column.top_distances[i] = el_dot(views->view[i].axes.away, top);
+        }
+        for (int z = span.first; z < span.end; z += EL_LANES) {
+            Floats cells = LANE_NUMBERS + (float)z;
+            Floats distances = v_max(hull_distances(&column, z), cells * solid->cell_height - top.z);
+            if (v_any(distances < 1.5F)) {
+                distances = v_max(distances, depth_distances(&column, z));
+            }
+            v_store_bytes(el_column(solid, x, y) + z,
+                          v_select(cells < (float)span.end, distances_to_cells(distances), v_all(0)));
+        }
+    }
+}
