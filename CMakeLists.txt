@@ -27,7 +27,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(eyelevel_objects OBJECT ${library_sources})
 target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
-target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD)
+target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)
 
 # Each *_kernel.c is compiled a second time for AVX2: see src/core/dispatch.h.

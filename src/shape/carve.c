@@ -1,5 +1,6 @@
 /* The stages that turn frames into a model. */
 #include "core/parallel.h"
+#include "shape/cache.h"
 #include "shape/fuse.h"
 #include "shape/model.h"
 #include "shape/specks.h"
@@ -36,6 +37,17 @@ static bool carve(ElModel *model, ElError *error) {
            el_remove_specks(solid, error);
 }
 
+static bool recall_or_carve(ElModel *model, const char *cache_folder, ElError *error) {
+    if (!cache_folder) {
+        return carve(model, error);
+    }
+    char *entry = el_cache_entry(cache_folder, &model->views, error);
+    bool ok = entry && (el_cache_load(entry, &model->solid) ||
+                        (carve(model, error) && el_cache_store(entry, &model->solid, error)));
+    free(entry);
+    return ok;
+}
+
 ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                         const ElModelOptions *options, ElError *error) {
     double start = el_seconds();
@@ -45,7 +57,7 @@ ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const El
         if (model->views.count == 0) {
             el_error_set(error, EL_ERROR_USAGE, "frame %d: no direction of its pose is left to carve from",
                          set->frames[0]);
-        } else if (carve(model, error) && find_surface(model, error)) {
+        } else if (recall_or_carve(model, options->cache_folder, error) && find_surface(model, error)) {
             return model;
         }
     }
