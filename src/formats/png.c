@@ -147,7 +147,7 @@ bool el_png_decode(const uint8_t *data, size_t size, ElImage *image, ElPngExtras
 }
 
 static void write_palette(const Codec *codec, const ElPalette *palette) {
-    png_color colours[EL_PALETTE_SIZE];
+    png_color colours[EL_PALETTE_SIZE] = {0};
     png_byte alphas[EL_PALETTE_SIZE];
     int alpha_count = 0;
     for (int i = 0; i < palette->count; i++) {

@@ -3,18 +3,13 @@
 #define EL_FORMATS_PNG_H
 
 #include "core/file.h"
+#include "sprite/palette.h"
 
 enum {
     EL_MAX_IMAGE_PIXELS = 1 << 27, /* 512 MiB decoded; 8192 x 16384, say */
-    EL_PALETTE_SIZE = 256,
 };
 
 #define EL_LARGEST_PNG (512 * EL_MIB)
-
-typedef struct ElPalette {
-    int count; /* 0 for no palette */
-    ElPixel colours[EL_PALETTE_SIZE];
-} ElPalette;
 
 /* What a PNG holds besides its pixels. */
 typedef struct ElPngExtras {

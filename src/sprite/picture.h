@@ -1,0 +1,38 @@
+/* Cutting and resizing decoded frames. Free each resulting picture with el_picture_free. */
+#ifndef EL_SPRITE_PICTURE_H
+#define EL_SPRITE_PICTURE_H
+
+#include "eyelevel/sprite.h"
+
+typedef struct ElRectangle {
+    int x, y, width, height;
+} ElRectangle;
+
+static inline size_t el_area(int width, int height) {
+    return (size_t)width * (size_t)height;
+}
+
+ElLayerSet el_picture_layers(const ElPicture *picture);
+
+/* The least part of `area` that holds every pixel with some alpha; all zero if there is none. */
+ElRectangle el_covered_part(ElImage image, ElRectangle area);
+
+/* Copies `from` so that its corner lands on (x, y) of `to`, as far as it fits. */
+void el_image_paste(ElImage from, ElImage to, int x, int y);
+
+static inline ElImage el_layer_image(const ElPicture *picture, ElLayer layer) {
+    return (ElImage){picture->width, picture->height, picture->layers[layer]};
+}
+
+/* Cuts out an area, which may pass the picture's edges. The result lies at (0, 0). */
+bool el_picture_crop(const ElPicture *picture, ElRectangle area, ElLayerSet layers, ElPicture *result,
+                     ElError *error);
+
+/* Makes each texel `scale` texels wide and tall, smoothly or as squares. The result lies at (0, 0). */
+bool el_picture_enlarge(const ElPicture *picture, int scale, bool smooth, ElPicture *result, ElError *error);
+
+/* Averages squares of four texels, the first of which has its corner at (x, y), which is not past (0, 0).
+ * The result lies at (0, 0). */
+bool el_picture_halve(const ElPicture *picture, int x, int y, ElPicture *result, ElError *error);
+
+#endif

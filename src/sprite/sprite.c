@@ -1,0 +1,334 @@
+#include "core/memory.h"
+#include "sprite/store.h"
+
+#include <string.h>
+
+static bool check_shape(int64_t box_width, int64_t box_height, int frame_count, ElError *error) {
+    if (box_width < 1 || box_width > EL_MAX_BOX_SIDE || box_height < 1 || box_height > EL_MAX_BOX_SIDE) {
+        return EL_FAIL(error, EL_ERROR_INPUT, "its box is %.0f x %.0f; each side must be from 1 to %d",
+                       (double)box_width, (double)box_height, EL_MAX_BOX_SIDE);
+    }
+    if (frame_count < 1 || frame_count > EL_MAX_FRAMES) {
+        return EL_FAIL(error, EL_ERROR_INPUT, "has %d frames; a sprite has from 1 to %d", frame_count,
+                       EL_MAX_FRAMES);
+    }
+    return true;
+}
+
+ElSprite *el_sprite_create(int box_width, int box_height, ElLayerSet layers, int frame_count,
+                           ElStorage storage, ElError *error) {
+    if (!check_shape(box_width, box_height, frame_count, error)) {
+        return NULL;
+    }
+    ElSprite *sprite = el_allocate(1, sizeof *sprite, error);
+    ElSpriteStore *store = el_allocate(1, sizeof *store, error);
+    ElFrame *frames = el_allocate((size_t)frame_count, sizeof *frames, error);
+    ElStoredFrame *stored = el_allocate((size_t)frame_count, sizeof *stored, error);
+    if (!sprite || !store || !frames || !stored) {
+        free(sprite);
+        free(store);
+        free(frames);
+        free(stored);
+        return NULL;
+    }
+    *store = (ElSpriteStore){.storage = storage, .scale = 1, .frames = stored};
+    *sprite = (ElSprite){.box_width = box_width,
+                         .box_height = box_height,
+                         .texel_size = 1,
+                         .layers = (layers & EL_ALL_LAYERS) | EL_LAYER_BIT(EL_DIFFUSE),
+                         .frame_count = frame_count,
+                         .frames = frames,
+                         .run_length = EL_GAME_DIRECTIONS,
+                         .store = store};
+    for (int i = 0; i < frame_count; i++) {
+        frames[i] = (ElFrame){.flags = EL_ORDINARY_FLAGS, .pose = EL_NO_POSE};
+    }
+    return sprite;
+}
+
+ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int scale, ElStorage storage,
+                                ElError *error) {
+    int growth = scale > 0 && source->texel_size % scale == 0 ? 1 : scale;
+    if (!check_shape((int64_t)source->box_width * growth, (int64_t)source->box_height * growth, frame_count,
+                     error)) {
+        return NULL;
+    }
+    ElSprite *sprite = el_sprite_create(source->box_width * growth, source->box_height * growth,
+                                        source->layers, frame_count, storage, error);
+    if (!sprite) {
+        return NULL;
+    }
+    sprite->texel_size = source->texel_size * growth / scale;
+    sprite->hard_edged = source->hard_edged;
+    sprite->run_length = source->run_length;
+    sprite->turn_unknown = source->turn_unknown;
+
+    ElSpriteStore *store = sprite->store;
+    ElStoredFrame *stored = store->frames;
+    *store = *source->store;
+    store->storage = storage;
+    store->scale = scale;
+    store->frames = stored;
+    store->file = NULL;
+    store->grid.renumbered |= frame_count != source->frame_count;
+    for (int i = 0; i < frame_count; i++) {
+        if (frame_count == source->frame_count) {
+            const ElFrame *model = &source->frames[i];
+            sprite->frames[i] =
+                (ElFrame){.flags = model->flags, .pose = model->pose, .heading = model->heading};
+            stored[i].cell = source->store->frames[i].cell;
+        } else {
+            sprite->frames[i].flags = source->frames[0].flags;
+        }
+    }
+    return sprite;
+}
+
+/* Drops a frame's texels and gives it a new place and size. */
+static ElStoredFrame *reset_frame(ElSprite *sprite, int index, ElRectangle place) {
+    ElStoredFrame *stored = &sprite->store->frames[index];
+    for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        free(stored->owned[layer]);
+    }
+    *stored = (ElStoredFrame){.cell = stored->cell};
+    ElFrame *frame = &sprite->frames[index];
+    bool empty = place.width == 0 || place.height == 0;
+    frame->left = place.x;
+    frame->top = place.y;
+    frame->width = empty ? 0 : place.width;
+    frame->height = empty ? 0 : place.height;
+    return stored;
+}
+
+void el_sprite_free(ElSprite *sprite) {
+    if (!sprite) {
+        return;
+    }
+    for (int i = 0; i < sprite->frame_count; i++) {
+        reset_frame(sprite, i, (ElRectangle){0});
+    }
+    free(sprite->store->frames);
+    free(sprite->store->file);
+    free(sprite->store);
+    free(sprite->frames);
+    free(sprite);
+}
+
+ElOrigin el_sprite_origin(const ElSprite *sprite) {
+    ElOrigin origin = sprite->store->origin;
+    origin.palette_size = sprite->store->palette.count;
+    return origin;
+}
+
+static bool check_index(const ElSprite *sprite, int frame, ElError *error) {
+    return (frame >= 0 && frame < sprite->frame_count) ||
+           EL_FAIL(error, EL_ERROR_USAGE, "there is no frame %d; the frames are 0 to %d", frame,
+                   sprite->frame_count - 1);
+}
+
+bool el_check_frame_size(int frame, int width, int height, ElError *error) {
+    return (width <= EL_MAX_FRAME_SIDE && height <= EL_MAX_FRAME_SIDE) ||
+           EL_FAIL(error, EL_ERROR_INPUT, "frame %d is %d x %d, past the limit of %d a side", frame, width,
+                   height, EL_MAX_FRAME_SIDE);
+}
+
+bool el_check_total_area(size_t area, size_t limit, ElError *error) {
+    return area <= limit ||
+           EL_FAIL(error, EL_ERROR_INPUT, "its frames add up to more than the limit of %d million pixels",
+                   (int)(limit / 1000000));
+}
+
+bool el_sprite_get(const ElSprite *sprite, int frame, ElLayerSet layers, ElPicture *picture, ElError *error) {
+    *picture = (ElPicture){0};
+    if (!check_index(sprite, frame, error)) {
+        return false;
+    }
+    const ElFrame *place = &sprite->frames[frame];
+    if (!el_picture_create(picture, place->width, place->height, layers & sprite->layers, error)) {
+        return false;
+    }
+    picture->left = place->left;
+    picture->top = place->top;
+    for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        ElTexels texels = sprite->store->frames[frame].layers[layer];
+        if (picture->layers[layer] && texels.cells) {
+            el_texels_decode(texels, place->width, place->height, picture->layers[layer]);
+        }
+    }
+    return true;
+}
+
+void el_sprite_adopt(ElSprite *sprite, int frame, ElPicture *picture) {
+    ElStoredFrame *stored = reset_frame(
+        sprite, frame, (ElRectangle){picture->left, picture->top, picture->width, picture->height});
+    for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        stored->owned[layer] = picture->layers[layer];
+        stored->layers[layer] = el_texture(EL_RGBA, stored->owned[layer], picture->width);
+    }
+    *picture = (ElPicture){0};
+}
+
+static bool own_texture(ElStoredFrame *stored, ElLayer layer, ElEncoding encoding, int width, int height,
+                        ElError *error) {
+    stored->owned[layer] = el_reallocate(NULL, el_texture_size(encoding, width, height), 1, error);
+    stored->layers[layer] = el_texture(encoding, stored->owned[layer], width);
+    return stored->owned[layer] != NULL;
+}
+
+/* The covered part, widened to an even offset so that a half-size twin needs no rounding. */
+static ElRectangle trimmed(const ElPicture *picture, int texel_size) {
+    ElRectangle area = el_covered_part(el_layer_image(picture, EL_DIFFUSE),
+                                       (ElRectangle){0, 0, picture->width, picture->height});
+    if (area.width > 0 && texel_size == 1) {
+        int odd_x = (picture->left + area.x) & 1;
+        int odd_y = (picture->top + area.y) & 1;
+        area = (ElRectangle){area.x - odd_x, area.y - odd_y, area.width + odd_x, area.height + odd_y};
+    }
+    return area;
+}
+
+static bool store_picture(ElSprite *sprite, int frame, const ElPicture *picture, ElError *error) {
+    ElRectangle area = trimmed(picture, sprite->texel_size);
+    if (area.width == 0) {
+        reset_frame(sprite, frame, area);
+        return true;
+    }
+    if (!el_check_frame_size(frame, area.width, area.height, error)) {
+        return false;
+    }
+    ElRectangle place = {picture->left + area.x * sprite->texel_size,
+                         picture->top + area.y * sprite->texel_size, area.width, area.height};
+    if (sprite->store->storage == EL_STORE_EXACT) {
+        ElPicture part;
+        if (!el_picture_crop(picture, area, sprite->layers, &part, error)) {
+            return false;
+        }
+        part.left = place.x;
+        part.top = place.y;
+        el_sprite_adopt(sprite, frame, &part);
+        return true;
+    }
+    ElStoredFrame *stored = reset_frame(sprite, frame, place);
+    for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        if ((sprite->layers & EL_LAYER_BIT(layer)) &&
+            !own_texture(stored, layer, el_stock_encoding(layer), area.width, area.height, error)) {
+            reset_frame(sprite, frame, (ElRectangle){0});
+            return false;
+        }
+    }
+    el_texels_encode(picture, area, stored->layers);
+    return true;
+}
+
+static void harden(ElPicture *picture) {
+    for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
+        bool covered = picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED;
+        for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+            if (picture->layers[layer] && !covered) {
+                picture->layers[layer][i] = (ElPixel){0};
+            } else if (picture->layers[layer] && el_has_coverage(layer)) {
+                picture->layers[layer][i].a = UINT8_MAX;
+            }
+        }
+    }
+}
+
+static bool hold_to_palette(const ElPalette *palette, ElPicture *picture, ElError *error) {
+    uint8_t *indices = el_allocate(el_area(picture->width, picture->height), 1, error);
+    if (!indices) {
+        return false;
+    }
+    el_palette_match(palette, picture, indices);
+    for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
+        picture->layers[EL_DIFFUSE][i] = palette->colours[indices[i]];
+    }
+    free(indices);
+    return true;
+}
+
+bool el_sprite_put(ElSprite *sprite, int frame, const ElPicture *picture, ElError *error) {
+    if (!check_index(sprite, frame, error)) {
+        return false;
+    }
+    if (!picture->layers[EL_DIFFUSE] && el_area(picture->width, picture->height) > 0) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "the picture for frame %d has no diffuse layer", frame);
+    }
+    const ElPalette *palette = &sprite->store->palette;
+    if (!sprite->hard_edged && palette->count == 0) {
+        return store_picture(sprite, frame, picture, error);
+    }
+    ElPicture held;
+    if (!el_picture_crop(picture, (ElRectangle){0, 0, picture->width, picture->height}, sprite->layers, &held,
+                         error)) {
+        return false;
+    }
+    held.left = picture->left;
+    held.top = picture->top;
+    if (sprite->hard_edged) {
+        harden(&held);
+    }
+    bool ok = (palette->count == 0 || hold_to_palette(palette, &held, error)) &&
+              store_picture(sprite, frame, &held, error);
+    el_picture_free(&held);
+    return ok;
+}
+
+static bool copy_enlarged(ElSprite *sprite, int frame, const ElSprite *source, int source_frame,
+                          ElError *error) {
+    int scale = sprite->store->scale;
+    const ElFrame *from = &source->frames[source_frame];
+    ElPicture small = {0};
+    ElPicture large = {0};
+    bool ok = el_check_frame_size(frame, from->width * scale, from->height * scale, error) &&
+              el_sprite_get(source, source_frame, EL_ALL_LAYERS, &small, error) &&
+              el_picture_enlarge(&small, scale, !source->hard_edged, &large, error);
+    int growth = scale * sprite->texel_size / source->texel_size;
+    large.left = from->left * growth;
+    large.top = from->top * growth;
+    ok = ok && el_sprite_put(sprite, frame, &large, error);
+    el_picture_free(&small);
+    el_picture_free(&large);
+    return ok;
+}
+
+bool el_sprite_copy(ElSprite *sprite, int frame, const ElSprite *source, int source_frame, ElError *error) {
+    if (!check_index(sprite, frame, error) || !check_index(source, source_frame, error)) {
+        return false;
+    }
+    if (sprite->store->scale > 1) {
+        return copy_enlarged(sprite, frame, source, source_frame, error);
+    }
+    const ElFrame *place = &source->frames[source_frame];
+    const ElStoredFrame *from = &source->store->frames[source_frame];
+    ElStoredFrame *to =
+        reset_frame(sprite, frame, (ElRectangle){place->left, place->top, place->width, place->height});
+    to->half_column = from->half_column;
+    to->half_row = from->half_row;
+    for (ElLayer layer = 0; place->width > 0 && layer < EL_LAYER_COUNT; layer++) {
+        ElTexels texels = from->layers[layer];
+        if (!texels.cells || !(sprite->layers & EL_LAYER_BIT(layer))) {
+            continue;
+        }
+        if (!own_texture(to, layer, texels.encoding, texels.x + place->width, texels.y + place->height,
+                         error)) {
+            reset_frame(sprite, frame, (ElRectangle){0});
+            return false;
+        }
+        to->layers[layer] = el_texels_at(to->layers[layer], texels.x, texels.y);
+        el_texels_copy(texels, place->width, place->height, to->layers[layer]);
+    }
+    return true;
+}
+
+static int worst(int so_far, int start, int length, int side) {
+    int over = -start > start + length - side ? -start : start + length - side;
+    return length > 0 && over > so_far ? over : so_far;
+}
+
+void el_sprite_overhang(const ElSprite *sprite, int *across, int *down) {
+    *across = *down = 0;
+    for (const ElFrame *frame = sprite->frames; frame < sprite->frames + sprite->frame_count; frame++) {
+        *across = worst(*across, frame->left, frame->width * sprite->texel_size, sprite->box_width);
+        *down = worst(*down, frame->top, frame->height * sprite->texel_size, sprite->box_height);
+    }
+}

@@ -1,0 +1,56 @@
+/* What a sprite holds besides its public fields. Only the readers and writers look inside. */
+#ifndef EL_SPRITE_STORE_H
+#define EL_SPRITE_STORE_H
+
+#include "eyelevel/files.h"
+#include "sprite/palette.h"
+#include "sprite/texels.h"
+
+enum {
+    EL_MAX_FRAMES = 65535,
+    EL_MAX_BOX_SIDE = 65535,
+    EL_ORDINARY_FLAGS = 1, /* what the game's units have */
+    EL_GAME_DIRECTIONS = 17,
+};
+
+typedef struct ElStoredFrame {
+    ElTexels layers[EL_LAYER_COUNT]; /* views of `owned`, or of the sprite's file */
+    void *owned[EL_LAYER_COUNT];
+    bool half_column, half_row; /* an HD2 frame of odd size ends in the middle of its last texel */
+    int cell;                   /* its place in the grid, counted along the lines */
+} ElStoredFrame;
+
+/* The grid that a sprite came in. Its cells are the size of the box. */
+typedef struct ElGridLayout {
+    int line_length, line_count; /* cells; 0 without a grid */
+    bool by_rows;                /* a line is a column of the sheet, not a row */
+    bool renumbered;             /* the frames are no longer those that the cells were given to */
+} ElGridLayout;
+
+typedef struct ElSpriteStore {
+    ElStorage storage;
+    int scale; /* times as fine as the sprite that it was made like */
+    ElStoredFrame *frames;
+    void *file; /* the bytes that the frames were read from, if they still view them */
+    ElOrigin origin;
+    bool may_hold_shadow; /* a sheet that was read with its shadow, if it has one */
+    bool indexed;         /* the palette came from a file, so PNGs are written with it */
+    ElPalette palette;
+    ElGridLayout grid;
+} ElSpriteStore;
+
+/* Makes the picture itself a frame, exactly as it is. It must have the sprite's layers, and is left zeroed.
+ */
+void el_sprite_adopt(ElSprite *sprite, int frame, ElPicture *picture);
+
+/* Fails on a frame that is past the limit. */
+bool el_check_frame_size(int frame, int width, int height, ElError *error);
+
+/* Fails if the frames' areas add up to more than `limit`. Frames can share data, so a small file can ask for
+ * any amount of work. */
+bool el_check_total_area(size_t area, size_t limit, ElError *error);
+
+/* How far the frames pass the box on its worse side, in box pixels. */
+void el_sprite_overhang(const ElSprite *sprite, int *across, int *down);
+
+#endif
