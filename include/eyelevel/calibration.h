@@ -9,6 +9,7 @@ typedef struct ElCalibrationFile {
     ElCalibration edits;  /* those of the values that a user chose; NAN elsewhere */
     ElRuling *rulings;
     int ruling_count;
+    char *note; /* the user's own text; may be NULL */
 } ElCalibrationFile;
 
 /* Fails, naming the file and the key, on an unknown key or an impossible value.

@@ -1,0 +1,55 @@
+/* The hull reaches too low: it keeps a wedge under every sole. But each ray through a silhouette's lower edge
+ * touches the unit, and can do so no higher than where it enters the hull. So the unit reaches down at least
+ * to the lowest such entry, and a sole's rim, which is on that edge, brings it there. */
+#include "calibrate/ground.h"
+
+#include "core/parallel.h"
+
+#include <gsl/gsl_statistics_float.h>
+
+/* A ray that just missed the rim would run on into the wedge, so rays are aimed inside the edge, and any
+ * trace of the unit stops them. */
+static const float INSET = 0.75F;    /* texels */
+static const float TRACE = 30;       /* alpha */
+static const float SHORTFALL = 1.3F; /* texels by which those two raise the result, measured on known units */
+static const float STEEPEST = 1;     /* texels that a ray may reach below its neighbour and be believed */
+enum {
+    OUTVOTED = 8
+}; /* the lowest one in this many views is set aside */
+
+typedef struct Sounding {
+    const ElHull *hull;
+    float lowest[EL_MAX_DIRECTIONS]; /* height of each view's lowest entry */
+} Sounding;
+
+static float entry_height(const ElHull *hull, int view, int column) {
+    const ElPlane *silhouette = &hull->views[view].silhouette;
+    float row = el_silhouette_edge(silhouette, EL_BOTTOM, column) - silhouette->top - INSET;
+    float distance = isnan(row) ? NAN : el_hull_entry(hull, view, (float)column, row, TRACE);
+    return isnan(distance) ? INFINITY
+                           : el_hull_unproject(hull, view, (ElVector){(float)column, row, distance}).z;
+}
+
+static bool sound_view(void *context, int view, ElError *error) {
+    (void)error;
+    Sounding *sounding = context;
+    float lowest = INFINITY;
+    float previous = INFINITY;
+    for (int column = 1; column < sounding->hull->views[view].silhouette.width - 1; column++) {
+        float height = entry_height(sounding->hull, view, column);
+        lowest = el_minf(lowest, el_maxf(el_minf(height, previous), el_maxf(height, previous) - STEEPEST));
+        previous = height;
+    }
+    sounding->lowest[view] = lowest;
+    return true;
+}
+
+bool el_ground_find(const ElHull *hull, float *ground, ElError *error) {
+    Sounding sounding = {.hull = hull};
+    if (!el_parallel_for(hull->count, sound_view, &sounding, error)) {
+        return false;
+    }
+    float height = gsl_stats_float_select(sounding.lowest, 1, hull->count, hull->count / OUTVOTED);
+    *ground = (SHORTFALL - height) * cosf(el_radians(hull->rig.tilt));
+    return true;
+}

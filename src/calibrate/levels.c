@@ -1,0 +1,72 @@
+#include "calibrate/levels.h"
+
+#include "core/vector.h"
+
+enum {
+    PLATEAU_DEPTH = 3, /* levels over which DXT spreads a plateau */
+    SHOULDER = 8,      /* levels beneath those, with which the plateau is compared */
+};
+
+static const double STRAY_SHARE = 0.002; /* of the texels, at either end, that may be noise */
+static const double PILE_UP = 1.8;       /* times as many texels as on the shoulder make a plateau */
+static const double ROLL_OFF = 0.25;     /* share of the range that the softest known clip bends */
+
+bool el_levels_read(const ElSprite *sprite, int frame, const ElPlane *silhouette, ElPlane *levels,
+                    ElError *error) {
+    ElPicture picture = {0};
+    bool ok = el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_AO_DEPTH), &picture, error) &&
+              el_plane_from_alpha(sprite, &picture, EL_AO_DEPTH, levels, error);
+    el_picture_free(&picture);
+    if (!ok) {
+        return false;
+    }
+    const uint8_t *restrict alpha = silhouette->values;
+    uint8_t *restrict level = levels->values;
+    int width = levels->width;
+    int end = width * (levels->height - 1);
+    for (int i = width; i < end; i++) {
+        int beside = el_min(el_min(alpha[i - 1], alpha[i + 1]), el_min(alpha[i - width], alpha[i + width]));
+        level[i] = (alpha[i] >= EL_OPAQUE) & (beside >= EL_HALF_COVERED) ? level[i] : 0;
+    }
+    return true;
+}
+
+void el_levels_count(const ElPlane *levels, ElLevelCounts *counts) {
+    for (int i = 0; i < levels->width * levels->height; i++) {
+        if (levels->values[i]) {
+            counts->at[levels->values[i]]++;
+        }
+    }
+}
+
+static int64_t count_between(const ElLevelCounts *counts, int first, int end) {
+    int64_t sum = 0;
+    for (int level = el_max(first, 0); level < end; level++) {
+        sum += counts->at[level];
+    }
+    return sum;
+}
+
+static int quantile(const ElLevelCounts *counts, double share) {
+    double wanted = share * (double)count_between(counts, 0, EL_LEVEL_COUNT);
+    int level = 0;
+    for (int64_t seen = 0; level < EL_LEVEL_COUNT - 1 && (double)seen < wanted;) {
+        seen += counts->at[++level];
+    }
+    return level;
+}
+
+/* An unclipped unit's nearest levels are its rarest. */
+ElClipping el_levels_clipping(const ElLevelCounts *counts) {
+    int top = quantile(counts, 1 - STRAY_SHARE);
+    int foot = el_max(top + 1 - PLATEAU_DEPTH, 0);
+    int plateau = top;
+    for (int level = foot; level < top; level++) {
+        plateau = counts->at[level] > counts->at[plateau] ? level : plateau;
+    }
+    double shoulder = (double)count_between(counts, foot - SHOULDER, foot) / SHOULDER;
+    if ((double)counts->at[plateau] <= PILE_UP * shoulder) {
+        return (ElClipping){EL_LEVEL_COUNT, EL_LEVEL_COUNT};
+    }
+    return (ElClipping){plateau - (int)(ROLL_OFF * (plateau - quantile(counts, STRAY_SHARE))), plateau};
+}

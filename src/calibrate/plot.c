@@ -1,0 +1,187 @@
+/* The picture that shows why a unit fits as it does. */
+#include "calibrate/hull.h"
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "eyelevel/calibration.h"
+
+enum {
+    MARGIN = 16,
+    LINE = 16,
+    SQUARE = 10, /* pixels a side, in the map */
+    MAP_LEFT = MARGIN + 32,
+    MAP_TOP = MARGIN + 3 * LINE,
+    TILT_STEPS = 56, /* a degree each, from EL_MIN_TILT to EL_MAX_TILT */
+    AXIS_REACH = 12, /* half texels to either side of the axis */
+    AXIS_STEPS = 2 * AXIS_REACH + 1,
+    MAP_RAYS = 300, /* a square */
+    POSES_TOP = MAP_TOP + AXIS_STEPS * SQUARE + 3 * LINE,
+    CELL = 144, /* pixels a side, for one direction */
+    CELLS_A_ROW = 6,
+    WIDTH = 2 * MARGIN + CELLS_A_ROW * CELL,
+};
+
+static const ElPixel PAPER = {28, 30, 36, 255};
+static const ElPixel INK = {235, 235, 235, 255};
+static const ElPixel COVERED = {150, 160, 175, 255};
+static const ElPixel MISSED = {255, 80, 60, 255};
+static const ElPixel RAMP[] = {
+    {40, 20, 80, 255}, {45, 105, 140, 255}, {70, 190, 110, 255}, {250, 230, 40, 255}};
+static const float RAMP_START = 0.7F; /* the IoU of the ramp's first colour; its last is 1 */
+
+typedef struct Panel {
+    ElImage *image;
+    const ElHull *hull;
+    int top;
+    float left_place, top_place, texels_a_pixel; /* the part of the box that each cell shows */
+} Panel;
+
+static void fill(ElImage *image, int left, int top, int width, int height, ElPixel colour) {
+    for (int row = top; row < top + height; row++) {
+        for (int column = left; column < left + width; column++) {
+            image->pixels[row * image->width + column] = colour;
+        }
+    }
+}
+
+/* The square spends most of the ramp on the good fits, which differ least. */
+static ElPixel colour_of(double iou) {
+    float share = el_ramp((float)iou, RAMP_START, 1);
+    int last = sizeof RAMP / sizeof *RAMP - 1;
+    float place = share * share * (float)last;
+    int stop = el_min((int)place, last - 1);
+    ElPixel a = RAMP[stop];
+    ElPixel b = RAMP[stop + 1];
+    place -= (float)stop;
+    return (ElPixel){el_to_byte(el_lerp(a.r, b.r, place)), el_to_byte(el_lerp(a.g, b.g, place)),
+                     el_to_byte(el_lerp(a.b, b.b, place)), 255};
+}
+
+static bool map_tilt(void *context, int step, ElError *error) {
+    (void)error;
+    const Panel *panel = context;
+    ElHull hull = *panel->hull;
+    for (int row = 0; row < AXIS_STEPS; row++) {
+        el_hull_aim(&hull, (ElRig){EL_MIN_TILT + step, panel->hull->rig.axis + (row - AXIS_REACH) / 2.0});
+        fill(panel->image, MAP_LEFT + step * SQUARE, MAP_TOP + row * SQUARE, SQUARE, SQUARE,
+             colour_of(el_hull_iou(&hull, MAP_RAYS)));
+    }
+    return true;
+}
+
+static void label_map(ElImage *image, const ElCalibration *calibration, int texel_size) {
+    int bottom = MAP_TOP + AXIS_STEPS * SQUARE;
+    int key_left = MAP_LEFT + TILT_STEPS * SQUARE + 2 * MARGIN;
+    el_image_print(image, MARGIN, MARGIN, INK, "tilt %.2f    axis_dx %.2f    ground_dy %.2f",
+                   calibration->tilt, calibration->axis_dx, calibration->ground_dy);
+    el_image_print(image, MARGIN, MAP_TOP - LINE, INK,
+                   "IoU of the best pose, by tilt (across) and axis_dx (down)");
+    for (int step = 0; step < TILT_STEPS; step += 5) {
+        el_image_print(image, MAP_LEFT + step * SQUARE, bottom + SQUARE / 2, INK, "%.0f", EL_MIN_TILT + step);
+    }
+    for (int row = 0; row < AXIS_STEPS; row += 4) {
+        double iou = el_lerp(1, RAMP_START, (float)row / (AXIS_STEPS - 1));
+        el_image_print(image, MARGIN, MAP_TOP + row * SQUARE, INK, "%.1f",
+                       calibration->axis_dx + (row - AXIS_REACH) * texel_size / 2.0);
+        fill(image, key_left, MAP_TOP + row * SQUARE, 2 * SQUARE, SQUARE, colour_of(iou));
+        el_image_print(image, key_left + 3 * SQUARE, MAP_TOP + row * SQUARE, INK, "%.2f", iou);
+    }
+    int column = MAP_LEFT + (int)((calibration->tilt - EL_MIN_TILT + 0.5) * SQUARE);
+    int row = MAP_TOP + AXIS_REACH * SQUARE + SQUARE / 2;
+    fill(image, column - SQUARE, row - 1, 2 * SQUARE, 2, MISSED);
+    fill(image, column - 1, row - SQUARE, 2, 2 * SQUARE, MISSED);
+}
+
+static bool draw_cell(void *context, int view, ElError *error) {
+    (void)error;
+    const Panel *panel = context;
+    const ElPlane *silhouette = &panel->hull->views[view].silhouette;
+    int left = MARGIN + view % CELLS_A_ROW * CELL;
+    int top = panel->top + view / CELLS_A_ROW * CELL;
+    for (int y = 0; y < CELL - LINE; y++) {
+        for (int x = 0; x < CELL - LINE; x++) {
+            int column =
+                (int)lroundf(panel->left_place + (float)x * panel->texels_a_pixel - silhouette->left);
+            int row = (int)lroundf(panel->top_place + (float)y * panel->texels_a_pixel - silhouette->top);
+            if (column >= 0 && row >= 0 && column < silhouette->width && row < silhouette->height &&
+                silhouette->values[row * silhouette->width + column] >= EL_HALF_COVERED) {
+                bool missed =
+                    isnan(el_hull_entry(panel->hull, view, (float)column, (float)row, EL_HULL_ALPHA));
+                fill(panel->image, left + x, top + LINE + y, 1, 1, missed ? MISSED : COVERED);
+            }
+        }
+    }
+    return true;
+}
+
+/* All cells of a pose show the same part of the box, so that a frame that is out of place stands out. */
+static void frame_cells(Panel *panel) {
+    float right = -INFINITY;
+    float bottom = -INFINITY;
+    panel->left_place = panel->top_place = INFINITY;
+    for (int view = 0; view < panel->hull->count; view++) {
+        const ElPlane *silhouette = &panel->hull->views[view].silhouette;
+        panel->left_place = el_minf(panel->left_place, silhouette->left);
+        panel->top_place = el_minf(panel->top_place, silhouette->top);
+        right = el_maxf(right, silhouette->left + (float)silhouette->width);
+        bottom = el_maxf(bottom, silhouette->top + (float)silhouette->height);
+    }
+    panel->texels_a_pixel = el_maxf(right - panel->left_place, bottom - panel->top_place) / (CELL - LINE);
+}
+
+static int height_of(const ElSet *set) {
+    return 2 * LINE + (set->count + CELLS_A_ROW - 1) / CELLS_A_ROW * CELL;
+}
+
+/* The first pose also gets the map. */
+static bool draw_pose(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int top,
+                      ElImage *image, ElError *error) {
+    bool best = top == POSES_TOP;
+    ElPose pose = {.set = *set};
+    el_pose_choose_views(0, &pose);
+    ElHull hull;
+    Panel panel = {.image = image, .hull = &hull, .top = top + LINE};
+    bool ok = el_hull_read(sprite, &pose, el_rig_of(sprite, &survey->calibration), &hull, error);
+    if (ok) {
+        frame_cells(&panel);
+        ok = el_parallel_for(hull.count, draw_cell, &panel, error) &&
+             (!best || el_parallel_for(TILT_STEPS, map_tilt, &panel, error));
+    }
+    el_image_print(image, MARGIN, top, INK, "%s pose, IoU %.3f (%s). Red is what the hull misses.",
+                   best ? "Best" : "Worst", set->iou, set->reason);
+    for (int view = 0; view < hull.count; view++) {
+        el_image_print(image, MARGIN + view % CELLS_A_ROW * CELL,
+                       panel.top + view / CELLS_A_ROW * CELL + LINE / 4, INK, "frame %d",
+                       el_view_frame(&pose, view));
+    }
+    el_hull_free(&hull);
+    return ok;
+}
+
+bool el_survey_plot(const ElSprite *sprite, const ElSurvey *survey, ElImage *plot, ElError *error) {
+    *plot = (ElImage){0};
+    const ElSet *best = NULL;
+    const ElSet *worst = NULL;
+    for (const ElSet *set = survey->sets; set < survey->sets + survey->set_count; set++) {
+        if (!isnan(set->iou) && set->count >= EL_FEWEST_VIEWS) {
+            best = !best || set->iou > best->iou ? set : best;
+            worst = !worst || set->iou <= worst->iou ? set : worst;
+        }
+    }
+    if (!best) {
+        return EL_FAIL(error, EL_ERROR_INPUT,
+                       "no frames could be tried as a turntable, so there is no fit to plot");
+    }
+    int worst_top = POSES_TOP + height_of(best);
+    if (!el_image_create(plot, WIDTH, worst_top + (worst == best ? 0 : height_of(worst)), error)) {
+        return false;
+    }
+    fill(plot, 0, 0, plot->width, plot->height, PAPER);
+    if (!draw_pose(sprite, survey, best, POSES_TOP, plot, error) ||
+        (worst != best && !draw_pose(sprite, survey, worst, worst_top, plot, error))) {
+        el_image_free(plot);
+        return false;
+    }
+    label_map(plot, &survey->calibration, sprite->texel_size);
+    return true;
+}

@@ -1,0 +1,79 @@
+#include "calibrate/pose.h"
+
+#include "core/vector.h"
+
+static const float MISFIT_SLACK = 0.5F;     /* texels: what hard edges and lost hairs do to any outline */
+static const float MISFIT_SHARE = 0.03F;    /* of a pose's size: what glows and retouching add */
+static const float SOLID_SHARE = 0.2F;      /* of the visible texels that are opaque, at least, in a solid */
+static const float MOTIONLESS_DOUBT = 1.5F; /* texels added to the misfit of a pose that fits any tilt */
+static const float STIR = 1.5F;             /* texels that an outline must move, somewhere, to be turning */
+
+static bool same_as_previous(const ElOutline *outlines, const ElSet *set, int d) {
+    return d > 0 && d < set->count && set->frames[d] == set->frames[d - 1] + 1 &&
+           outlines[set->frames[d]].repeats;
+}
+
+/* Only a pair is a repeat. A longer run of one picture is a unit that is round, or that does not turn. */
+static void find_repeats(const ElOutline *outlines, ElSet *set) {
+    set->repeats = 0;
+    for (int d = 1; d < set->count; d++) {
+        if (same_as_previous(outlines, set, d) && !same_as_previous(outlines, set, d - 1) &&
+            !same_as_previous(outlines, set, d + 1)) {
+            set->repeats |= (uint64_t)1 << d;
+            set->headings[d] = set->headings[d - 1];
+        }
+    }
+}
+
+static bool outlines_match(const ElOutline *a, const ElOutline *b) {
+    for (int degrees = 0; degrees < 360; degrees += 45) {
+        float right = cosf(el_radians(degrees));
+        float down = sinf(el_radians(degrees));
+        if (fabsf(el_outline_reach(a, right, down) - el_outline_reach(b, right, down)) > STIR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void el_pose_choose_views(uint64_t without, ElPose *pose) {
+    pose->view_count = 0;
+    for (int d = 0; d < pose->set.count; d++) {
+        if (!((pose->set.repeats | without) >> d & 1)) {
+            pose->views[pose->view_count++] = d;
+        }
+    }
+}
+
+void el_pose_examine(const ElOutline *outlines, uint64_t without, ElPose *pose) {
+    find_repeats(outlines, &pose->set);
+    el_pose_choose_views(without, pose);
+    float visible = 0;
+    float covered = 0;
+    float opaque = 0;
+    pose->motionless = true;
+    for (int view = 0; view < pose->view_count; view++) {
+        const ElOutline *outline = &outlines[el_view_frame(pose, view)];
+        visible += (float)outline->visible;
+        covered += (float)outline->covered;
+        opaque += (float)outline->opaque;
+        pose->motionless = pose->motionless && outlines_match(outline, &outlines[el_view_frame(pose, 0)]);
+    }
+    pose->size = sqrtf(covered / (float)el_max(pose->view_count, 1));
+    pose->translucent = opaque < SOLID_SHARE * visible;
+    pose->misfit = INFINITY;
+    pose->set.treatment = EL_COPY;
+    pose->set.iou = NAN;
+    if (!el_pose_can_be_tried(pose)) {
+        EL_EXPLAIN(pose, "%s",
+                   pose->view_count < EL_FEWEST_VIEWS ? "too few directions" : "a translucent effect");
+    }
+}
+
+float el_pose_tolerance(const ElPose *pose) {
+    return MISFIT_SLACK + MISFIT_SHARE * pose->size;
+}
+
+float el_pose_unfitness(const ElPose *pose) {
+    return pose->misfit + (pose->motionless ? MOTIONLESS_DOUBT : EL_GAP_NOISE);
+}

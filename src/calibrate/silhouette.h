@@ -1,0 +1,63 @@
+/* A frame's coverage. Throughout the survey, places are in texels from the box's centre. */
+#ifndef EL_CALIBRATE_SILHOUETTE_H
+#define EL_CALIBRATE_SILHOUETTE_H
+
+#include "eyelevel/sprite.h"
+
+enum {
+    EL_HALF_COVERED = 128, /* the alpha at which a texel counts as the unit */
+    EL_OPAQUE = 250,       /* the alpha from which a texel is solid, allowing for DXT */
+};
+
+/* One byte a texel, with a border of zeros all round. */
+typedef struct ElPlane {
+    int width, height; /* border included */
+    float left, top;   /* the place of the first texel's centre */
+    uint8_t *values;
+} ElPlane;
+
+/* A walk over a plane that covers it evenly, wherever it is stopped. */
+typedef struct ElScatter {
+    const ElPlane *plane;
+    int visited;
+    int column, row;
+    uint8_t value;
+} ElScatter;
+
+typedef enum ElSide {
+    EL_TOP,
+    EL_BOTTOM,
+    EL_LEFT,
+    EL_RIGHT,
+    EL_SIDE_COUNT
+} ElSide;
+
+/* Copies out the alpha of one of a frame's layers. Free the plane's values. */
+bool el_plane_from_alpha(const ElSprite *sprite, const ElPicture *picture, ElLayer layer, ElPlane *plane,
+                         ElError *error);
+
+/* Decodes a frame's coverage. Free the plane's values. */
+bool el_silhouette_read(const ElSprite *sprite, int frame, ElPlane *silhouette, ElError *error);
+
+/* Comes in from one side along a column or row, and gives the place, across that side, at which the coverage
+ * reaches a half. NAN if it never does. */
+float el_silhouette_edge(const ElPlane *silhouette, ElSide side, int line);
+
+ElScatter el_scatter(const ElPlane *plane);
+
+/* Moves to the next texel. False after as many as the plane has. */
+bool el_scatter_next(ElScatter *scatter);
+
+/* The bilinear value at a column and row of texel centres, which must lie short of the last ones. */
+static inline float el_plane_sample(const ElPlane *plane, float column, float row) {
+    int i = (int)column;
+    int j = (int)row;
+    const uint8_t *above = plane->values + (ptrdiff_t)j * plane->width + i;
+    const uint8_t *below = above + plane->width;
+    float across = column - (float)i;
+    float upper = (float)above[0] + across * (float)(above[1] - above[0]);
+    float lower = (float)below[0] + across * (float)(below[1] - below[0]);
+    return upper + (row - (float)j) * (lower - upper);
+}
+
+#endif

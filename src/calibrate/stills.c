@@ -1,0 +1,239 @@
+#include "calibrate/stills.h"
+
+#include "calibrate/camera.h"
+#include "calibrate/levels.h"
+#include "calibrate/rounding.h"
+#include "core/memory.h"
+#include "core/vector.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+enum {
+    MOST_FRAMES = 8,
+    SPOTS_A_FRAME = 6000,
+    MOST_SPOTS = MOST_FRAMES * SPOTS_A_FRAME,
+    FEWEST_SPOTS = 50,
+    SPAN = 6, /* texels over which a slope is measured: enough to rise above the noise of the levels */
+    TILT_BINS = 90,
+    PEAK_REACH = 2, /* degrees that DXT moves a flat face's normal */
+};
+
+static const float LEAST_FACING = 0.35F; /* of a normal towards the camera; steeper slopes are unreliable */
+static const float LEAST_SLOPE = 0.3F;   /* flatter ones are all noise */
+static const float ROOF_LEAN = 0.08F;    /* sideways part of a normal that may still be a level roof's */
+static const double LEAST_PEAK = 0.08;   /* share of the texels that must vote for one tilt, */
+static const double PROMINENCE = 2.5;    /* and how many times more than for the tilts to either side */
+static const double STRAY_SHARE = 0.003; /* of the texels, at either end of a range, that may be noise */
+
+/* A texel well inside the silhouette. */
+typedef struct Spot {
+    float row;
+    int level;
+    int far_level; /* SPAN texels on, along a row or column */
+    float run;     /* the distance gained over that span, by the normals; NAN if they do not say */
+} Spot;
+
+typedef struct Findings {
+    Spot spots[MOST_SPOTS];
+    int spot_count;
+    int first_frame_spots;
+    double scratch[MOST_SPOTS];
+    ElLevelCounts level_counts;
+    double tilt_votes[TILT_BINS];
+    int voters;
+} Findings;
+
+/* x is right, y up and z towards the camera. The texel is counted as in a plane, with its border. */
+static ElVector normal_at(const ElPicture *picture, int column, int row) {
+    ElPixel texel = picture->layers[EL_NORMAL][(row - 1) * picture->width + column - 1];
+    float x = (float)texel.r / (UINT8_MAX / 2.0F) - 1;
+    float y = (float)texel.a / (UINT8_MAX / 2.0F) - 1;
+    return (ElVector){x, y, sqrtf(el_maxf(1 - x * x - y * y, 0))};
+}
+
+/* Each normal names the tilt at which it would be an upright wall's or a level roof's. */
+static void vote_on_tilt(ElVector normal, Findings *findings) {
+    findings->voters++;
+    bool wall = normal.y < 0;
+    if (normal.z >= LEAST_FACING && (wall || fabsf(normal.x) < ROOF_LEAN)) {
+        float tilt = (wall ? atan2f(-normal.y, normal.z) : atan2f(normal.z, normal.y)) / el_radians(1);
+        findings->tilt_votes[el_min((int)lroundf(tilt), TILT_BINS - 1)]++;
+    }
+}
+
+static void measure_slope(const ElPicture *normals, const ElPlane *levels, const ElScatter *at, Spot *spot) {
+    int across = at->visited % 2;
+    int down = 1 - across;
+    float run = 0;
+    for (int i = 0; i <= SPAN; i++) {
+        int column = at->column + i * across;
+        int row = at->row + i * down;
+        spot->far_level = levels->values[row * levels->width + column];
+        if (spot->far_level == 0) {
+            return;
+        }
+        ElVector normal = normal_at(normals, column, row);
+        if (normal.z < LEAST_FACING) {
+            return;
+        }
+        run += (across ? normal.x : -normal.y) / normal.z * (i == 0 || i == SPAN ? 0.5F : 1);
+    }
+    spot->run = run;
+}
+
+static void sample_frame(const ElPlane *silhouette, const ElPlane *levels, const ElPicture *normals,
+                         Findings *findings) {
+    bool has_normals = normals->layers[EL_NORMAL] != NULL;
+    ElScatter at = el_scatter(silhouette);
+    for (int taken = 0; taken < SPOTS_A_FRAME && el_scatter_next(&at);) {
+        if (at.value < EL_OPAQUE) {
+            continue;
+        }
+        taken++;
+        if (has_normals) {
+            vote_on_tilt(normal_at(normals, at.column, at.row), findings);
+        }
+        int level = levels->values ? levels->values[at.row * levels->width + at.column] : 0;
+        if (level > 0) {
+            Spot *spot = &findings->spots[findings->spot_count++];
+            *spot = (Spot){.row = silhouette->top + (float)at.row, .level = level, .run = NAN};
+            findings->level_counts.at[level]++;
+            if (has_normals) {
+                measure_slope(normals, levels, &at, spot);
+            }
+        }
+    }
+    if (findings->first_frame_spots < FEWEST_SPOTS) {
+        findings->first_frame_spots = findings->spot_count;
+    }
+}
+
+static bool read_frame(const ElSprite *sprite, int frame, Findings *findings, ElError *error) {
+    ElPlane silhouette = {0};
+    ElPlane levels = {0};
+    ElPicture normals = {0};
+    bool ok = el_silhouette_read(sprite, frame, &silhouette, error) &&
+              (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH)) ||
+               el_levels_read(sprite, frame, &silhouette, &levels, error)) &&
+              el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_NORMAL), &normals, error);
+    if (ok) {
+        sample_frame(&silhouette, &levels, &normals, findings);
+    }
+    free(silhouette.values);
+    free(levels.values);
+    el_picture_free(&normals);
+    return ok;
+}
+
+static bool read_frames(const ElEvidence *evidence, Findings *findings, ElError *error) {
+    int solid_count = 0;
+    for (int frame = 0; frame < evidence->sprite->frame_count; frame++) {
+        solid_count += evidence->outlines[frame].opaque > 0;
+    }
+    for (int frame = 0, seen = 0, taken = 0; frame < evidence->sprite->frame_count; frame++) {
+        if (evidence->outlines[frame].opaque > 0 && seen++ * MOST_FRAMES >= taken * solid_count) {
+            taken++;
+            if (!read_frame(evidence->sprite, frame, findings, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static double votes_near(const Findings *findings, int tilt) {
+    double sum = 0;
+    for (int bin = tilt - PEAK_REACH; bin <= tilt + PEAK_REACH; bin++) {
+        sum += findings->tilt_votes[bin];
+    }
+    return sum;
+}
+
+static double elect_tilt(const Findings *findings) {
+    int peak = (int)EL_MIN_TILT;
+    for (int tilt = peak; tilt <= (int)EL_MAX_TILT; tilt++) {
+        peak = votes_near(findings, tilt) > votes_near(findings, peak) ? tilt : peak;
+    }
+    double votes = votes_near(findings, peak);
+    int aside = 2 * PEAK_REACH + 1;
+    double rivals = (votes_near(findings, peak - aside) + votes_near(findings, peak + aside)) / 2;
+    if (votes <= LEAST_PEAK * findings->voters || votes < PROMINENCE * rivals) {
+        return EL_USUAL_TILT;
+    }
+    double sum = 0;
+    for (int bin = peak - PEAK_REACH; bin <= peak + PEAK_REACH; bin++) {
+        sum += bin * findings->tilt_votes[bin];
+    }
+    return fmin(fmax(sum / votes, EL_MIN_TILT), EL_MAX_TILT);
+}
+
+/* Levels per texel of distance; NAN if the levels do not follow the normals. */
+static double scale_from_slopes(Findings *findings, int linear_below) {
+    size_t count = 0;
+    for (const Spot *spot = findings->spots; spot < findings->spots + findings->spot_count; spot++) {
+        if (fabsf(spot->run) >= LEAST_SLOPE * SPAN && el_max(spot->level, spot->far_level) < linear_below) {
+            findings->scratch[count++] = (float)(spot->far_level - spot->level) / spot->run;
+        }
+    }
+    double scale = count >= FEWEST_SPOTS ? gsl_stats_median(findings->scratch, 1, count) : NAN;
+    return scale < 0 ? scale : NAN;
+}
+
+/* Where, along a direction in (row, level), a share of the first `count` spots lies before. */
+static double spot_quantile(Findings *findings, int count, double per_row, double per_level, double share) {
+    for (int i = 0; i < count; i++) {
+        findings->scratch[i] = per_row * findings->spots[i].row + per_level * findings->spots[i].level;
+    }
+    return gsl_stats_select(findings->scratch, 1, count, (size_t)(share * count));
+}
+
+/* Depth alone leaves the model free to slide along the view. It is slid until the axis runs through the
+ * middle of its first frame or, if a ground is given, until it stands on that. */
+static void stand_on_ground(Findings *findings, int texel_size, ElCalibration *calibration) {
+    double sine = sinf(el_radians(calibration->tilt));
+    double cosine = cosf(el_radians(calibration->tilt));
+    double row = texel_size;
+    double level = 1 / calibration->levels_per_px;
+    double front =
+        spot_quantile(findings, findings->first_frame_spots, -row * sine, level * cosine, STRAY_SHARE);
+    double back =
+        spot_quantile(findings, findings->first_frame_spots, -row * sine, level * cosine, 1 - STRAY_SHARE);
+    /* The edge, where depth is not believed, reaches about a texel lower. */
+    double drop =
+        spot_quantile(findings, findings->spot_count, row * cosine, level * sine, 1 - STRAY_SHARE) + row;
+    double slide = isnan(calibration->ground_dy) ? (front + back) / 2 / cosine
+                                                 : (drop - calibration->ground_dy / cosine) / sine;
+    el_settle(&calibration->centre_level, slide / level, EL_HUNDREDTHS);
+    el_settle(&calibration->ground_dy, (drop - calibration->centre_level * level * sine) * cosine,
+              EL_HUNDREDTHS);
+}
+
+static double lowest_edge(const ElEvidence *evidence) {
+    double lowest = NAN;
+    for (int frame = 0; frame < evidence->sprite->frame_count; frame++) {
+        if (evidence->outlines[frame].covered > 0) {
+            lowest = fmax(lowest, el_outline_reach(&evidence->outlines[frame], 0, 1));
+        }
+    }
+    return isnan(lowest) ? 0 : lowest * evidence->sprite->texel_size;
+}
+
+bool el_stills_fit(const ElEvidence *evidence, ElSurvey *survey, ElError *error) {
+    ElCalibration *calibration = &survey->calibration;
+    int texel_size = evidence->sprite->texel_size;
+    Findings *findings = el_allocate(1, sizeof *findings, error);
+    bool ok = findings && read_frames(evidence, findings, error);
+    if (ok) {
+        survey->clip_level = el_levels_clipping(&findings->level_counts).linear_below;
+        el_settle(&calibration->tilt, elect_tilt(findings), EL_HUNDREDTHS);
+        el_settle(&calibration->axis_dx, 0, EL_HUNDREDTHS);
+        el_settle(&calibration->levels_per_px, scale_from_slopes(findings, survey->clip_level) / texel_size,
+                  EL_TEN_THOUSANDTHS);
+        if (findings->spot_count > 0 && !isnan(calibration->levels_per_px)) {
+            stand_on_ground(findings, texel_size, calibration);
+        }
+        el_settle(&calibration->ground_dy, lowest_edge(evidence), EL_HUNDREDTHS);
+    }
+    free(findings);
+    return ok;
+}

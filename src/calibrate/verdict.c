@@ -1,0 +1,86 @@
+#include "calibrate/verdict.h"
+
+#include "calibrate/camera.h"
+#include "calibrate/ground.h"
+#include "core/parallel.h"
+
+enum {
+    RAY_COUNT = 1500
+}; /* a pose: gives its IoU to about 0.005 */
+
+static const double LEAST_IOU = 0.9; /* below it, carving takes whole limbs away */
+static const double LEAST_ROUND_IOU =
+    0.985;                          /* with an outline that never changes, only roundness explains it */
+static const double TILT_SLACK = 3; /* degrees by which one pose's own tilt may leave the range */
+
+typedef struct Trial {
+    const ElEvidence *evidence;
+    ElRig rig, natural;
+    ElPose *poses;
+} Trial;
+
+/* Writes the reason either way. */
+static bool fits(ElPose *pose, double iou, float misfit) {
+    bool agree = misfit <= el_pose_tolerance(pose);
+    if (pose->motionless) {
+        bool round = agree && iou >= LEAST_ROUND_IOU;
+        EL_EXPLAIN(pose, "%s", round ? "round: it looks alike from all sides" : "does not turn");
+        return round;
+    }
+    if (!agree || iou < LEAST_IOU) {
+        EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", iou, misfit);
+        return false;
+    }
+    if (pose->rig.tilt < EL_MIN_TILT - TILT_SLACK || pose->rig.tilt > EL_MAX_TILT + TILT_SLACK) {
+        EL_EXPLAIN(pose, "no turntable seen from %.0f to %.0f degrees: it fits best at %.0f", EL_MIN_TILT,
+                   EL_MAX_TILT, pose->rig.tilt);
+        return false;
+    }
+    if (pose->set.repeats) {
+        EL_EXPLAIN(pose, "turns, with views repeated in pairs");
+    } else {
+        EL_EXPLAIN(pose, "turns");
+    }
+    return true;
+}
+
+static bool turns(const Trial *trial, ElHull *hull, ElPose *pose) {
+    const ElOutline *outlines = trial->evidence->outlines;
+    pose->set.iou = el_hull_iou(hull, RAY_COUNT);
+    if (pose->ruled) {
+        EL_EXPLAIN(pose, "by a ruling");
+        return true;
+    }
+    if (fits(pose, pose->set.iou, el_camera_misfit(outlines, pose, trial->rig))) {
+        return true;
+    }
+    if (trial->natural.tilt == trial->rig.tilt && trial->natural.axis == trial->rig.axis) {
+        return false;
+    }
+    el_hull_aim(hull, trial->natural);
+    double iou = el_hull_iou(hull, RAY_COUNT);
+    el_hull_aim(hull, trial->rig);
+    bool fitting = fits(pose, iou, el_camera_misfit(outlines, pose, trial->natural));
+    pose->set.iou = fitting ? pose->set.iou : iou;
+    return fitting;
+}
+
+static bool judge_pose(void *context, int index, ElError *error) {
+    const Trial *trial = context;
+    ElPose *pose = &trial->poses[index];
+    if (!el_pose_can_be_tried(pose)) {
+        return true;
+    }
+    ElHull hull;
+    bool ok = el_hull_read(trial->evidence->sprite, pose, trial->rig, &hull, error);
+    if (ok && turns(trial, &hull, pose)) {
+        pose->set.treatment = EL_CARVE;
+        ok = el_ground_find(&hull, &pose->ground, error);
+    }
+    el_hull_free(&hull);
+    return ok;
+}
+
+bool el_poses_judge(const ElEvidence *evidence, ElRig rig, ElRig natural, ElPoses *poses, ElError *error) {
+    return el_parallel_for(poses->count, judge_pose, &(Trial){evidence, rig, natural, poses->items}, error);
+}
