@@ -29,7 +29,7 @@ typedef struct ElCheck {
 } ElCheck;
 
 typedef struct ElCheckOptions {
-    uint64_t without;      /* bit d: leave direction d out; 0 (the default) picks about one in six */
+    uint64_t without;      /* bit d: leave direction d out; 0 (the default) picks every fifth */
     double elevation;      /* degrees; default 0 */
     const ElSprite *truth; /* the same frames as seen from `elevation`; borrowed; default NULL */
     ElProgress progress;

@@ -15,7 +15,7 @@ typedef enum ElMotion {
 typedef struct ElPreviewOptions {
     /* Says which frames are one pose; borrowed. With NULL (the default) the file's own order says so. */
     const ElSurvey *survey;
-    ElLayer layer;      /* default EL_DIFFUSE */
+    ElLayer layer;      /* default EL_DIFFUSE; of EL_AO_DEPTH, the depth is shown */
     ElPixel team;       /* the player's colour, put on the diffuse and bright layers; default red */
     ElPixel background; /* default dark grey; may be transparent */
     int zoom;           /* pixels per texel, up to EL_MAX_PREVIEW_ZOOM; 0 (the default) picks by size */
@@ -27,12 +27,13 @@ typedef struct ElPreviewOptions {
 EL_API ElPreviewOptions el_preview_defaults(void);
 
 /* Draws a contact sheet with a row for each pose. `after` may be NULL; if not, its rows go under those of
- * `before`. Fails on options out of range, a layer that neither sprite has, or a sheet past 16,000 pixels a
- * side. Free the sheet with el_image_free. */
+ * `before`. Fails on options out of range, a layer that neither sprite has, or a sheet past 134 million
+ * pixels. Free the sheet with el_image_free. */
 EL_API bool el_preview_draw(const ElSprite *before, const ElSprite *after, const ElPreviewOptions *options,
                             ElImage *sheet, ElError *error);
 
-/* Writes that sheet if `path` ends in .png, or an animation if it ends in .webp. Any other name fails. */
+/* Writes that sheet if `path` ends in .png or is a pipe, and a lossless animation if it ends in .webp.
+ * Any other name fails. */
 EL_API bool el_preview_write(const ElSprite *before, const ElSprite *after, const ElPreviewOptions *options,
                              const char *path, ElError *error);
 

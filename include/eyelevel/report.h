@@ -26,7 +26,7 @@ typedef struct ElReportUnit {
 EL_API ElReport *el_report_create(ElError *error);
 EL_API void el_report_free(ElReport *report);
 
-/* Keeps the unit's figures and compressed pictures (a few hundred KiB at most), and borrows nothing.
+/* Keeps the unit's figures and compressed pictures (of bounded size and number), and borrows nothing.
  * Threads may add units at once, and the page does not depend on their order. */
 EL_API bool el_report_add(ElReport *report, const ElReportUnit *unit, ElError *error);
 

@@ -140,7 +140,7 @@ static bool read_joints(ElJson list, ElScene *scene, ElError *error) {
     return ok;
 }
 
-static bool read_cuts(ElJson list, float scale, ElSolid *solid, ElError *error) {
+static bool read_cuts(ElJson list, float scale, ElConvex *solid, ElError *error) {
     int count = 0;
     if (!el_json_array(list, 0, EL_MAX_CUTS, &count, error)) {
         return false;
@@ -173,15 +173,15 @@ static bool read_block(ElJson at, Shape shape, float taper, ElScene *scene, ElEr
         !el_scene_number(el_json_key(at, "bevel"), 0, LONGEST, scene->scale, &bevel, error)) {
         return false;
     }
-    ElSolid *solid = &scene->solids[scene->solid_count++];
-    *solid = shape == BOX ? el_solid_box(radii, taper, bevel) : el_solid_ellipsoid(radii);
+    ElConvex *solid = &scene->solids[scene->solid_count++];
+    *solid = shape == BOX ? el_convex_box(radii, taper, bevel) : el_convex_ellipsoid(radii);
     solid->placement = el_placement(turn, centre);
     return read_cuts(el_json_key(at, "cuts"), scene->scale, solid, error);
 }
 
 static void add_ball(ElScene *scene, ElPlacement placement, ElVector centre, float radius) {
-    ElSolid *ball = &scene->solids[scene->solid_count++];
-    *ball = el_solid_ellipsoid((ElVector){radius, radius, radius});
+    ElConvex *ball = &scene->solids[scene->solid_count++];
+    *ball = el_convex_ellipsoid((ElVector){radius, radius, radius});
     ball->placement = placement;
     ball->placement.origin = centre;
 }
@@ -204,8 +204,8 @@ static bool read_rod(ElJson at, Shape shape, float taper, ElScene *scene, ElErro
     }
     ElVector along = el_normalise(half);
     ElVector across = el_perpendicular(along);
-    ElSolid *rod = &scene->solids[scene->solid_count++];
-    *rod = el_solid_cylinder((ElVector){radius, radius, el_length(half)}, taper);
+    ElConvex *rod = &scene->solids[scene->solid_count++];
+    *rod = el_convex_cylinder((ElVector){radius, radius, el_length(half)}, taper);
     rod->placement = (ElPlacement){across, el_cross(along, across), along, el_add(from, half)};
     if (shape == CAPSULE) {
         add_ball(scene, rod->placement, from, radius);
@@ -248,11 +248,11 @@ static bool read_part(ElJson root, ElJson at, ElScene *scene, ElError *error) {
         return false;
     }
     for (int i = first, end = scene->solid_count; i < end; i++) {
-        ElSolid *solid = &scene->solids[i];
+        ElConvex *solid = &scene->solids[i];
         solid->material = material;
         solid->joint = joint;
         if (mirrored) {
-            ElSolid *twin = &scene->solids[scene->solid_count++];
+            ElConvex *twin = &scene->solids[scene->solid_count++];
             *twin = *solid;
             twin->joint = twin_joint;
             twin->placement = el_placement_within(&MIRROR, &solid->placement);
@@ -269,7 +269,7 @@ bool el_scene_read_body(ElJson root, ElScene *scene, ElError *error) {
         !el_json_array(parts, 1, MAX_PARTS, &count, error)) {
         return false;
     }
-    scene->solids = el_pool_allocate(&scene->pool, (size_t)count * SOLIDS_PER_PART, sizeof(ElSolid), error);
+    scene->solids = el_pool_allocate(&scene->pool, (size_t)count * SOLIDS_PER_PART, sizeof(ElConvex), error);
     bool ok = scene->solids != NULL;
     for (int i = 0; ok && i < count; i++) {
         ok = read_part(root, el_json_item(parts, i), scene, error);

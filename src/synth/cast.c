@@ -1,6 +1,6 @@
 /* Casting a grid of parallel rays at solids. Each ray starts as a stretch that holds the whole solid, and
  * every bounding surface shortens it. The loops run along a row, so that they vectorise. */
-#include "synth/solid.h"
+#include "synth/convex.h"
 
 enum {
     RUN = 64
@@ -36,7 +36,7 @@ static void clip_to_plane(Run *run, const ElHalfSpace *plane, int32_t face) {
 }
 
 /* Solved from where the planes let each ray in, which keeps a cone's other half out of it. */
-static void clip_to_quadric(Run *run, const ElSolid *solid) {
+static void clip_to_quadric(Run *run, const ElConvex *solid) {
     const ElVector squares = solid->squares;
     const ElVector start = run->start;
     const ElVector across = run->across;
@@ -60,7 +60,7 @@ static void clip_to_quadric(Run *run, const ElSolid *solid) {
     }
 }
 
-static void cast_run(Run *run, const ElSolid *solid) {
+static void cast_run(Run *run, const ElConvex *solid) {
     float beyond = el_length(solid->reach) + 1;
     for (int i = 0; i < RUN; i++) {
         run->enter[i] = -beyond;
@@ -88,9 +88,9 @@ static int cell_at(float position, float start, float step, int count) {
     return (int)el_clampf((position - start) / step + 0.5F, 0, (float)count);
 }
 
-static void cast_solid(const ElSolid *solid, int32_t first_surface, const ElRays *rays) {
-    ElRange rows = el_solids_range(solid, 1, rays->axes.down);
-    ElRange columns = el_solids_range(solid, 1, rays->axes.right);
+static void cast_solid(const ElConvex *solid, int32_t first_surface, const ElRays *rays) {
+    ElRange rows = el_convex_range(solid, 1, rays->axes.down);
+    ElRange columns = el_convex_range(solid, 1, rays->axes.right);
     int first_column = cell_at(columns.low, rays->left, rays->step, rays->width);
     int end_column = cell_at(columns.high, rays->left, rays->step, rays->width);
     int end_row = cell_at(rows.high, rays->top, rays->step, rays->height);
@@ -110,7 +110,7 @@ static void cast_solid(const ElSolid *solid, int32_t first_surface, const ElRays
     }
 }
 
-void el_solids_cast(const ElSolid *solids, int count, const ElRays *rays) {
+void el_convex_cast(const ElConvex *solids, int count, const ElRays *rays) {
     for (int i = 0; i < rays->width * rays->height; i++) {
         rays->distances[i] = INFINITY;
         rays->surfaces[i] = EL_NO_SURFACE;

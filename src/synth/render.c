@@ -51,11 +51,11 @@ static ElVector lit_colour(const Canvas *canvas, ElVector colour, float shine, E
 static void shade(const Canvas *canvas, int32_t surface, ElVector seen, float hits, Texel *texel) {
     const ElShot *shot = canvas->shot;
     int index = surface / EL_FACES_PER_SOLID;
-    const ElSolid *solid = &shot->solids[index];
+    const ElConvex *solid = &shot->solids[index];
     const ElMaterial *material = &shot->scene->materials[solid->material];
     ElVector point = el_unproject(&canvas->rays.axes, seen);
     ElVector own_point = el_turn_in(&solid->placement, el_subtract(point, solid->placement.origin));
-    ElVector own_normal = el_solid_normal(solid, surface % EL_FACES_PER_SOLID, own_point);
+    ElVector own_normal = el_convex_normal(solid, surface % EL_FACES_PER_SOLID, own_point);
     ElVector normal = el_turn_out(&solid->placement, own_normal);
     ElVector colour = el_paint(shot->scene, index, own_point, own_normal);
     float openness = el_sky_lit(shot->sky, point, normal);
@@ -160,7 +160,7 @@ static void draw_bands(Canvas *canvas) {
     float top = canvas->rays.top;
     for (int first = 0; first < picture->height; first += BAND) {
         canvas->rays.top = top + (float)(first * scene->texel_size);
-        el_solids_cast(canvas->shot->solids, scene->solid_count, &canvas->rays);
+        el_convex_cast(canvas->shot->solids, scene->solid_count, &canvas->rays);
         for (int row = first; row < el_min(first + BAND, picture->height); row++) {
             for (int column = 0; column < picture->width; column++) {
                 Texel texel = gather(canvas, column, row - first);
@@ -177,8 +177,8 @@ static bool frame_unit(Canvas *canvas, ElPool *pool, ElError *error) {
     const ElShot *shot = canvas->shot;
     const ElScene *scene = shot->scene;
     ElAxes axes = el_axes(shot->heading, shot->elevation);
-    ElRange columns = el_solids_range(shot->solids, scene->solid_count, axes.right);
-    ElRange rows = el_solids_range(shot->solids, scene->solid_count, axes.down);
+    ElRange columns = el_convex_range(shot->solids, scene->solid_count, axes.right);
+    ElRange rows = el_convex_range(shot->solids, scene->solid_count, axes.down);
     float texel = (float)scene->texel_size;
     float origin_column = (float)(scene->box_width / 2.0 + scene->camera.axis_dx);
     float origin_row = (float)(scene->box_height / 2.0 + scene->camera.ground_dy);

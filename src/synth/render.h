@@ -7,7 +7,7 @@
 
 typedef struct ElShot {
     const ElScene *scene;
-    const ElSolid *solids; /* the scene's, posed */
+    const ElConvex *solids; /* the scene's, posed */
     const ElSky *sky;
     double heading, elevation;
     ElFlaws flaws;

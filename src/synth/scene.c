@@ -18,7 +18,7 @@ static ElVector between(ElVector from, ElVector to, float share) {
     return el_along(from, el_subtract(to, from), share);
 }
 
-void el_scene_pose(const ElScene *scene, const ElPose *pose, ElSolid *solids) {
+void el_scene_pose(const ElScene *scene, const ElPose *pose, ElConvex *solids) {
     ElPlacement joints[EL_MAX_JOINTS];
     const ElPlacement lifted = el_placement((ElVector){0}, (ElVector){0, 0, pose->lift});
     for (int i = 0; i < scene->joint_count; i++) {
@@ -61,11 +61,11 @@ static bool list_poses(ElScene *scene, ElError *error) {
                    scene->frame_count, MAX_FRAMES);
 }
 
-static bool stand_poses(ElScene *scene, ElSolid *solids, ElError *error) {
+static bool stand_poses(ElScene *scene, ElConvex *solids, ElError *error) {
     float shared = -INFINITY;
     for (ElPose *pose = scene->poses; pose < scene->poses + scene->pose_count; pose++) {
         el_scene_pose(scene, pose, solids);
-        pose->lift = -el_solids_lowest(solids, scene->solid_count);
+        pose->lift = -el_convex_lowest(solids, scene->solid_count);
         if (!isfinite(pose->lift)) {
             return EL_FAIL(error, EL_ERROR_INPUT, "cuts and bevels leave nothing of the parts");
         }
@@ -77,18 +77,18 @@ static bool stand_poses(ElScene *scene, ElSolid *solids, ElError *error) {
     return true;
 }
 
-static Extent measure_poses(const ElScene *scene, ElSolid *solids) {
+static Extent measure_poses(const ElScene *scene, ElConvex *solids) {
     enum {
         HEADING_STEP = 10
     }; /* degrees: it misses the radius by under half a percent */
     Extent extent = {0};
     for (int i = 0; i < scene->pose_count; i++) {
         el_scene_pose(scene, &scene->poses[i], solids);
-        ElRange height = el_solids_range(solids, scene->solid_count, (ElVector){0, 0, 1});
+        ElRange height = el_convex_range(solids, scene->solid_count, (ElVector){0, 0, 1});
         extent.height.low = el_minf(extent.height.low, height.low);
         extent.height.high = el_maxf(extent.height.high, height.high);
         for (int heading = 0; heading < 180; heading += HEADING_STEP) {
-            ElRange across = el_solids_range(solids, scene->solid_count, el_axes(heading, 0).right);
+            ElRange across = el_convex_range(solids, scene->solid_count, el_axes(heading, 0).right);
             extent.radius = el_maxf(extent.radius, el_maxf(-across.low, across.high));
         }
     }
@@ -113,7 +113,7 @@ static void choose_camera(ElScene *scene, Extent extent) {
     }
 }
 
-static bool fit_camera(ElScene *scene, ElSolid *solids, ElError *error) {
+static bool fit_camera(ElScene *scene, ElConvex *solids, ElError *error) {
     Extent extent = measure_poses(scene, solids);
     float reach = hypotf(extent.radius, (extent.height.high - extent.height.low) / 2);
     if (reach > MAX_REACH) {
@@ -125,7 +125,7 @@ static bool fit_camera(ElScene *scene, ElSolid *solids, ElError *error) {
 }
 
 bool el_scene_settle(ElScene *scene, ElError *error) {
-    ElSolid *solids = el_allocate(scene->solid_count, sizeof *solids, error);
+    ElConvex *solids = el_allocate(scene->solid_count, sizeof *solids, error);
     bool settled = solids && list_poses(scene, error) && stand_poses(scene, solids, error) &&
                    fit_camera(scene, solids, error);
     free(solids);

@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 #include "eyelevel/synth.h"
-#include "synth/solid.h"
+#include "synth/convex.h"
 
 enum {
     EL_MAX_JOINTS = 128,
@@ -80,7 +80,7 @@ struct ElScene {
     int joint_count, solid_count, key_count;
     ElMaterial *materials;
     ElJoint joints[EL_MAX_JOINTS];
-    ElSolid *solids;
+    ElConvex *solids;
     ElKey *keys;
     /* Made by el_scene_settle. */
     int pose_count, frame_count;
@@ -91,6 +91,6 @@ struct ElScene {
 bool el_scene_settle(ElScene *scene, ElError *error);
 
 /* Fills `solids`, which has room for all the scene's, with where they are in a pose. */
-void el_scene_pose(const ElScene *scene, const ElPose *pose, ElSolid *solids);
+void el_scene_pose(const ElScene *scene, const ElPose *pose, ElConvex *solids);
 
 #endif

@@ -10,12 +10,12 @@ enum {
 static const float CLEARANCE = 1.1F;
 static const float GOLDEN_ANGLE = 2.39996323F; /* radians; it spreads points evenly over a sphere */
 
-static bool cast(ElRays *light, ElVector toward, int most_rays, const ElSolid *solids, int count,
+static bool cast(ElRays *light, ElVector toward, int most_rays, const ElConvex *solids, int count,
                  ElPool *pool, ElError *error) {
     ElVector right = el_perpendicular(toward);
     ElAxes axes = {right, el_cross(right, toward), el_scale(toward, -1)};
-    ElRange columns = el_solids_range(solids, count, axes.right);
-    ElRange rows = el_solids_range(solids, count, axes.down);
+    ElRange columns = el_convex_range(solids, count, axes.right);
+    ElRange rows = el_convex_range(solids, count, axes.down);
     float width = columns.high - columns.low;
     float height = rows.high - rows.low;
     float step = el_maxf(1, el_maxf(width, height) / (float)most_rays);
@@ -32,16 +32,16 @@ static bool cast(ElRays *light, ElVector toward, int most_rays, const ElSolid *s
     if (!light->distances || !light->surfaces) {
         return false;
     }
-    el_solids_cast(solids, count, light);
+    el_convex_cast(solids, count, light);
     return true;
 }
 
-bool el_shadow_cast(ElRays *light, ElVector toward, const ElSolid *solids, int count, ElPool *pool,
+bool el_shadow_cast(ElRays *light, ElVector toward, const ElConvex *solids, int count, ElPool *pool,
                     ElError *error) {
     return cast(light, toward, MOST_KEY_RAYS, solids, count, pool, error);
 }
 
-bool el_sky_cast(ElSky *sky, const ElSolid *solids, int count, ElPool *pool, ElError *error) {
+bool el_sky_cast(ElSky *sky, const ElConvex *solids, int count, ElPool *pool, ElError *error) {
     for (int i = 0; i < EL_SKY_LIGHTS; i++) {
         float z = 1 - (2 * (float)i + 1) / EL_SKY_LIGHTS;
         float radius = sqrtf(1 - z * z);

@@ -45,7 +45,7 @@ static bool draw_pose(void *context, int index, ElError *error) {
     Job *job = context;
     const ElScene *scene = job->scene;
     ElPool pool = {0};
-    ElSolid *solids = el_pool_allocate(&pool, scene->solid_count, sizeof *solids, error);
+    ElConvex *solids = el_pool_allocate(&pool, scene->solid_count, sizeof *solids, error);
     if (!solids) {
         return false;
     }

@@ -1,6 +1,6 @@
 /* Convex solids, and what parallel rays see of them. */
-#ifndef EL_SYNTH_SOLID_H
-#define EL_SYNTH_SOLID_H
+#ifndef EL_SYNTH_CONVEX_H
+#define EL_SYNTH_CONVEX_H
 
 #include "core/vector.h"
 
@@ -26,7 +26,7 @@ typedef struct ElHalfSpace {
 
 /* What lies inside all of some half-spaces and, if it is curved, inside a quadric:
  * squares . (x^2, y^2, z^2) + linear_z z + constant <= 0. */
-typedef struct ElSolid {
+typedef struct ElConvex {
     ElPlacement placement;
     ElVector reach; /* half the sides of a box around it, on its own axes */
     int plane_count;
@@ -35,7 +35,7 @@ typedef struct ElSolid {
     ElVector squares;
     float linear_z, constant;
     int joint, material;
-} ElSolid;
+} ElConvex;
 
 typedef struct ElRange {
     float low, high;
@@ -68,20 +68,20 @@ static inline ElVector el_perpendicular(ElVector unit) {
 }
 
 /* Shapes about the origin. `taper` is the width at the top (+z) over that at the bottom. */
-ElSolid el_solid_ellipsoid(ElVector radii);
-ElSolid el_solid_cylinder(ElVector radii, float taper);
-ElSolid el_solid_box(ElVector radii, float taper, float bevel);
+ElConvex el_convex_ellipsoid(ElVector radii);
+ElConvex el_convex_cylinder(ElVector radii, float taper);
+ElConvex el_convex_box(ElVector radii, float taper, float bevel);
 
 /* The outward normal at a point of a face, both on the solid's own axes. */
-ElVector el_solid_normal(const ElSolid *solid, int face, ElVector point);
+ElVector el_convex_normal(const ElConvex *solid, int face, ElVector point);
 
 /* A range of direction . p that holds all the solids, with some to spare. */
-ElRange el_solids_range(const ElSolid *solids, int count, ElVector direction);
+ElRange el_convex_range(const ElConvex *solids, int count, ElVector direction);
 
 /* The least z that the solids reach. */
-float el_solids_lowest(const ElSolid *solids, int count);
+float el_convex_lowest(const ElConvex *solids, int count);
 
 /* Fills the rays' distances and surfaces. */
-void el_solids_cast(const ElSolid *solids, int count, const ElRays *rays);
+void el_convex_cast(const ElConvex *solids, int count, const ElRays *rays);
 
 #endif

@@ -1,4 +1,4 @@
-#include "synth/solid.h"
+#include "synth/convex.h"
 
 /* Rays a side, to find a solid's lowest point. Odd, so that one meets the pole of a ball. */
 enum {
@@ -25,22 +25,22 @@ ElPlacement el_placement_within(const ElPlacement *outer, const ElPlacement *inn
                          el_add(outer->origin, el_turn_out(outer, inner->origin))};
 }
 
-static void add_plane(ElSolid *solid, ElVector normal, float offset) {
+static void add_plane(ElConvex *solid, ElVector normal, float offset) {
     float scale = 1 / el_length(normal);
     solid->planes[solid->plane_count++] = (ElHalfSpace){el_scale(normal, scale), offset * scale};
 }
 
-ElSolid el_solid_ellipsoid(ElVector radii) {
-    return (ElSolid){.reach = radii,
+ElConvex el_convex_ellipsoid(ElVector radii) {
+    return (ElConvex){.reach = radii,
                      .curved = true,
                      .squares = {1 / (radii.x * radii.x), 1 / (radii.y * radii.y), 1 / (radii.z * radii.z)},
                      .constant = -1};
 }
 
 /* A solid with a top and a bottom. At height z it is `middle + slope z` times as wide as its bottom. */
-static ElSolid slab(ElVector radii, float taper, float *middle, float *slope) {
+static ElConvex slab(ElVector radii, float taper, float *middle, float *slope) {
     float widest = el_maxf(taper, 1);
-    ElSolid solid = {.reach = {radii.x * widest, radii.y * widest, radii.z}};
+    ElConvex solid = {.reach = {radii.x * widest, radii.y * widest, radii.z}};
     add_plane(&solid, (ElVector){0, 0, 1}, radii.z);
     add_plane(&solid, (ElVector){0, 0, -1}, radii.z);
     *middle = (taper + 1) / 2;
@@ -48,10 +48,10 @@ static ElSolid slab(ElVector radii, float taper, float *middle, float *slope) {
     return solid;
 }
 
-ElSolid el_solid_cylinder(ElVector radii, float taper) {
+ElConvex el_convex_cylinder(ElVector radii, float taper) {
     float middle = 0;
     float slope = 0;
-    ElSolid solid = slab(radii, taper, &middle, &slope);
+    ElConvex solid = slab(radii, taper, &middle, &slope);
     solid.curved = true;
     solid.squares = (ElVector){1 / (radii.x * radii.x), 1 / (radii.y * radii.y), -slope * slope};
     solid.linear_z = -2 * middle * slope;
@@ -59,10 +59,10 @@ ElSolid el_solid_cylinder(ElVector radii, float taper) {
     return solid;
 }
 
-ElSolid el_solid_box(ElVector radii, float taper, float bevel) {
+ElConvex el_convex_box(ElVector radii, float taper, float bevel) {
     float middle = 0;
     float slope = 0;
-    ElSolid solid = slab(radii, taper, &middle, &slope);
+    ElConvex solid = slab(radii, taper, &middle, &slope);
     add_plane(&solid, (ElVector){1, 0, -radii.x * slope}, radii.x * middle);
     add_plane(&solid, (ElVector){-1, 0, -radii.x * slope}, radii.x * middle);
     add_plane(&solid, (ElVector){0, 1, -radii.y * slope}, radii.y * middle);
@@ -77,7 +77,7 @@ ElSolid el_solid_box(ElVector radii, float taper, float bevel) {
     return solid;
 }
 
-ElVector el_solid_normal(const ElSolid *solid, int face, ElVector point) {
+ElVector el_convex_normal(const ElConvex *solid, int face, ElVector point) {
     if (face != EL_CURVED_FACE) {
         return solid->planes[face].normal;
     }
@@ -85,9 +85,9 @@ ElVector el_solid_normal(const ElSolid *solid, int face, ElVector point) {
                                    solid->squares.z * point.z + solid->linear_z / 2});
 }
 
-ElRange el_solids_range(const ElSolid *solids, int count, ElVector direction) {
+ElRange el_convex_range(const ElConvex *solids, int count, ElVector direction) {
     ElRange range = {INFINITY, -INFINITY};
-    for (const ElSolid *solid = solids; solid < solids + count; solid++) {
+    for (const ElConvex *solid = solids; solid < solids + count; solid++) {
         ElVector own = el_turn_in(&solid->placement, direction);
         ElVector corner = {own.x * solid->reach.x, own.y * solid->reach.y, own.z * solid->reach.z};
         bool is_ellipsoid = solid->curved && solid->squares.z > 0;
@@ -98,20 +98,20 @@ ElRange el_solids_range(const ElSolid *solids, int count, ElVector direction) {
     return range;
 }
 
-float el_solids_lowest(const ElSolid *solids, int count) {
+float el_convex_lowest(const ElConvex *solids, int count) {
     float distances[PROBE_SIDE * PROBE_SIDE];
     int32_t surfaces[PROBE_SIDE * PROBE_SIDE];
     const ElAxes from_below = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     float lowest = INFINITY;
-    for (const ElSolid *solid = solids; solid < solids + count; solid++) {
-        if (el_solids_range(solid, 1, from_below.away).low >= lowest) {
+    for (const ElConvex *solid = solids; solid < solids + count; solid++) {
+        if (el_convex_range(solid, 1, from_below.away).low >= lowest) {
             continue;
         }
         float reach = el_length(solid->reach);
         ElVector centre = solid->placement.origin;
         ElRays rays = {from_below, centre.x - reach, centre.y - reach, 2 * reach / PROBE_SIDE,
                        PROBE_SIDE, PROBE_SIDE,       distances,        surfaces};
-        el_solids_cast(solid, 1, &rays);
+        el_convex_cast(solid, 1, &rays);
         for (int i = 0; i < PROBE_SIDE * PROBE_SIDE; i++) {
             lowest = el_minf(lowest, distances[i]);
         }

@@ -1,0 +1,70 @@
+#include "preview/look.h"
+
+#include "core/vector.h"
+
+static uint8_t tinted(uint8_t level, uint8_t team, uint8_t mask) {
+    return el_to_byte((float)level * el_lerp(1, (float)team / 255, (float)mask / 255));
+}
+
+static ElPixel normal_map_colour(ElPixel stored, bool mirrored) {
+    float x = (float)stored.r / 127.5F - 1;
+    float y = (float)stored.a / 127.5F - 1;
+    float z = sqrtf(el_maxf(1 - x * x - y * y, 0));
+    return (ElPixel){mirrored ? 255 - stored.r : stored.r, stored.a, el_to_byte(127.5F * (z + 1)), 0};
+}
+
+static ElPixel colour_at(const ElPicture *picture, size_t at, bool mirrored,
+                         const ElPreviewOptions *options) {
+    ElPixel stored = picture->layers[options->layer][at];
+    uint8_t mask = picture->layers[EL_TEAMCOLOR] ? picture->layers[EL_TEAMCOLOR][at].r : 0;
+    switch (options->layer) {
+    case EL_DIFFUSE:
+    case EL_BRIGHT:
+        return (ElPixel){tinted(stored.r, options->team.r, mask), tinted(stored.g, options->team.g, mask),
+                         tinted(stored.b, options->team.b, mask), 0};
+    case EL_NORMAL:
+        return normal_map_colour(stored, mirrored);
+    case EL_AO_DEPTH:
+        return (ElPixel){stored.a, stored.a, stored.a, 0};
+    default:
+        return stored;
+    }
+}
+
+bool el_look(const ElSprite *sprite, int frame, bool mirrored, const ElPreviewOptions *options,
+             ElImage *image, ElError *error) {
+    ElLayerSet layers = EL_LAYER_BIT(EL_DIFFUSE) | EL_LAYER_BIT(EL_TEAMCOLOR) | EL_LAYER_BIT(options->layer);
+    ElPicture picture = {0};
+    bool ok = el_sprite_get(sprite, frame, layers, &picture, error) &&
+              el_image_create(image, picture.width, picture.height, error);
+    for (int y = 0; ok && y < picture.height; y++) {
+        ElPixel *row = image->pixels + (size_t)y * picture.width;
+        for (int x = 0; x < picture.width; x++) {
+            size_t at = (size_t)y * picture.width + (mirrored ? picture.width - 1 - x : x);
+            row[x] = colour_at(&picture, at, mirrored, options);
+            row[x].a = picture.layers[EL_DIFFUSE][at].a;
+        }
+    }
+    el_picture_free(&picture);
+    return ok;
+}
+
+static ElPixel over(ElPixel top, ElPixel under) {
+    if (top.a == 0 || top.a == 255) {
+        return top.a ? top : under;
+    }
+    float alpha = el_lerp(under.a, 255, (float)top.a / 255);
+    float share = (float)top.a / alpha;
+    return (ElPixel){el_to_byte(el_lerp(under.r, top.r, share)), el_to_byte(el_lerp(under.g, top.g, share)),
+                     el_to_byte(el_lerp(under.b, top.b, share)), el_to_byte(alpha)};
+}
+
+void el_lay_over(const ElImage *image, int zoom, ElImage *under, int left, int top) {
+    for (int y = 0; y < image->height * zoom; y++) {
+        const ElPixel *source = image->pixels + (size_t)(y / zoom) * image->width;
+        ElPixel *target = under->pixels + (size_t)(top + y) * under->width + left;
+        for (int x = 0; x < image->width * zoom; x++) {
+            target[x] = over(source[x / zoom], target[x]);
+        }
+    }
+}

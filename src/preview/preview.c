@@ -1,0 +1,56 @@
+#include "core/file.h"
+#include "eyelevel/files.h"
+#include "preview/clip.h"
+
+#include <limits.h>
+
+/* Degrees: three-quarter, side and front views. */
+static const float PLAY_HEADINGS[EL_CLIP_PLAYS] = {135, 90, 180};
+
+static void choose_cues(ElClip *clip) {
+    const ElStage *stage = clip->stage;
+    ElMotion motion = stage->options.motion;
+    if (motion != EL_PLAY) {
+        el_clip_add_turn(clip);
+    }
+    bool plays = motion == EL_PLAY || (motion == EL_TURN_THEN_PLAY && stage->pose_count > 1);
+    for (int i = 0; plays && i < EL_CLIP_PLAYS; i++) {
+        el_clip_add_poses(clip, PLAY_HEADINGS[i], INT_MAX);
+    }
+    if (motion != EL_TURN || stage->pose_count == 0) {
+        el_clip_add_stills(clip, INT_MAX);
+    }
+}
+
+static bool write_animation(ElStage *stage, const char *path, ElError *error) {
+    ElClip clip;
+    if (!el_clip_start(&clip, stage, error)) {
+        return false;
+    }
+    choose_cues(&clip);
+    ElAnimation animation;
+    ElBuffer webp = {0};
+    bool ok = el_clip_finish(&clip, &animation, error) && el_webp_encode(&animation, &webp, error) &&
+              el_buffer_save(&webp, path, error);
+    el_buffer_free(&webp);
+    return ok;
+}
+
+bool el_preview_write(const ElSprite *before, const ElSprite *after, const ElPreviewOptions *options,
+                      const char *path, ElError *error) {
+    if (el_path_has_extension(path, ".webp")) {
+        ElStage stage;
+        bool ok =
+            el_stage_open(&stage, before, after, options, error) && write_animation(&stage, path, error);
+        el_stage_close(&stage);
+        return ok;
+    }
+    if (!el_path_has_extension(path, ".png") && el_path_kind(path) != EL_PATH_STREAM) {
+        return EL_FAIL(error, EL_ERROR_USAGE,
+                       "%s: a preview must end in .png (a sheet) or .webp (an animation)", path);
+    }
+    ElImage sheet;
+    bool ok = el_preview_draw(before, after, options, &sheet, error) && el_image_write(&sheet, path, error);
+    el_image_free(&sheet);
+    return ok;
+}

@@ -1,0 +1,300 @@
+#include "preview/stage.h"
+
+#include "core/vector.h"
+#include "eyelevel/files.h"
+#include "formats/png.h"
+#include "preview/look.h"
+
+enum {
+    COMFORTABLE_SIDE = 180, /* pixels that a chosen zoom may bring a frame up to */
+    MOST_CHOSEN_ZOOM = 4,
+    MARGIN = 4, /* pixels around a cell */
+    NO_FRAME = -1,
+};
+
+static const float SAME_HEADING = 0.5F; /* degrees */
+
+typedef struct Shown {
+    int frame;
+    bool mirrored;
+} Shown;
+
+ElPreviewOptions el_preview_defaults(void) {
+    return (ElPreviewOptions){
+        .team = {240, 56, 40, 255}, .background = {58, 62, 70, 255}, .pose = EL_NO_POSE};
+}
+
+static bool is_empty(const ElSprite *sprite, int frame) {
+    return sprite->frames[frame].width == 0 || sprite->frames[frame].height == 0;
+}
+
+static void add_still(ElSide *side, int frame) {
+    if (!is_empty(side->sprite, frame)) {
+        side->stills[side->still_count++] = frame;
+    }
+}
+
+static void sort_by_survey(ElSide *side, const ElSurvey *survey) {
+    for (const ElSet *set = survey->sets; set < survey->sets + survey->set_count; set++) {
+        if (set->treatment == EL_CARVE) {
+            side->poses[side->pose_count++] = *set;
+        }
+        for (int i = 0; i < set->count && set->treatment != EL_CARVE; i++) {
+            add_still(side, set->frames[i]);
+        }
+    }
+}
+
+/* The frames that the file's order puts in one pose with `first`, which is the earliest of them. */
+static ElSet pose_from(const ElSprite *sprite, int first, const bool *taken) {
+    ElSet set = {0};
+    int pose = sprite->frames[first].pose;
+    for (int i = first; i < sprite->frame_count && set.count < EL_MAX_DIRECTIONS; i++) {
+        if (pose == EL_NO_POSE && (sprite->frames[i].pose != pose || set.count >= sprite->run_length)) {
+            break;
+        }
+        if (sprite->frames[i].pose == pose && !taken[i]) {
+            set.frames[set.count] = i;
+            set.headings[set.count] =
+                pose != EL_NO_POSE ? sprite->frames[i].heading
+                                   : 180.0F * (float)set.count / (float)el_max(sprite->run_length - 1, 1);
+            set.count++;
+        }
+    }
+    set.count = pose == EL_NO_POSE && set.count < sprite->run_length ? 0 : set.count;
+    return set;
+}
+
+static void sort_by_order(ElSide *side, bool *taken) {
+    for (int frame = 0; frame < side->sprite->frame_count; frame++) {
+        if (taken[frame]) {
+            continue;
+        }
+        ElSet set = pose_from(side->sprite, frame, taken);
+        if (set.count < 2) {
+            add_still(side, frame);
+            continue;
+        }
+        side->poses[side->pose_count++] = set;
+        for (int i = 0; i < set.count; i++) {
+            taken[set.frames[i]] = true;
+        }
+    }
+}
+
+static bool sort_frames(ElSide *side, const ElSprite *sprite, const ElSurvey *survey, ElPool *pool,
+                        ElError *error) {
+    size_t frames = (size_t)sprite->frame_count;
+    *side = (ElSide){.sprite = sprite,
+                     .poses = el_pool_allocate(pool, survey ? (size_t)survey->set_count : frames / 2,
+                                               sizeof(ElSet), error),
+                     .stills = el_pool_allocate(pool, frames, sizeof(int), error)};
+    bool *taken = el_pool_allocate(pool, frames, sizeof *taken, error);
+    if (!side->poses || !side->stills || !taken) {
+        return false;
+    }
+    if (survey) {
+        sort_by_survey(side, survey);
+    } else {
+        sort_by_order(side, taken);
+    }
+    return true;
+}
+
+/* How many times as fine as `other` a sprite is: an HD twin, or one drawn to a larger scale. Else 1. */
+static int fineness_over(const ElSprite *sprite, const ElSprite *other) {
+    int times = sprite->box_width / el_max(other->box_width, 1);
+    bool grown =
+        sprite->box_width == times * other->box_width && sprite->box_height == times * other->box_height;
+    return el_clamp((grown ? times : 1) * other->texel_size / sprite->texel_size, 1, EL_MAX_PREVIEW_ZOOM);
+}
+
+static void choose_zooms(ElStage *stage) {
+    ElSide *before = &stage->sides[0];
+    ElSide *after = &stage->sides[stage->side_count - 1];
+    before->zoom = fineness_over(after->sprite, before->sprite);
+    after->zoom = before->zoom > 1 ? 1 : fineness_over(before->sprite, after->sprite);
+    int longest = 1;
+    const ElSet *pose = before->pose_count > 0 ? &before->poses[0] : NULL;
+    for (int i = 0; i < (pose ? pose->count : before->still_count); i++) {
+        const ElFrame *frame = &before->sprite->frames[pose ? pose->frames[i] : before->stills[i]];
+        longest = el_max(longest, before->zoom * el_max(frame->width, frame->height));
+    }
+    int zoom = stage->options.zoom;
+    for (int i = 0; i < stage->side_count; i++) {
+        stage->sides[i].zoom *= zoom > 0 ? zoom : el_clamp(COMFORTABLE_SIDE / longest, 1, MOST_CHOSEN_ZOOM);
+    }
+}
+
+static bool check_options(const ElPreviewOptions *options, ElLayerSet layers, ElError *error) {
+    if (options->zoom < 0 || options->zoom > EL_MAX_PREVIEW_ZOOM) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "the zoom must be from 1 to %d", EL_MAX_PREVIEW_ZOOM);
+    }
+    if (options->columns < 0 || options->columns > EL_MAX_DIRECTIONS) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "the columns must be from 1 to %d", EL_MAX_DIRECTIONS);
+    }
+    if ((unsigned)options->layer >= EL_LAYER_COUNT || (unsigned)options->motion > EL_PLAY) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "no such layer or motion");
+    }
+    return (layers & EL_LAYER_BIT(options->layer)) ||
+           EL_FAIL(error, EL_ERROR_INPUT, "there is no %s layer to show", el_layer_name(options->layer));
+}
+
+static bool choose_poses(ElStage *stage, ElError *error) {
+    const ElSide *last = &stage->sides[stage->side_count - 1];
+    int count = el_max(stage->sides[0].pose_count, last->pose_count);
+    int pose = stage->options.pose;
+    if (pose == EL_NO_POSE) {
+        stage->pose_count = count;
+        stage->still_count = el_max(stage->sides[0].still_count, last->still_count);
+        /* A sprite of empty frames shows as one blank cell. */
+        stage->still_count += count + stage->still_count == 0;
+        return true;
+    }
+    stage->first_pose = pose;
+    stage->pose_count = 1;
+    return (pose >= 0 && pose < count) ||
+           EL_FAIL(error, EL_ERROR_USAGE, "there is no pose %d: %d turn, counted from 0", pose, count);
+}
+
+bool el_stage_open(ElStage *stage, const ElSprite *before, const ElSprite *after,
+                   const ElPreviewOptions *options, ElError *error) {
+    *stage = (ElStage){.options = *options, .side_count = after ? 2 : 1};
+    if (!check_options(options, before->layers | (after ? after->layers : 0), error) ||
+        !sort_frames(&stage->sides[0], before, options->survey, &stage->pool, error)) {
+        return false;
+    }
+    if (after && after->frame_count == before->frame_count) {
+        stage->sides[1] = stage->sides[0];
+        stage->sides[1].sprite = after;
+    } else if (after && !sort_frames(&stage->sides[1], after, NULL, &stage->pool, error)) {
+        return false;
+    }
+    choose_zooms(stage);
+    return choose_poses(stage, error);
+}
+
+void el_stage_close(ElStage *stage) {
+    el_pool_free(&stage->pool);
+}
+
+static float degrees_apart(float a, float b) {
+    return fabsf(remainderf(a - b, 360));
+}
+
+/* As in the game, the half of a turn that is not stored is the other half mirrored. */
+static int steps_of(const ElSet *set) {
+    bool mirrors = degrees_apart(set->headings[0], set->headings[set->count - 1]) > 180 - SAME_HEADING &&
+                   degrees_apart(2 * set->headings[0], 0) < SAME_HEADING;
+    return mirrors ? 2 * (set->count - 1) : set->count;
+}
+
+static float heading_of(const ElSet *set, int step) {
+    return step < set->count ? set->headings[step] : -set->headings[steps_of(set) - step];
+}
+
+static int step_at(const ElSet *set, float heading) {
+    int best = 0;
+    for (int step = 1; step < steps_of(set); step++) {
+        if (degrees_apart(heading_of(set, step), heading) < degrees_apart(heading_of(set, best), heading)) {
+            best = step;
+        }
+    }
+    return best;
+}
+
+/* Cues count the steps of whichever side has more. */
+static const ElSet *leading_set(const ElStage *stage, int pose) {
+    const ElSide *first = &stage->sides[0];
+    const ElSide *last = &stage->sides[stage->side_count - 1];
+    bool first_leads = pose >= last->pose_count ||
+                       (pose < first->pose_count && first->poses[pose].count >= last->poses[pose].count);
+    return first_leads ? &first->poses[pose] : &last->poses[pose];
+}
+
+int el_stage_directions(const ElStage *stage, int pose) {
+    return leading_set(stage, pose)->count;
+}
+
+int el_stage_steps(const ElStage *stage, int pose) {
+    return steps_of(leading_set(stage, pose));
+}
+
+int el_stage_step_at(const ElStage *stage, int pose, float heading) {
+    return step_at(leading_set(stage, pose), heading);
+}
+
+static Shown find_frame(const ElStage *stage, const ElSide *side, ElCue cue) {
+    Shown shown = {NO_FRAME, false};
+    if (cue.pose == EL_NO_POSE && cue.step < side->still_count) {
+        shown.frame = side->stills[cue.step];
+    } else if (cue.pose != EL_NO_POSE && cue.pose < side->pose_count) {
+        const ElSet *set = &side->poses[cue.pose];
+        const ElSet *leader = leading_set(stage, cue.pose);
+        int step = set == leader ? cue.step : step_at(set, heading_of(leader, cue.step));
+        shown.mirrored = step >= set->count;
+        shown.frame = set->frames[shown.mirrored ? steps_of(set) - step : step];
+    }
+    return shown.frame == NO_FRAME || is_empty(side->sprite, shown.frame) ? (Shown){NO_FRAME, false} : shown;
+}
+
+static ElBounds bounds_of(const ElSide *side, Shown shown) {
+    const ElSprite *sprite = side->sprite;
+    const ElFrame *frame = &sprite->frames[shown.frame];
+    double scale = (double)side->zoom / sprite->texel_size;
+    int left = (int)floor((frame->left - sprite->box_width / 2.0) * scale);
+    int top = (int)floor((frame->top - sprite->box_height / 2.0) * scale);
+    int width = frame->width * side->zoom;
+    return (ElBounds){shown.mirrored ? -left - width : left, top, width, frame->height * side->zoom};
+}
+
+static ElBounds joined(ElBounds a, ElBounds b) {
+    int left = el_min(a.left, b.left);
+    int top = el_min(a.top, b.top);
+    return (ElBounds){left, top, el_max(a.left + a.width, b.left + b.width) - left,
+                      el_max(a.top + a.height, b.top + b.height) - top};
+}
+
+ElBounds el_stage_cell(const ElStage *stage, const ElCue *cues, int count) {
+    ElBounds all = {0};
+    for (int i = 0; i < count * stage->side_count; i++) {
+        const ElSide *side = &stage->sides[i % stage->side_count];
+        Shown shown = find_frame(stage, side, cues[i / stage->side_count]);
+        if (shown.frame != NO_FRAME) {
+            all = all.width > 0 ? joined(all, bounds_of(side, shown)) : bounds_of(side, shown);
+        }
+    }
+    return (ElBounds){all.left - MARGIN, all.top - MARGIN, all.width + 2 * MARGIN, all.height + 2 * MARGIN};
+}
+
+bool el_stage_backdrop(const ElStage *stage, int64_t width, int64_t height, ElImage *image, ElError *error) {
+    if (width * height > EL_MAX_IMAGE_PIXELS) {
+        return EL_FAIL(error, EL_ERROR_INPUT,
+                       "the preview would be %.0f x %.0f pixels; show one pose, fewer columns or less zoom",
+                       (double)width, (double)height);
+    }
+    if (!el_image_create(image, (int)width, (int)height, error)) {
+        return false;
+    }
+    for (int64_t i = 0; i < width * height; i++) {
+        image->pixels[i] = stage->options.background;
+    }
+    return true;
+}
+
+bool el_stage_draw(const ElStage *stage, int side_index, ElCue cue, ElImage *image, int x, int y,
+                   ElError *error) {
+    const ElSide *side = &stage->sides[side_index];
+    Shown shown = find_frame(stage, side, cue);
+    if (shown.frame == NO_FRAME || !(side->sprite->layers & EL_LAYER_BIT(stage->options.layer))) {
+        return true;
+    }
+    ElImage look = {0};
+    if (!el_look(side->sprite, shown.frame, shown.mirrored, &stage->options, &look, error)) {
+        return false;
+    }
+    ElBounds bounds = bounds_of(side, shown);
+    el_lay_over(&look, side->zoom, image, x + bounds.left, y + bounds.top);
+    el_image_free(&look);
+    return true;
+}
