@@ -6,14 +6,14 @@ static const float SAME_CAMERA = 6.0F;
 static const float TURN_SOFT = 0.3F;
 static const float TURN_POWER = 1.5F;
 static const float HIDDEN_LO = 1.5F;
-static const float HIDDEN_HI = 3.0F;
+static const float HIDDEN_HI = 3.6F;
 static const float HIDDEN_SLOPE = 1.0F;
 static const float GRAZE_LO = -0.05F;
-static const float GRAZE_HI = 0.6F;
+static const float GRAZE_HI = 0.8F;
 static const float EDGE_LO = 0.3F;
 static const float EDGE_HI = -1.0F;
 static const float EDGE_FLOOR = 0.1F;
-static const float INSET = 0.3F;
+static const float INSET = 0.0F;
 static const float CONF_HI = 0.03F;
 static const float NORMAL_REACH = 1.0F;
 static const float MINOR = 0.05F;
@@ -49,7 +49,7 @@ static void relate_views(Painter *painter, const ElCanvas *canvas) {
         float rise = views->tilt - canvas->camera.elevation;
         float apart = turn * turn + rise * rise * TURN_SOFT * TURN_SOFT + 0.01F;
         painter->kin[i] =
-            (Kinship){powf(apart, -TURN_POWER),
+            (Kinship){powf(apart / 1000, -TURN_POWER),
                       el_ramp(hypotf(turn, rise), SAME_CAMERA, 0),
                       {el_project(&canvas->axes, axes->right), el_project(&canvas->axes, axes->down),
                        el_project(&canvas->axes, axes->away)}};
@@ -80,7 +80,7 @@ static Floats rank_views(const Painter *painter, Vectors points, Vectors normals
         Floats clarity =
             v_max(clarity_in(&painter->views->view[i], points, normals), v_all(painter->kin[i].sameness));
         best = v_max(best, clarity);
-        Floats weight = (Floats)(((Ints)(clarity * painter->kin[i].closeness + 1e-30F) & ~VIEW_BITS) | i);
+        Floats weight = (Floats)(((Ints)(clarity * painter->kin[i].closeness + 1e-12F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {
             Floats lighter = v_min(weight, ranked[rank]);
             ranked[rank] = v_max(weight, ranked[rank]);
@@ -143,7 +143,7 @@ static void blend(const Painter *painter, ElVector point, ElVector normal, const
                   ElPaint *paint) {
     Sample sum = {v_all(0), v_all(0)};
     ElVector turned = {0};
-    float total = 1e-30F;
+    float total = 1e-20F;
     /* Less the first weight left out, a view enters and leaves the blend at nothing. */
     float floor = el_maxf(ranked[BLENDED_VIEWS][lane], ranked[0][lane] * MINOR);
     for (int rank = 0; rank < BLENDED_VIEWS && ranked[rank][lane] > floor; rank++) {

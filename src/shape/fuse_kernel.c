@@ -3,7 +3,7 @@
 #include "shape/sampling.h"
 
 /* Texels given back: the tightest of many noisy silhouettes cuts a little too deep. */
-static const float HULL_SLACK = 0.1F;
+static const float HULL_SLACK = 0.02F;
 static const float DEPTH_SLACK = 0.0F;
 
 /* Texels: however far in front of a depth a cell is, that view's vote counts for no more than this. */
@@ -15,6 +15,8 @@ static const float SOLID_BAND = 2.5F;
 /* The weight, against 1 for a square view, of the belief that a cell of the hull is solid. */
 static const float PRIOR_WEIGHT = 0.02F;
 
+static const float FREE_WEIGHT = 1.0F;
+static const float BEHIND_SHARE = 0.33F;
 typedef struct Column {
     const ElViews *views;
     Plumb plumbs[EL_MAX_DIRECTIONS];
@@ -39,7 +41,7 @@ static Floats depth_distances(const Column *column, int z) {
         Floats facing = plumb_least(&column->plumbs[i], view->trust, z);
         Floats ahead =
             plumb_sample(&column->plumbs[i], view->depth, z) - (descent + column->top_distances[i]);
-        Floats weight = facing * facing * v_ramp(ahead, -SOLID_BAND, -SOLID_BAND / 3);
+        Floats weight = facing * facing * (v_ramp(ahead, -SOLID_BAND, -SOLID_BAND * BEHIND_SHARE) + FREE_WEIGHT * v_ramp(ahead * facing, 1, 2));
         sum += weight * v_min(ahead * facing, v_all(FREE_BAND));
         weights += weight;
     }

@@ -9,7 +9,7 @@ static const float NORMAL_MATTE = 54;
 static const float COVERAGE_NOISE = 0.03F;
 
 /* Cosine: depth that changes faster than a surface this steep is a step between two parts. */
-static const float STEP_FACING = 0.25F;
+static const float STEP_FACING = -0.03F;
 
 /* Texels: the outline's distance is exact this far to either side, which is all that sampling needs. */
 enum {

@@ -7,7 +7,7 @@ static const float MOST_NODES = 400000;
 static const float LEAST_STEP = 2;
 
 /* The share of directions that lead to seen surface, on the film. Under a half, it sags like a real belly. */
-static const float FILM_SHARE = 0.45F;
+static const float FILM_SHARE = 0.36F;
 static const float RING0 = 2;
 static const float RING1 = 2;
 static const float RING2 = 1;

@@ -4,13 +4,13 @@
 
 static const float AGREE = 1.2F;
 static const float VISIBLE = 2.5F;
-static const float FACE_LO = 0.15F;
-static const float FACE_HI = 0.4F;
+static const float FACE_LO = 0.05F;
+static const float FACE_HI = 0.1F;
 static const float SEEN_LO = 0.3F;
 static const float SEEN_HI = 1.0F;
 static const float UPRIGHT = 0.0F;
 static const float SKIN = 1.5F;
-static const float SKIN_SEEN = 0.5F;
+static const float SKIN_SEEN = 0.35F;
 static const float SKIN_SLOPE = 3.0F;
 
 static Floats sightings(const ElView *view, Vectors points, Vectors normals) {
