@@ -17,7 +17,7 @@ typedef struct ElPreviewOptions {
     const ElSurvey *survey;
     ElLayer layer;      /* default EL_DIFFUSE; of EL_AO_DEPTH, the depth is shown */
     ElPixel team;       /* the player's colour, put on the diffuse and bright layers; default red */
-    ElPixel background; /* default dark grey; may be transparent */
+    ElPixel background; /* default slate grey; may be transparent */
     int zoom;           /* pixels per texel, up to EL_MAX_PREVIEW_ZOOM; 0 (the default) picks by size */
     int pose;           /* shows this one alone, counted from 0; default EL_NO_POSE, for all */
     int columns;        /* directions shown of each pose, evenly spread; 0 (the default) picks */

@@ -2,6 +2,8 @@
 
 #include "core/vector.h"
 
+#include <stdlib.h>
+
 static uint8_t tinted(uint8_t level, uint8_t team, uint8_t mask) {
     return el_to_byte((float)level * el_lerp(1, (float)team / 255, (float)mask / 255));
 }
@@ -11,6 +13,15 @@ static ElPixel normal_map_colour(ElPixel stored, bool mirrored) {
     float y = (float)stored.a / 127.5F - 1;
     float z = sqrtf(el_maxf(1 - x * x - y * y, 0));
     return (ElPixel){mirrored ? 255 - stored.r : stored.r, stored.a, el_to_byte(127.5F * (z + 1)), 0};
+}
+
+/* Nearer is brighter. A unit spans few levels, so blue contours show the slope between them. */
+static ElPixel depth_colour(uint8_t level) {
+    enum {
+        CONTOUR_LEVELS = 16
+    };
+    int contour = abs(level % CONTOUR_LEVELS - CONTOUR_LEVELS / 2) * 255 / CONTOUR_LEVELS;
+    return (ElPixel){el_to_byte(sqrtf(255 * (float)level)), level, (uint8_t)(level > 0 ? contour : 0), 0};
 }
 
 static ElPixel colour_at(const ElPicture *picture, size_t at, bool mirrored,
@@ -25,7 +36,7 @@ static ElPixel colour_at(const ElPicture *picture, size_t at, bool mirrored,
     case EL_NORMAL:
         return normal_map_colour(stored, mirrored);
     case EL_AO_DEPTH:
-        return (ElPixel){stored.a, stored.a, stored.a, 0};
+        return depth_colour(stored.a);
     default:
         return stored;
     }

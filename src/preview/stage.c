@@ -21,7 +21,7 @@ typedef struct Shown {
 
 ElPreviewOptions el_preview_defaults(void) {
     return (ElPreviewOptions){
-        .team = {240, 56, 40, 255}, .background = {58, 62, 70, 255}, .pose = EL_NO_POSE};
+        .team = {240, 56, 40, 255}, .background = {96, 104, 116, 255}, .pose = EL_NO_POSE};
 }
 
 static bool is_empty(const ElSprite *sprite, int frame) {

@@ -32,9 +32,9 @@ static void add_plane(ElConvex *solid, ElVector normal, float offset) {
 
 ElConvex el_convex_ellipsoid(ElVector radii) {
     return (ElConvex){.reach = radii,
-                     .curved = true,
-                     .squares = {1 / (radii.x * radii.x), 1 / (radii.y * radii.y), 1 / (radii.z * radii.z)},
-                     .constant = -1};
+                      .curved = true,
+                      .squares = {1 / (radii.x * radii.x), 1 / (radii.y * radii.y), 1 / (radii.z * radii.z)},
+                      .constant = -1};
 }
 
 /* A solid with a top and a bottom. At height z it is `middle + slope z` times as wide as its bottom. */

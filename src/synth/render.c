@@ -10,9 +10,10 @@ enum {
 };
 
 /* Shares of a surface's own colour. */
-static const ElVector KEY_LIGHT = {0.78F, 0.73F, 0.64F};
+static const ElVector KEY_LIGHT = {0.72F, 0.67F, 0.58F};
 static const ElVector SKY_LIGHT = {0.62F, 0.66F, 0.74F};
 static const ElVector GROUND_LIGHT = {0.40F, 0.37F, 0.35F};
+static const float BOUNCED_LIGHT = 0.25F; /* of the ambient light, what reaches even a closed corner */
 static const float EVEN_LIGHT_OCCLUSION = 0.3F;
 static const float HIGHLIGHT_LEVEL = 170;
 static const int HIGHLIGHT_SQUARINGS = 5; /* the highlight is a cosine to the power 32 */
@@ -39,7 +40,8 @@ static ElVector lit_colour(const Canvas *canvas, ElVector colour, float shine, E
     float facing = -el_dot(canvas->light.axes.away, normal);
     float key = facing > 0 ? el_shadow_lit(&canvas->light, point, normal) : 0;
     ElVector ambient = el_along(GROUND_LIGHT, el_subtract(SKY_LIGHT, GROUND_LIGHT), (normal.z + 1) / 2);
-    ElVector light = el_along(el_scale(ambient, openness), KEY_LIGHT, key * facing);
+    ElVector light =
+        el_along(el_scale(ambient, el_lerp(BOUNCED_LIGHT, 1, openness)), KEY_LIGHT, key * facing);
     float highlight = el_maxf(el_dot(canvas->halfway, normal), 0.25F); /* far from denormal numbers */
     for (int i = 0; i < HIGHLIGHT_SQUARINGS; i++) {
         highlight *= highlight;
