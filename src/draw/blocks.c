@@ -58,7 +58,7 @@ static ElPixel first_hit(const ElVoxels *voxels, const Ray *ray) {
     for (int axis = 0; axis < 3; axis++) {
         next[axis] = leaving(ray, axis, cell.at[axis]);
     }
-    while (el_voxels_hold(voxels, cell)) {
+    while (el_cell_fits(cell, voxels->size)) {
         if (el_voxel(voxels, cell)->a) {
             return *el_voxel(voxels, cell);
         }

@@ -21,7 +21,7 @@ ElVoxels *el_voxels_create(ElCell size, ElError *error) {
     /* Whole numbers, so that cells meet texels edge to edge. */
     ElVector origin = {-floorf((float)size.at[0] / 2), -floorf((float)size.at[1] / 2), 0};
     *voxels = (ElVoxels){size, origin, NULL};
-    voxels->cells = el_allocate(el_voxels_total(voxels), sizeof *voxels->cells, error);
+    voxels->cells = el_allocate(el_cell_total(voxels->size), sizeof *voxels->cells, error);
     if (!voxels->cells) {
         free(voxels);
         return NULL;
@@ -36,8 +36,16 @@ void el_voxels_free(ElVoxels *voxels) {
     }
 }
 
-static ElCell shifted(ElCell cell, ElCell by) {
-    return (ElCell){{cell.at[0] + by.at[0], cell.at[1] + by.at[1], cell.at[2] + by.at[2]}};
+bool el_voxel_is_exposed(const ElVoxels *voxels, ElCell cell) {
+    if (!el_voxel_is_solid(voxels, cell)) {
+        return false;
+    }
+    for (int face = 0; face < EL_CELL_FACES; face++) {
+        if (!el_voxel_is_solid(voxels, el_cell_neighbour(cell, face))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 ElVoxels *el_voxels_trim(const ElVoxels *voxels, ElError *error) {
@@ -54,19 +62,18 @@ ElVoxels *el_voxels_trim(const ElVoxels *voxels, ElError *error) {
         el_error_set(error, EL_ERROR_INPUT, "the model is empty");
         return NULL;
     }
-    ElVoxels *trimmed = el_voxels_create(shifted(end, (ElCell){{-low.at[0], -low.at[1], -low.at[2]}}), error);
+    ElVoxels *trimmed = el_voxels_create(el_cell_add(end, low, -1), error);
     if (trimmed) {
         do {
-            *el_voxel(trimmed, cell) = *el_voxel(voxels, shifted(cell, low));
+            *el_voxel(trimmed, cell) = *el_voxel(voxels, el_cell_add(cell, low, 1));
         } while (el_cell_next(&cell, trimmed->size));
     }
     return trimmed;
 }
 
 void el_voxels_bounds(const ElVoxels *voxels, ElVector *low, ElVector *high) {
-    const int *size = voxels->size.at;
     *low = voxels->origin;
-    *high = el_add(voxels->origin, (ElVector){(float)size[0], (float)size[1], (float)size[2]});
+    *high = el_voxel_corner(voxels, voxels->size);
 }
 
 /* How far a coordinate is from the cell that starts at `start`. */
@@ -83,7 +90,7 @@ static float nearest_cell(const ElVoxels *voxels, ElVector point, bool solid, El
     float least = REACH;
     ElCell offset = {{0}};
     do {
-        ElCell cell = shifted(first, offset);
+        ElCell cell = el_cell_add(first, offset, 1);
         float distance = el_length(
             (ElVector){gap(place.x, cell.at[0]), gap(place.y, cell.at[1]), gap(place.z, cell.at[2])});
         if (distance < least && el_voxel_is_solid(voxels, cell) == solid) {
