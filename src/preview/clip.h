@@ -3,20 +3,20 @@
 #define EL_PREVIEW_CLIP_H
 
 #include "formats/webp.h"
-#include "preview/stage.h"
+#include "preview/show.h"
 
 typedef struct ElClip {
-    const ElStage *stage;
+    const ElShow *show;
     int columns; /* copies of a turning unit, evenly spread round the turn, with a row for each side */
     int count;
     ElCue *cues;
     ElBounds cell;
 } ElClip;
 
-/* Starts an empty clip, with room for each kind of addition below. It lives as long as the stage. */
-bool el_clip_start(ElClip *clip, ElStage *stage, ElError *error);
+/* Starts an empty clip, with room for each kind of addition below. It lives as long as the show. */
+bool el_clip_start(ElClip *clip, ElShow *show, ElError *error);
 
-/* The stage's first pose, once round. */
+/* The show's first pose, once round. */
 void el_clip_add_turn(ElClip *clip);
 
 /* The poses in order, or as many evenly spread ones as `most` allows. It may be called EL_CLIP_PLAYS times.

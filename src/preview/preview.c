@@ -8,23 +8,23 @@
 static const float PLAY_HEADINGS[EL_CLIP_PLAYS] = {135, 90, 180};
 
 static void choose_cues(ElClip *clip) {
-    const ElStage *stage = clip->stage;
-    ElMotion motion = stage->options.motion;
+    const ElShow *show = clip->show;
+    ElMotion motion = show->options.motion;
     if (motion != EL_PLAY) {
         el_clip_add_turn(clip);
     }
-    bool plays = motion == EL_PLAY || (motion == EL_TURN_THEN_PLAY && stage->pose_count > 1);
+    bool plays = motion == EL_PLAY || (motion == EL_TURN_THEN_PLAY && show->pose_count > 1);
     for (int i = 0; plays && i < EL_CLIP_PLAYS; i++) {
         el_clip_add_poses(clip, PLAY_HEADINGS[i], INT_MAX);
     }
-    if (motion != EL_TURN || stage->pose_count == 0) {
+    if (motion != EL_TURN || show->pose_count == 0) {
         el_clip_add_stills(clip, INT_MAX);
     }
 }
 
-static bool write_animation(ElStage *stage, const char *path, ElError *error) {
+static bool write_animation(ElShow *show, const char *path, ElError *error) {
     ElClip clip;
-    if (!el_clip_start(&clip, stage, error)) {
+    if (!el_clip_start(&clip, show, error)) {
         return false;
     }
     choose_cues(&clip);
@@ -39,10 +39,9 @@ static bool write_animation(ElStage *stage, const char *path, ElError *error) {
 bool el_preview_write(const ElSprite *before, const ElSprite *after, const ElPreviewOptions *options,
                       const char *path, ElError *error) {
     if (el_path_has_extension(path, ".webp")) {
-        ElStage stage;
-        bool ok =
-            el_stage_open(&stage, before, after, options, error) && write_animation(&stage, path, error);
-        el_stage_close(&stage);
+        ElShow show;
+        bool ok = el_show_open(&show, before, after, options, error) && write_animation(&show, path, error);
+        el_show_close(&show);
         return ok;
     }
     if (!el_path_has_extension(path, ".png") && el_path_kind(path) != EL_PATH_STREAM) {

@@ -1,7 +1,7 @@
 /* Contact sheets: a row for each pose, then the stills in as many rows as they need. */
 #include "core/parallel.h"
 #include "core/vector.h"
-#include "preview/stage.h"
+#include "preview/show.h"
 
 enum {
     USUAL_COLUMNS = 8,  /* of a whole turn; a half turn has one more, for its far end */
@@ -16,7 +16,7 @@ typedef struct Row {
 } Row;
 
 typedef struct Sheet {
-    ElStage stage;
+    ElShow show;
     int row_count;
     Row *rows;
     int64_t width, height;
@@ -24,10 +24,10 @@ typedef struct Sheet {
 } Sheet;
 
 /* Evenly spread directions of a pose. Returns how many. */
-static int choose_directions(const ElStage *stage, int pose, ElCue *cues) {
-    int directions = el_stage_directions(stage, pose);
-    int far_end = el_stage_steps(stage, pose) > directions;
-    int columns = stage->options.columns > 0 ? stage->options.columns : USUAL_COLUMNS + far_end;
+static int choose_directions(const ElShow *show, int pose, ElCue *cues) {
+    int directions = el_show_directions(show, pose);
+    int far_end = el_show_steps(show, pose) > directions;
+    int columns = show->options.columns > 0 ? show->options.columns : USUAL_COLUMNS + far_end;
     columns = el_min(columns, directions);
     int gaps = el_max(columns - far_end, 1);
     for (int i = 0; i < columns; i++) {
@@ -39,22 +39,22 @@ static int choose_directions(const ElStage *stage, int pose, ElCue *cues) {
 /* The row takes its columns from `shared`, so that it lines up with its neighbours, but is only as tall as
  * its own frames. */
 static void add_row(Sheet *sheet, const ElCue *cues, int count, ElBounds shared) {
-    ElBounds own = el_stage_cell(&sheet->stage, cues, count);
+    ElBounds own = el_show_cell(&sheet->show, cues, count);
     sheet->rows[sheet->row_count++] =
         (Row){cues, count, {shared.left, own.top, shared.width, own.height}, sheet->height};
-    sheet->height += (int64_t)own.height * sheet->stage.side_count;
+    sheet->height += (int64_t)own.height * sheet->show.side_count;
     if (sheet->width < (int64_t)count * shared.width) {
         sheet->width = (int64_t)count * shared.width;
     }
 }
 
 static void add_poses(Sheet *sheet, ElCue *cues) {
-    const ElStage *stage = &sheet->stage;
+    const ElShow *show = &sheet->show;
     int total = 0;
-    for (int i = 0; i < stage->pose_count; i++) {
-        total += choose_directions(stage, stage->first_pose + i, cues + total);
+    for (int i = 0; i < show->pose_count; i++) {
+        total += choose_directions(show, show->first_pose + i, cues + total);
     }
-    ElBounds shared = el_stage_cell(stage, cues, total);
+    ElBounds shared = el_show_cell(show, cues, total);
     for (int first = 0, end = 0; first < total; first = end) {
         while (end < total && cues[end].pose == cues[first].pose) {
             end++;
@@ -64,23 +64,23 @@ static void add_poses(Sheet *sheet, ElCue *cues) {
 }
 
 static void add_stills(Sheet *sheet, ElCue *cues) {
-    int count = sheet->stage.still_count;
+    int count = sheet->show.still_count;
     for (int i = 0; i < count; i++) {
         cues[i] = (ElCue){EL_NO_POSE, i};
     }
-    ElBounds shared = el_stage_cell(&sheet->stage, cues, count);
+    ElBounds shared = el_show_cell(&sheet->show, cues, count);
     int fitting = el_max((int)((sheet->row_count > 0 ? sheet->width : USUAL_WIDTH) / shared.width), 1);
-    int columns = sheet->stage.options.columns > 0 ? sheet->stage.options.columns : fitting;
+    int columns = sheet->show.options.columns > 0 ? sheet->show.options.columns : fitting;
     for (int first = 0; first < count; first += columns) {
         add_row(sheet, cues + first, el_min(columns, count - first), shared);
     }
 }
 
 static bool lay_out(Sheet *sheet, ElError *error) {
-    ElStage *stage = &sheet->stage;
-    size_t pose_cues = (size_t)stage->pose_count * EL_MAX_DIRECTIONS;
-    ElCue *cues = el_pool_allocate(&stage->pool, pose_cues + stage->still_count, sizeof *cues, error);
-    sheet->rows = el_pool_allocate(&stage->pool, stage->pose_count + stage->still_count, sizeof(Row), error);
+    ElShow *show = &sheet->show;
+    size_t pose_cues = (size_t)show->pose_count * EL_MAX_DIRECTIONS;
+    ElCue *cues = el_pool_allocate(&show->pool, pose_cues + show->still_count, sizeof *cues, error);
+    sheet->rows = el_pool_allocate(&show->pool, show->pose_count + show->still_count, sizeof(Row), error);
     if (!cues || !sheet->rows) {
         return false;
     }
@@ -91,13 +91,13 @@ static bool lay_out(Sheet *sheet, ElError *error) {
 
 static bool draw_row(void *context, int index, ElError *error) {
     const Sheet *sheet = context;
-    const Row *row = &sheet->rows[index / sheet->stage.side_count];
-    int side = index % sheet->stage.side_count;
+    const Row *row = &sheet->rows[index / sheet->show.side_count];
+    int side = index % sheet->show.side_count;
     int y = (int)row->top + side * row->cell.height - row->cell.top;
     bool ok = true;
     for (int i = 0; ok && i < row->count; i++) {
-        ok = el_stage_draw(&sheet->stage, side, row->cues[i], sheet->image,
-                           i * row->cell.width - row->cell.left, y, error);
+        ok = el_show_draw(&sheet->show, side, row->cues[i], sheet->image,
+                          i * row->cell.width - row->cell.left, y, error);
     }
     return ok;
 }
@@ -106,10 +106,10 @@ bool el_preview_draw(const ElSprite *before, const ElSprite *after, const ElPrev
                      ElImage *image, ElError *error) {
     *image = (ElImage){0};
     Sheet sheet = {.image = image};
-    bool ok = el_stage_open(&sheet.stage, before, after, options, error) && lay_out(&sheet, error) &&
-              el_stage_backdrop(&sheet.stage, sheet.width, sheet.height, image, error) &&
-              el_parallel_for(sheet.row_count * sheet.stage.side_count, draw_row, &sheet, error);
-    el_stage_close(&sheet.stage);
+    bool ok = el_show_open(&sheet.show, before, after, options, error) && lay_out(&sheet, error) &&
+              el_show_backdrop(&sheet.show, sheet.width, sheet.height, image, error) &&
+              el_parallel_for(sheet.row_count * sheet.show.side_count, draw_row, &sheet, error);
+    el_show_close(&sheet.show);
     if (!ok) {
         el_image_free(image);
     }

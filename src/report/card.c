@@ -53,7 +53,7 @@ static bool add_clip(ElBuffer *html, ElClip *clip, const char *title, ElError *e
     if (!el_clip_finish(clip, &animation, error)) {
         return false;
     }
-    int sides = clip->stage->side_count;
+    int sides = clip->show->side_count;
     int longest = el_max(clip->cell.width, clip->cell.height);
     int width = el_max(clip->cell.width * el_min(longest, LONGEST_SIDE) / longest, 1);
     animation.width = width * sides;
@@ -80,21 +80,21 @@ static bool add_clips(ElBuffer *html, const ElReportUnit *unit, ElError *error) 
     ElPreviewOptions options = el_preview_defaults();
     options.survey = unit->survey;
     options.zoom = 1;
-    ElStage stage;
-    bool ok = el_stage_open(&stage, unit->before, unchanged ? NULL : unit->after, &options, error);
+    ElShow show;
+    bool ok = el_show_open(&show, unit->before, unchanged ? NULL : unit->after, &options, error);
     for (int kind = 0; ok && kind < CLIP_KINDS; kind++) {
         ElClip clip;
-        ok = el_clip_start(&clip, &stage, error);
+        ok = el_clip_start(&clip, &show, error);
         if (ok && kind == TURNING) {
             el_clip_add_turn(&clip);
-        } else if (ok && kind == POSES && stage.pose_count > 1) {
+        } else if (ok && kind == POSES && show.pose_count > 1) {
             el_clip_add_poses(&clip, PLAY_HEADING, MOST_POSES);
         } else if (ok && kind == STILLS) {
             el_clip_add_stills(&clip, MOST_STILLS);
         }
         ok = ok && (clip.count == 0 || add_clip(html, &clip, TITLES[kind], error));
     }
-    el_stage_close(&stage);
+    el_show_close(&show);
     return ok;
 }
 

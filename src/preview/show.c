@@ -1,4 +1,4 @@
-#include "preview/stage.h"
+#include "preview/show.h"
 
 #include "core/vector.h"
 #include "eyelevel/files.h"
@@ -14,10 +14,10 @@ enum {
 
 static const float SAME_HEADING = 0.5F; /* degrees */
 
-typedef struct Shown {
+typedef struct Pick {
     int frame;
     bool mirrored;
-} Shown;
+} Pick;
 
 ElPreviewOptions el_preview_defaults(void) {
     return (ElPreviewOptions){
@@ -109,9 +109,9 @@ static int fineness_over(const ElSprite *sprite, const ElSprite *other) {
     return el_clamp((grown ? times : 1) * other->texel_size / sprite->texel_size, 1, EL_MAX_PREVIEW_ZOOM);
 }
 
-static void choose_zooms(ElStage *stage) {
-    ElSide *before = &stage->sides[0];
-    ElSide *after = &stage->sides[stage->side_count - 1];
+static void choose_zooms(ElShow *show) {
+    ElSide *before = &show->sides[0];
+    ElSide *after = &show->sides[show->side_count - 1];
     before->zoom = fineness_over(after->sprite, before->sprite);
     after->zoom = before->zoom > 1 ? 1 : fineness_over(before->sprite, after->sprite);
     int longest = 1;
@@ -120,9 +120,9 @@ static void choose_zooms(ElStage *stage) {
         const ElFrame *frame = &before->sprite->frames[pose ? pose->frames[i] : before->stills[i]];
         longest = el_max(longest, before->zoom * el_max(frame->width, frame->height));
     }
-    int zoom = stage->options.zoom;
-    for (int i = 0; i < stage->side_count; i++) {
-        stage->sides[i].zoom *= zoom > 0 ? zoom : el_clamp(COMFORTABLE_SIDE / longest, 1, MOST_CHOSEN_ZOOM);
+    int zoom = show->options.zoom;
+    for (int i = 0; i < show->side_count; i++) {
+        show->sides[i].zoom *= zoom > 0 ? zoom : el_clamp(COMFORTABLE_SIDE / longest, 1, MOST_CHOSEN_ZOOM);
     }
 }
 
@@ -140,42 +140,42 @@ static bool check_options(const ElPreviewOptions *options, ElLayerSet layers, El
            EL_FAIL(error, EL_ERROR_INPUT, "there is no %s layer to show", el_layer_name(options->layer));
 }
 
-static bool choose_poses(ElStage *stage, ElError *error) {
-    const ElSide *last = &stage->sides[stage->side_count - 1];
-    int count = el_max(stage->sides[0].pose_count, last->pose_count);
-    int pose = stage->options.pose;
+static bool choose_poses(ElShow *show, ElError *error) {
+    const ElSide *last = &show->sides[show->side_count - 1];
+    int count = el_max(show->sides[0].pose_count, last->pose_count);
+    int pose = show->options.pose;
     if (pose == EL_NO_POSE) {
-        stage->pose_count = count;
-        stage->still_count = el_max(stage->sides[0].still_count, last->still_count);
+        show->pose_count = count;
+        show->still_count = el_max(show->sides[0].still_count, last->still_count);
         /* A sprite of empty frames shows as one blank cell. */
-        stage->still_count += count + stage->still_count == 0;
+        show->still_count += count + show->still_count == 0;
         return true;
     }
-    stage->first_pose = pose;
-    stage->pose_count = 1;
+    show->first_pose = pose;
+    show->pose_count = 1;
     return (pose >= 0 && pose < count) ||
            EL_FAIL(error, EL_ERROR_USAGE, "there is no pose %d: %d turn, counted from 0", pose, count);
 }
 
-bool el_stage_open(ElStage *stage, const ElSprite *before, const ElSprite *after,
-                   const ElPreviewOptions *options, ElError *error) {
-    *stage = (ElStage){.options = *options, .side_count = after ? 2 : 1};
+bool el_show_open(ElShow *show, const ElSprite *before, const ElSprite *after,
+                  const ElPreviewOptions *options, ElError *error) {
+    *show = (ElShow){.options = *options, .side_count = after ? 2 : 1};
     if (!check_options(options, before->layers | (after ? after->layers : 0), error) ||
-        !sort_frames(&stage->sides[0], before, options->survey, &stage->pool, error)) {
+        !sort_frames(&show->sides[0], before, options->survey, &show->pool, error)) {
         return false;
     }
     if (after && after->frame_count == before->frame_count) {
-        stage->sides[1] = stage->sides[0];
-        stage->sides[1].sprite = after;
-    } else if (after && !sort_frames(&stage->sides[1], after, NULL, &stage->pool, error)) {
+        show->sides[1] = show->sides[0];
+        show->sides[1].sprite = after;
+    } else if (after && !sort_frames(&show->sides[1], after, NULL, &show->pool, error)) {
         return false;
     }
-    choose_zooms(stage);
-    return choose_poses(stage, error);
+    choose_zooms(show);
+    return choose_poses(show, error);
 }
 
-void el_stage_close(ElStage *stage) {
-    el_pool_free(&stage->pool);
+void el_show_close(ElShow *show) {
+    el_pool_free(&show->pool);
 }
 
 static float degrees_apart(float a, float b) {
@@ -204,48 +204,48 @@ static int step_at(const ElSet *set, float heading) {
 }
 
 /* Cues count the steps of whichever side has more. */
-static const ElSet *leading_set(const ElStage *stage, int pose) {
-    const ElSide *first = &stage->sides[0];
-    const ElSide *last = &stage->sides[stage->side_count - 1];
+static const ElSet *leading_set(const ElShow *show, int pose) {
+    const ElSide *first = &show->sides[0];
+    const ElSide *last = &show->sides[show->side_count - 1];
     bool first_leads = pose >= last->pose_count ||
                        (pose < first->pose_count && first->poses[pose].count >= last->poses[pose].count);
     return first_leads ? &first->poses[pose] : &last->poses[pose];
 }
 
-int el_stage_directions(const ElStage *stage, int pose) {
-    return leading_set(stage, pose)->count;
+int el_show_directions(const ElShow *show, int pose) {
+    return leading_set(show, pose)->count;
 }
 
-int el_stage_steps(const ElStage *stage, int pose) {
-    return steps_of(leading_set(stage, pose));
+int el_show_steps(const ElShow *show, int pose) {
+    return steps_of(leading_set(show, pose));
 }
 
-int el_stage_step_at(const ElStage *stage, int pose, float heading) {
-    return step_at(leading_set(stage, pose), heading);
+int el_show_step_at(const ElShow *show, int pose, float heading) {
+    return step_at(leading_set(show, pose), heading);
 }
 
-static Shown find_frame(const ElStage *stage, const ElSide *side, ElCue cue) {
-    Shown shown = {NO_FRAME, false};
+static Pick find_frame(const ElShow *show, const ElSide *side, ElCue cue) {
+    Pick pick = {NO_FRAME, false};
     if (cue.pose == EL_NO_POSE && cue.step < side->still_count) {
-        shown.frame = side->stills[cue.step];
+        pick.frame = side->stills[cue.step];
     } else if (cue.pose != EL_NO_POSE && cue.pose < side->pose_count) {
         const ElSet *set = &side->poses[cue.pose];
-        const ElSet *leader = leading_set(stage, cue.pose);
+        const ElSet *leader = leading_set(show, cue.pose);
         int step = set == leader ? cue.step : step_at(set, heading_of(leader, cue.step));
-        shown.mirrored = step >= set->count;
-        shown.frame = set->frames[shown.mirrored ? steps_of(set) - step : step];
+        pick.mirrored = step >= set->count;
+        pick.frame = set->frames[pick.mirrored ? steps_of(set) - step : step];
     }
-    return shown.frame == NO_FRAME || is_empty(side->sprite, shown.frame) ? (Shown){NO_FRAME, false} : shown;
+    return pick.frame == NO_FRAME || is_empty(side->sprite, pick.frame) ? (Pick){NO_FRAME, false} : pick;
 }
 
-static ElBounds bounds_of(const ElSide *side, Shown shown) {
+static ElBounds bounds_of(const ElSide *side, Pick pick) {
     const ElSprite *sprite = side->sprite;
-    const ElFrame *frame = &sprite->frames[shown.frame];
+    const ElFrame *frame = &sprite->frames[pick.frame];
     double scale = (double)side->zoom / sprite->texel_size;
     int left = (int)floor((frame->left - sprite->box_width / 2.0) * scale);
     int top = (int)floor((frame->top - sprite->box_height / 2.0) * scale);
     int width = frame->width * side->zoom;
-    return (ElBounds){shown.mirrored ? -left - width : left, top, width, frame->height * side->zoom};
+    return (ElBounds){pick.mirrored ? -left - width : left, top, width, frame->height * side->zoom};
 }
 
 static ElBounds joined(ElBounds a, ElBounds b) {
@@ -255,19 +255,19 @@ static ElBounds joined(ElBounds a, ElBounds b) {
                       el_max(a.top + a.height, b.top + b.height) - top};
 }
 
-ElBounds el_stage_cell(const ElStage *stage, const ElCue *cues, int count) {
+ElBounds el_show_cell(const ElShow *show, const ElCue *cues, int count) {
     ElBounds all = {0};
-    for (int i = 0; i < count * stage->side_count; i++) {
-        const ElSide *side = &stage->sides[i % stage->side_count];
-        Shown shown = find_frame(stage, side, cues[i / stage->side_count]);
-        if (shown.frame != NO_FRAME) {
-            all = all.width > 0 ? joined(all, bounds_of(side, shown)) : bounds_of(side, shown);
+    for (int i = 0; i < count * show->side_count; i++) {
+        const ElSide *side = &show->sides[i % show->side_count];
+        Pick pick = find_frame(show, side, cues[i / show->side_count]);
+        if (pick.frame != NO_FRAME) {
+            all = all.width > 0 ? joined(all, bounds_of(side, pick)) : bounds_of(side, pick);
         }
     }
     return (ElBounds){all.left - MARGIN, all.top - MARGIN, all.width + 2 * MARGIN, all.height + 2 * MARGIN};
 }
 
-bool el_stage_backdrop(const ElStage *stage, int64_t width, int64_t height, ElImage *image, ElError *error) {
+bool el_show_backdrop(const ElShow *show, int64_t width, int64_t height, ElImage *image, ElError *error) {
     if (width * height > EL_MAX_IMAGE_PIXELS) {
         return EL_FAIL(error, EL_ERROR_INPUT,
                        "the preview would be %.0f x %.0f pixels; show one pose, fewer columns or less zoom",
@@ -277,23 +277,23 @@ bool el_stage_backdrop(const ElStage *stage, int64_t width, int64_t height, ElIm
         return false;
     }
     for (int64_t i = 0; i < width * height; i++) {
-        image->pixels[i] = stage->options.background;
+        image->pixels[i] = show->options.background;
     }
     return true;
 }
 
-bool el_stage_draw(const ElStage *stage, int side_index, ElCue cue, ElImage *image, int x, int y,
-                   ElError *error) {
-    const ElSide *side = &stage->sides[side_index];
-    Shown shown = find_frame(stage, side, cue);
-    if (shown.frame == NO_FRAME || !(side->sprite->layers & EL_LAYER_BIT(stage->options.layer))) {
+bool el_show_draw(const ElShow *show, int side_index, ElCue cue, ElImage *image, int x, int y,
+                  ElError *error) {
+    const ElSide *side = &show->sides[side_index];
+    Pick pick = find_frame(show, side, cue);
+    if (pick.frame == NO_FRAME || !(side->sprite->layers & EL_LAYER_BIT(show->options.layer))) {
         return true;
     }
     ElImage look = {0};
-    if (!el_look(side->sprite, shown.frame, shown.mirrored, &stage->options, &look, error)) {
+    if (!el_look(side->sprite, pick.frame, pick.mirrored, &show->options, &look, error)) {
         return false;
     }
-    ElBounds bounds = bounds_of(side, shown);
+    ElBounds bounds = bounds_of(side, pick);
     el_lay_over(&look, side->zoom, image, x + bounds.left, y + bounds.top);
     el_image_free(&look);
     return true;

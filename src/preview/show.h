@@ -1,6 +1,6 @@
 /* One or two sprites, matched frame for frame and brought to one scale, for sheets and animations to show. */
-#ifndef EL_PREVIEW_STAGE_H
-#define EL_PREVIEW_STAGE_H
+#ifndef EL_PREVIEW_SHOW_H
+#define EL_PREVIEW_SHOW_H
 
 #include "core/memory.h"
 #include "eyelevel/preview.h"
@@ -14,13 +14,13 @@ typedef struct ElSide {
     int *stills; /* empty frames are left out */
 } ElSide;
 
-typedef struct ElStage {
+typedef struct ElShow {
     ElPool pool;
     ElPreviewOptions options;
     int side_count;
     ElSide sides[2];
     int first_pose, pose_count, still_count; /* what the options ask to see */
-} ElStage;
+} ElShow;
 
 /* What to show: each side has at most one frame for it. */
 typedef struct ElCue {
@@ -33,23 +33,23 @@ typedef struct ElBounds {
     int left, top, width, height;
 } ElBounds;
 
-/* Fails on options out of range. Release the stage with el_stage_close, after a failure too. */
-bool el_stage_open(ElStage *stage, const ElSprite *before, const ElSprite *after,
-                   const ElPreviewOptions *options, ElError *error);
-void el_stage_close(ElStage *stage);
+/* Fails on options out of range. Release the show with el_show_close, after a failure too. */
+bool el_show_open(ElShow *show, const ElSprite *before, const ElSprite *after,
+                  const ElPreviewOptions *options, ElError *error);
+void el_show_close(ElShow *show);
 
 /* A pose's stored directions, and its steps round a whole turn. */
-int el_stage_directions(const ElStage *stage, int pose);
-int el_stage_steps(const ElStage *stage, int pose);
-int el_stage_step_at(const ElStage *stage, int pose, float heading);
+int el_show_directions(const ElShow *show, int pose);
+int el_show_steps(const ElShow *show, int pose);
+int el_show_step_at(const ElShow *show, int pose, float heading);
 
 /* A cell that holds all the cues of both sides, with a margin. */
-ElBounds el_stage_cell(const ElStage *stage, const ElCue *cues, int count);
+ElBounds el_show_cell(const ElShow *show, const ElCue *cues, int count);
 
 /* Makes an image of the background colour. Free it with el_image_free. */
-bool el_stage_backdrop(const ElStage *stage, int64_t width, int64_t height, ElImage *image, ElError *error);
+bool el_show_backdrop(const ElShow *show, int64_t width, int64_t height, ElImage *image, ElError *error);
 
 /* Draws a cue with the box's centre at (x, y). The image must hold the cue's cell there. */
-bool el_stage_draw(const ElStage *stage, int side, ElCue cue, ElImage *image, int x, int y, ElError *error);
+bool el_show_draw(const ElShow *show, int side, ElCue cue, ElImage *image, int x, int y, ElError *error);
 
 #endif
