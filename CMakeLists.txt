@@ -28,6 +28,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(eyelevel_objects OBJECT ${library_sources})
 target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
 target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/core/version.c PROPERTY COMPILE_DEFINITIONS EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)
 
 # Each *_kernel.c is compiled a second time for AVX2: see src/core/dispatch.h.
@@ -54,7 +55,6 @@ if(command_sources)
   add_executable(eyelevel_command ${command_sources})
   set_target_properties(eyelevel_command PROPERTIES OUTPUT_NAME eyelevel)
   target_link_libraries(eyelevel_command PRIVATE eyelevel PkgConfig::EYELEVEL_MODULES)
-  target_compile_definitions(eyelevel_command PRIVATE EYELEVEL_VERSION="${PROJECT_VERSION}")
 endif()
 
 if(EYELEVEL_TESTS)

@@ -87,6 +87,10 @@ EL_API void el_batch_free(ElBatch *batch);
 /* Whether `path` is a folder, or ends in a separator. */
 EL_API bool el_names_folder(const char *path);
 
+/* The format to write `output` in: `wanted`, or else its extension's, or else for a pipe the one that suits
+ * `input`. Fails, returning EL_FORMAT_NONE, if nothing tells, or if `wanted` and the extension disagree. */
+EL_API ElFormat el_output_format(const char *output, ElFormat wanted, const char *input, ElError *error);
+
 /* For callers that write files themselves. Fails if an output is one of the inputs or another output,
  * however it is spelled or linked. Otherwise it makes the outputs' folders, which can fail too. */
 EL_API bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *error);

@@ -36,15 +36,15 @@ typedef struct ElFigures {
 /* Options that leave everything to be found. */
 EL_API ElUnitOptions el_unit_defaults(void);
 
-/* Reads and surveys a file. Fails on a file or calibration that cannot be read, and on options that its
- * kind of file has no use for. Free the unit with el_unit_free. */
+/* Reads and surveys a file. Fails on a file or calibration that cannot be read, and on a calibration
+ * for a model. Free the unit with el_unit_free. */
 EL_API bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
 EL_API void el_unit_free(ElUnit *unit);
 
 /* Adds every file that el_unit_open would read to `paths`. Fails on a damaged sheet description. */
 EL_API bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error);
 
-/* Fails if a grid or a palette is given and none of the files at `paths` is of a format that takes it. */
+/* Fails if a grid or a palette is given and no file of `paths` has a format that takes it. */
 EL_API bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error);
 
 EL_API ElFigures el_survey_figures(const ElSurvey *survey);

@@ -7,10 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct Status {
-    ElPathKind kind;
-    uint64_t device, number, size;
-} Status;
+#define TEMPORARY_START ".eyelevel-"
+#define TEMPORARY_END ".part"
 
 /* The primitives report a failure in errno. */
 #ifdef _WIN32
@@ -46,19 +44,19 @@ bool el_is_separator(char character) {
     return character == '/' || character == '\\';
 }
 
-static Status status_of(const char *path) {
+ElFileStatus el_file_status(const char *path) {
     HANDLE file = CreateFileW(widen(path).text, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                               NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     if (file == INVALID_HANDLE_VALUE) {
-        return (Status){.kind = EL_PATH_MISSING};
+        return (ElFileStatus){.kind = EL_PATH_MISSING};
     }
-    Status status = {.kind = EL_PATH_STREAM};
+    ElFileStatus status = {.kind = EL_PATH_STREAM};
     BY_HANDLE_FILE_INFORMATION about;
     if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &about)) {
-        status =
-            (Status){about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? EL_PATH_FOLDER : EL_PATH_FILE,
-                     about.dwVolumeSerialNumber, (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow,
-                     (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow};
+        status = (ElFileStatus){
+            about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? EL_PATH_FOLDER : EL_PATH_FILE,
+            about.dwVolumeSerialNumber, (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow,
+            (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow};
     }
     CloseHandle(file);
     return status;
@@ -86,11 +84,21 @@ static void remove_file(const char *path) {
     _wremove(widen(path).text);
 }
 
+static bool process_lives(long id) {
+    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)id);
+    if (!process) {
+        return GetLastError() == ERROR_ACCESS_DENIED;
+    }
+    bool lives = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+    CloseHandle(process);
+    return lives;
+}
+
 static bool make_folder(const char *path) {
     return _wmkdir(widen(path).text) == 0;
 }
 
-static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
+static bool add_entries(const char *folder, bool hidden, ElPaths *paths, ElError *error) {
     char *pattern = el_path_join(folder, "*", error);
     WIN32_FIND_DATAW entry;
     HANDLE search = pattern ? FindFirstFileW(widen(pattern).text, &entry) : INVALID_HANDLE_VALUE;
@@ -101,7 +109,7 @@ static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
     }
     bool ok = true;
     do {
-        if (entry.cFileName[0] != L'.') {
+        if ((entry.cFileName[0] == L'.') == hidden) {
             char *name = narrow(entry.cFileName, error);
             ok = name && el_paths_take(paths, el_path_join(folder, name, error), error);
             free(name);
@@ -127,19 +135,20 @@ bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error)
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 
 bool el_is_separator(char character) {
     return character == '/';
 }
 
-static Status status_of(const char *path) {
+ElFileStatus el_file_status(const char *path) {
     struct stat about;
     if (stat(path, &about) != 0) {
-        return (Status){.kind = EL_PATH_MISSING};
+        return (ElFileStatus){.kind = EL_PATH_MISSING};
     }
     ElPathKind other = S_ISDIR(about.st_mode) ? EL_PATH_FOLDER : EL_PATH_STREAM;
-    return (Status){S_ISREG(about.st_mode) ? EL_PATH_FILE : other, (uint64_t)about.st_dev, about.st_ino,
-                    (uint64_t)about.st_size};
+    return (ElFileStatus){S_ISREG(about.st_mode) ? EL_PATH_FILE : other, (uint64_t)about.st_dev, about.st_ino,
+                          (uint64_t)about.st_size};
 }
 
 static FILE *open_file(const char *path, const char *mode) {
@@ -164,18 +173,22 @@ static void remove_file(const char *path) {
     unlink(path);
 }
 
+static bool process_lives(long id) {
+    return kill((pid_t)id, 0) == 0 || errno == EPERM;
+}
+
 static bool make_folder(const char *path) {
     return mkdir(path, 0777) == 0;
 }
 
-static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
+static bool add_entries(const char *folder, bool hidden, ElPaths *paths, ElError *error) {
     DIR *listing = opendir(folder);
     if (!listing) {
         return false;
     }
     bool ok = true;
     for (const struct dirent *entry = readdir(listing); ok && entry; entry = readdir(listing)) {
-        if (entry->d_name[0] != '.') {
+        if ((entry->d_name[0] == '.') == hidden) {
             ok = el_paths_take(paths, el_path_join(folder, entry->d_name, error), error);
         }
     }
@@ -201,12 +214,12 @@ static bool is_standard_output(const char *path) {
 }
 
 ElPathKind el_path_kind(const char *path) {
-    return is_standard_output(path) ? EL_PATH_STREAM : status_of(path).kind;
+    return is_standard_output(path) ? EL_PATH_STREAM : el_file_status(path).kind;
 }
 
 bool el_same_file(const char *first, const char *second) {
-    Status a = status_of(first);
-    Status b = status_of(second);
+    ElFileStatus a = el_file_status(first);
+    ElFileStatus b = el_file_status(second);
     return (a.kind == EL_PATH_FILE || a.kind == EL_PATH_FOLDER) && a.kind == b.kind && a.device == b.device &&
            a.number == b.number;
 }
@@ -230,7 +243,7 @@ static void read_to_end(FILE *file, size_t expected, size_t limit, ElBuffer *con
 
 bool el_file_read(const char *path, size_t limit, ElBuffer *contents, ElError *error) {
     *contents = (ElBuffer){0};
-    Status status = status_of(path);
+    ElFileStatus status = el_file_status(path);
     if (status.kind == EL_PATH_FOLDER) {
         return EL_FAIL(error, EL_ERROR_FILE, "%s: is a folder, not a file", path);
     }
@@ -293,7 +306,7 @@ bool el_file_write(const char *path, const void *data, size_t size, ElError *err
     }
     /* The process and a stack address tell this writer from every other. */
     char name[64];
-    snprintf(name, sizeof name, ".eyelevel-%d-%p.part", (int)getpid(), (void *)name);
+    snprintf(name, sizeof name, TEMPORARY_START "%d-%p" TEMPORARY_END, (int)getpid(), (void *)name);
     char *target = follow_links(path, error);
     char *temporary = target ? el_path_beside(target, name, error) : NULL;
     bool ok =
@@ -307,6 +320,25 @@ bool el_file_write(const char *path, const void *data, size_t size, ElError *err
     free(temporary);
     free(target);
     return ok;
+}
+
+void el_sweep_beside(const char *path) {
+    ElError ignored = {0};
+    ElPaths hidden = {0};
+    char *folder = el_path_beside(path, ".", &ignored);
+    if (folder) {
+        add_entries(folder, true, &hidden, &ignored);
+    }
+    for (int i = 0; i < hidden.count; i++) {
+        const char *name = el_path_name(hidden.items[i]);
+        if (strncmp(name, TEMPORARY_START, strlen(TEMPORARY_START)) == 0 &&
+            el_path_has_extension(name, TEMPORARY_END) &&
+            !process_lives(strtol(name + strlen(TEMPORARY_START), NULL, 10))) {
+            remove_file(hidden.items[i]);
+        }
+    }
+    el_paths_free(&hidden);
+    free(folder);
 }
 
 bool el_buffer_save(const ElBuffer *buffer, const char *path, ElError *error) {
@@ -326,7 +358,7 @@ bool el_folder_create_for(const char *path, ElError *error) {
             /* Only the innermost must succeed: those above may be a drive or a share. */
             bool innermost = end + 1 - folder == el_path_name(path) - path;
             int cause = make_folder(folder) ? 0 : errno;
-            if (innermost && status_of(folder).kind != EL_PATH_FOLDER) {
+            if (innermost && el_file_status(folder).kind != EL_PATH_FOLDER) {
                 errno = cause;
                 ok = fail(folder, "make this folder", error);
             }
@@ -350,7 +382,7 @@ static int compare_paths(const void *first, const void *second) {
 
 bool el_folder_list(const char *folder, ElPaths *paths, ElError *error) {
     int first = paths->count;
-    if (!add_entries(folder, paths, error)) {
+    if (!add_entries(folder, false, paths, error)) {
         return fail(folder, "list this folder", error);
     }
     if (paths->count > first) {

@@ -7,12 +7,24 @@
 
 #define EL_MIB ((size_t)1 << 20)
 
+typedef struct ElFileStatus {
+    ElPathKind kind;
+    uint64_t device, number; /* together they tell a file from all others */
+    uint64_t size;
+} ElFileStatus;
+
+/* Follows links. "-" is an ordinary name here. */
+ElFileStatus el_file_status(const char *path);
+
 /* Reads a whole file or pipe of at most `limit` bytes. A zero byte follows the data, uncounted.
  * Free the buffer with el_buffer_free. */
 bool el_file_read(const char *path, size_t limit, ElBuffer *contents, ElError *error);
 
 /* Writes as el_file_write does, unless the buffer has failed. */
 bool el_buffer_save(const ElBuffer *buffer, const char *path, ElError *error);
+
+/* Removes the temporary files that killed writers left in the folder of `path`, as far as it can. */
+void el_sweep_beside(const char *path);
 
 bool el_is_separator(char character);
 

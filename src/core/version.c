@@ -1,0 +1,5 @@
+#include "eyelevel/eyelevel.h"
+
+const char *el_version(void) {
+    return EYELEVEL_VERSION;
+}

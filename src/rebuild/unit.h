@@ -1,0 +1,16 @@
+/* What the jobs share with el_unit_open. The paths are new: release them with free. */
+#ifndef EL_REBUILD_UNIT_H
+#define EL_REBUILD_UNIT_H
+
+#include "eyelevel/unit.h"
+
+/* Where `folder` keeps the calibration of the unit called `name`. */
+char *el_calibration_path(const char *folder, const char *name, ElError *error);
+
+/* The calibration file that `given`, a file or a folder or NULL, has for a unit; NULL if it has none. */
+bool el_calibration_find(const char *given, const char *name, char **path, ElError *error);
+
+/* Figures with nothing known. */
+ElFigures el_no_figures(void);
+
+#endif
