@@ -22,6 +22,7 @@ typedef struct ElPreviewOptions {
     int pose;           /* shows this one alone, counted from 0; default EL_NO_POSE, for all */
     int columns;        /* directions shown of each pose, evenly spread; 0 (the default) picks */
     ElMotion motion;    /* of an animation; default EL_TURN_THEN_PLAY */
+    bool labels;        /* name a sheet's rows; default true */
 } ElPreviewOptions;
 
 EL_API ElPreviewOptions el_preview_defaults(void);

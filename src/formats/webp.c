@@ -5,7 +5,7 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-static const float LOSSY_QUALITY = 82;   /* of 100: lower blurs a small sprite's detail */
+static const float LOSSY_QUALITY = 88;   /* of 100: lower blurs a small sprite's detail */
 static const float LOSSLESS_EFFORT = 20; /* of 100: more saves a few percent, at several times the time */
 static const int METHOD = 1;             /* of 6, likewise */
 

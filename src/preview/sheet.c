@@ -1,11 +1,14 @@
 /* Contact sheets: a row for each pose, then the stills in as many rows as they need. */
 #include "core/parallel.h"
+#include "core/text.h"
 #include "core/vector.h"
 #include "preview/show.h"
 
 enum {
     USUAL_COLUMNS = 8,  /* of a whole turn; a half turn has one more, for its far end */
     USUAL_WIDTH = 1600, /* pixels that rows of stills may fill when nothing turns */
+    LABEL_HEIGHT = 12,
+    LABEL_INSET = 3,
 };
 
 typedef struct Row {
@@ -40,6 +43,10 @@ static int choose_directions(const ElShow *show, int pose, ElCue *cues) {
  * its own frames. */
 static void add_row(Sheet *sheet, const ElCue *cues, int count, ElBounds shared) {
     ElBounds own = el_show_cell(&sheet->show, cues, count);
+    if (sheet->show.options.labels) {
+        own.top -= LABEL_HEIGHT;
+        own.height += LABEL_HEIGHT;
+    }
     sheet->rows[sheet->row_count++] =
         (Row){cues, count, {shared.left, own.top, shared.width, own.height}, sheet->height};
     sheet->height += (int64_t)own.height * sheet->show.side_count;
@@ -89,11 +96,28 @@ static bool lay_out(Sheet *sheet, ElError *error) {
     return true;
 }
 
+static void label_row(const Sheet *sheet, const Row *row, int side, int top) {
+    const ElShow *show = &sheet->show;
+    uint8_t level = show->options.background.g < 160 ? 225 : 40;
+    ElPixel ink = {level, level, level, 255};
+    const char *which = show->side_count == 1 ? "" : side == 0 ? ", before" : ", after";
+    ElCue cue = row->cues[0];
+    if (cue.pose != EL_NO_POSE) {
+        el_image_print(sheet->image, LABEL_INSET, top, ink, "pose %d%s", cue.pose, which);
+    } else if (cue.step < show->sides[side].still_count) {
+        el_image_print(sheet->image, LABEL_INSET, top, ink, "from frame %d%s",
+                       show->sides[side].stills[cue.step], which);
+    }
+}
+
 static bool draw_row(void *context, int index, ElError *error) {
     const Sheet *sheet = context;
     const Row *row = &sheet->rows[index / sheet->show.side_count];
     int side = index % sheet->show.side_count;
     int y = (int)row->top + side * row->cell.height - row->cell.top;
+    if (sheet->show.options.labels) {
+        label_row(sheet, row, side, y + row->cell.top + LABEL_INSET);
+    }
     bool ok = true;
     for (int i = 0; ok && i < row->count; i++) {
         ok = el_show_draw(&sheet->show, side, row->cues[i], sheet->image,

@@ -6,7 +6,7 @@
 #include "preview/look.h"
 
 enum {
-    COMFORTABLE_SIDE = 180, /* pixels that a chosen zoom may bring a frame up to */
+    COMFORTABLE_SIDE = 160, /* pixels that a chosen zoom may bring a frame up to */
     MOST_CHOSEN_ZOOM = 4,
     MARGIN = 4, /* pixels around a cell */
     NO_FRAME = -1,
@@ -21,7 +21,7 @@ typedef struct Pick {
 
 ElPreviewOptions el_preview_defaults(void) {
     return (ElPreviewOptions){
-        .team = {240, 56, 40, 255}, .background = {96, 104, 116, 255}, .pose = EL_NO_POSE};
+        .team = {240, 56, 40, 255}, .background = {96, 104, 116, 255}, .pose = EL_NO_POSE, .labels = true};
 }
 
 static bool is_empty(const ElSprite *sprite, int frame) {

@@ -7,7 +7,7 @@
 
 /* Together these bound a card's size, whatever the unit's. */
 enum {
-    LONGEST_SIDE = 160,      /* pixels of a stored cell; smaller ones are enlarged toward it by the browser */
+    LONGEST_SIDE = 200,      /* pixels of a stored cell; the browser enlarges smaller ones to about this */
     LOSSLESS_AREA = 80 * 80, /* pixels of a cell so small that compression would show */
     MOST_POSES = 16,
     MOST_STILLS = 8,
