@@ -1,0 +1,122 @@
+#include "batch.h"
+
+#include <math.h>
+
+static ElBuildOptions build_options(const Arguments *arguments) {
+    ElBuildOptions options = el_build_defaults();
+    options.unit = unit_options(arguments);
+    options.format = wanted_format(arguments);
+    options.hd2 = text_of(arguments, OPT_HD2);
+    options.report = text_of(arguments, OPT_REPORT);
+    options.store_tilt = given(arguments, OPT_STORE_TILT);
+    options.force = given(arguments, OPT_FORCE);
+    ElRebuildOptions *rebuild = &options.rebuild;
+    rebuild->elevation = number_or(arguments, OPT_ELEVATION, rebuild->elevation);
+    rebuild->source_elevation =
+        given(arguments, OPT_ELEVATION) && arguments->values[OPT_ELEVATION].word != NO_WORD;
+    rebuild->stills = given(arguments, OPT_STILLS);
+    /* A building has no directions of its own, so there --directions can only mean the output's. */
+    double directions = options.unit.bands ? number_or(arguments, OPT_DIRECTIONS, 0) : 0;
+    rebuild->directions = (int)number_or(arguments, OPT_OUT_DIRECTIONS, directions);
+    rebuild->scale = (int)number_or(arguments, OPT_SCALE, rebuild->scale);
+    rebuild->model.without = options.unit.survey.without;
+    rebuild->model.cache_folder = text_of(arguments, OPT_CACHE);
+    return options;
+}
+
+static bool is_unchanged(const ElOutcome *outcome) {
+    return outcome->state != EL_STATE_FAILED && outcome->figures.carved + outcome->figures.lifted == 0;
+}
+
+static void tell_of_unit(const ElOutcome *outcome, double seconds) {
+    const ElFigures *figures = &outcome->figures;
+    if (outcome->state == EL_STATE_SKIPPED) {
+        say("%s is up to date (--force redoes it)", outcome->output);
+        return;
+    }
+    fprintf(stderr, "%s: %d frame%s in %.2f s", outcome->output, figures->frames, plural(figures->frames),
+            seconds);
+    if (!isnan(figures->calibration.tilt)) {
+        fprintf(stderr, " (%d carved, %d lifted, %d copied)", figures->carved, figures->lifted,
+                figures->copied);
+    }
+    if (!isnan(figures->calibration.tilt) && !is_unchanged(outcome)) {
+        fputs("; ", stderr);
+        print_calibration(&figures->calibration, stderr);
+    }
+    fputc('\n', stderr);
+    if (is_unchanged(outcome)) {
+        say_misfit(outcome->input, "nothing could be redrawn, so every frame was copied", figures);
+    } else if (figures->copied > 0 && *figures->reason) {
+        say("%s: the copied frames still look down; \"eyelevel info\" says which and why", outcome->input);
+    }
+}
+
+static void tell_of_batch(const ElBatch *batch, const char *output) {
+    int carved = 0;
+    int lifted = 0;
+    int copied = 0;
+    int twins = 0;
+    for (const ElOutcome *outcome = batch->outcomes; outcome < batch->outcomes + batch->count; outcome++) {
+        if (outcome->state != EL_STATE_DONE) {
+            continue;
+        }
+        carved += outcome->figures.carved;
+        lifted += outcome->figures.lifted;
+        copied += outcome->figures.copied;
+        twins += outcome->twin_output != NULL;
+        if (is_unchanged(outcome)) {
+            say_misfit(outcome->input, "copied", &outcome->figures);
+        }
+    }
+    int built = count_state(batch, EL_STATE_DONE);
+    say("%s: %d built, %d up to date, %d failed, in %.1f s", output, built,
+        count_state(batch, EL_STATE_SKIPPED), count_state(batch, EL_STATE_FAILED), batch->seconds);
+    if (built > 0) {
+        say("Frames: %d carved, %d lifted, %d copied%s", carved, lifted, copied,
+            carved + lifted == 0 ? "; nothing could be redrawn" : "");
+    }
+    if (twins > 0) {
+        say("HD2 twins derived from their HD units: %d", twins);
+    }
+}
+
+static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batch) {
+    int count = 0;
+    const char *used = NULL;
+    for (int i = 0; i < batch->count; i++) {
+        count += batch->outcomes[i].calibration != NULL;
+        used = used ? used : batch->outcomes[i].calibration;
+    }
+    mention_missing_calibration(arguments, used);
+    if (count > 0 && count < batch->count) {
+        say("%s has calibration files for %d of the %d units", text_of(arguments, OPT_CALIB), count,
+            batch->count);
+    }
+}
+
+bool run_build(const Arguments *arguments, json_t *result, ElError *error) {
+    if (given(arguments, OPT_BANDS) && given(arguments, OPT_OUT_DIRECTIONS) &&
+        !refuse_options(arguments, BIT(OPT_DIRECTIONS), "and --out-directions are one option with --bands",
+                        error)) {
+        return false;
+    }
+    const char *output = text_of(arguments, OPT_OUTPUT);
+    ElBuildOptions options = build_options(arguments);
+    Bar bar;
+    options.rebuild.progress = start_bar(&bar);
+    ElBatch batch;
+    bool ok = el_build_all(&arguments->inputs, output, &options, &batch, error);
+    end_bar(&bar);
+    if (batch.count > 0) {
+        tell_of_calibrations(arguments, &batch);
+        if (!batch.single) {
+            tell_of_batch(&batch, output);
+        } else if (batch.outcomes->state != EL_STATE_FAILED) {
+            tell_of_unit(batch.outcomes, batch.seconds);
+        }
+        ok = add_batch(result, &batch, "built", error) && conclude_batch(&batch, error) && ok;
+    }
+    el_batch_free(&batch);
+    return ok;
+}

@@ -1,0 +1,33 @@
+#include "batch.h"
+
+static void print_outcome(const ElOutcome *outcome, bool single, FILE *stream) {
+    const ElFigures *figures = &outcome->figures;
+    fprintf(stream, "%s: ", outcome->input);
+    print_calibration(&figures->calibration, stream);
+    fprintf(stream, "; %d turning pose%s\n", figures->poses, plural(figures->poses));
+    fflush(stream);
+    if (single && figures->poses == 0) {
+        say_misfit(outcome->input, "nothing turns", figures);
+    }
+    if (single && outcome->plot) {
+        say("The plot is %s", outcome->plot);
+    }
+}
+
+bool run_calibrate(const Arguments *arguments, json_t *result, ElError *error) {
+    const char *output = text_of(arguments, OPT_OUTPUT);
+    Bar bar;
+    const ElCalibrateOptions options = {unit_options(arguments), text_of(arguments, OPT_PLOT),
+                                        start_bar(&bar)};
+    ElBatch batch;
+    bool ok = el_calibrate_all(&arguments->inputs, output, &options, &batch, error);
+    end_bar(&bar);
+    for (int i = 0; i < batch.count && !arguments->json; i++) {
+        if (batch.outcomes[i].state == EL_STATE_DONE) {
+            print_outcome(&batch.outcomes[i], batch.single, is_standard_output(output) ? stderr : stdout);
+        }
+    }
+    ok = ok && add_batch(result, &batch, "calibrated", error) && conclude_batch(&batch, error);
+    el_batch_free(&batch);
+    return ok;
+}

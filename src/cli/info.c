@@ -1,0 +1,164 @@
+#include "units.h"
+
+#include <math.h>
+
+static const char *format_name(const ElSprite *sprite) {
+    static const char *const NAMES[] = {
+        [EL_FORMAT_NONE] = "none", [EL_FORMAT_ANIM] = "anim",   [EL_FORMAT_GRP] = "grp",
+        [EL_FORMAT_PNG] = "png",   [EL_FORMAT_SHEET] = "sheet", [EL_FORMAT_FLARE] = "flare",
+    };
+    return NAMES[el_sprite_origin(sprite).format];
+}
+
+static json_t *json_set(const ElSet *set, int pose) {
+    bool carved = set->treatment == EL_CARVE;
+    json_t *frames = json_array();
+    json_t *headings = json_array();
+    json_t *repeats = json_array();
+    for (int i = 0; i < set->count; i++) {
+        frames = append(frames, json_integer(set->frames[i]));
+        headings = carved ? append(headings, json_figure(set->headings[i])) : headings;
+        repeats = set->repeats & BIT(i) ? append(repeats, json_integer(i)) : repeats;
+    }
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "treatment", el_treatment_name(set->treatment),
+                     "pose", carved ? json_integer(pose) : json_null(), "iou", json_figure(set->iou),
+                     "reason", json_text(set->reason), "frames", frames, "headings", headings, "repeats",
+                     repeats);
+}
+
+static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
+    json_t *layers = json_array();
+    for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        layers =
+            sprite->layers & EL_LAYER_BIT(layer) ? append(layers, json_string(el_layer_name(layer))) : layers;
+    }
+    json_t *sets = json_array();
+    for (int i = 0, pose = 0; i < survey->set_count; i++) {
+        sets = append(sets, json_set(&survey->sets[i], pose));
+        pose += survey->sets[i].treatment == EL_CARVE;
+    }
+    ElOrigin origin = el_sprite_origin(sprite);
+    return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:b, s:o, s:o}", "format",
+                     format_name(sprite), "box", sprite->box_width, sprite->box_height, "texel_size",
+                     sprite->texel_size, "layers", layers, "hard_edged", sprite->hard_edged, "palette_size",
+                     origin.palette_size, "shadow_removed", origin.shadow_removed, "colour_keyed",
+                     origin.colour_keyed, "reversed", survey->reversed, "stored_tilt",
+                     json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN), "sets", sets);
+}
+
+static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
+    ElOrigin origin = el_sprite_origin(sprite);
+    if (origin.palette_size > 0) {
+        printf("It is drawn in a palette of %d colours.\n", origin.palette_size);
+    }
+    if (origin.colour_keyed) {
+        puts("Its backdrop colour is taken as transparent.");
+    }
+    if (origin.shadow_removed) {
+        puts("Its baked shadow is kept out of the model.");
+    }
+    if (survey->reversed) {
+        puts("Its directions fit better counter-clockwise.");
+    }
+    if (origin.stored_tilt > 0) {
+        printf("It stores a tilt of %.1f for the first-person mod.\n", origin.stored_tilt);
+    }
+}
+
+/* "3..40" stands for frames that do not follow one another. */
+static void print_set(const ElSet *set, int pose) {
+    int first = set->frames[0];
+    int last = set->frames[set->count - 1];
+    char frames[32];
+    snprintf(frames, sizeof frames,
+             set->count == 1                  ? "%d"
+             : last - first + 1 == set->count ? "%d-%d"
+                                              : "%d..%d",
+             first, last);
+    char number[16] = "-";
+    if (set->treatment == EL_CARVE) {
+        snprintf(number, sizeof number, "%d", pose);
+    }
+    char iou[16] = "-";
+    if (!isnan(set->iou)) {
+        snprintf(iou, sizeof iou, "%.3f", set->iou);
+    }
+    printf("%-12s%5d%6s  %-10s%-7s%s\n", frames, set->count, number, el_treatment_name(set->treatment), iou,
+           set->reason);
+}
+
+static void print_sprite(const char *input, const ElSprite *sprite, const ElSurvey *survey) {
+    ElFigures figures = el_survey_figures(survey);
+    bool anim = el_sprite_origin(sprite).format == EL_FORMAT_ANIM;
+    printf("%s: %s%s, %d frame%s in a box of %d x %d\nLayers:", input,
+           !anim                     ? ""
+           : sprite->texel_size == 1 ? "HD "
+                                     : "HD2 ",
+           format_name(sprite), sprite->frame_count, plural(sprite->frame_count), sprite->box_width,
+           sprite->box_height);
+    for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        if (sprite->layers & EL_LAYER_BIT(layer)) {
+            printf(" %s", el_layer_name(layer));
+        }
+    }
+    printf("\nCamera: ");
+    print_calibration(&survey->calibration, stdout);
+    printf("\nFrames: %d to carve, in %d turning pose%s; %d to lift; %d to copy\n", figures.carved,
+           figures.poses, plural(figures.poses), figures.lifted, figures.copied);
+    print_remarks(sprite, survey);
+    puts("\nframes      count  pose  treatment IoU    why");
+    for (int i = 0, pose = 0; i < survey->set_count; i++) {
+        print_set(&survey->sets[i], pose);
+        pose += survey->sets[i].treatment == EL_CARVE;
+    }
+}
+
+static bool show_sprite(const Arguments *arguments, const ElUnit *unit, json_t *result, ElError *error) {
+    if (!arguments->json) {
+        print_sprite(arguments->inputs.items[0], unit->sprite, &unit->survey);
+    }
+    ElFigures figures = el_survey_figures(&unit->survey);
+    return add_members(result, json_figures(&figures), error) &&
+           add_members(result, json_sprite(unit->sprite, &unit->survey), error);
+}
+
+static bool show_model(const Arguments *arguments, const ElModel *model, json_t *result, ElError *error) {
+    ElVector low;
+    ElVector high;
+    el_model_bounds(model, &low, &high);
+    const ElVector size = {high.x - low.x, high.y - low.y, high.z - low.z};
+    if (!arguments->json) {
+        printf("%s: a voxel model within %g x %g x %g\n", arguments->inputs.items[0], size.x, size.y, size.z);
+    }
+    return add_members(
+        result, json_pack("{s:s, s:[fff]}", "format", "voxels", "size", size.x, size.y, size.z), error);
+}
+
+/* A PNG that neither a grid nor a description explains can only be a building. */
+static bool is_lone_picture(const Arguments *arguments) {
+    const char *input = arguments->inputs.items[0];
+    if (el_format_of(input) != EL_FORMAT_PNG || given(arguments, OPT_GRID) || el_is_voxel_png(input)) {
+        return false;
+    }
+    ElPaths files = {0};
+    ElError damaged = {0};
+    bool lone = el_sprite_inputs(input, NULL, &files, &damaged) && files.count == 1;
+    el_paths_free(&files);
+    return lone;
+}
+
+bool run_info(const Arguments *arguments, json_t *result, ElError *error) {
+    if (!add_members(result, json_pack("{s:o}", "input", json_text(arguments->inputs.items[0])), error)) {
+        return false;
+    }
+    if (given(arguments, OPT_BANDS) || given(arguments, OPT_MASK) || is_lone_picture(arguments)) {
+        return run_building_info(arguments, result, error);
+    }
+    const ElUnitOptions options = unit_options(arguments);
+    ElUnit unit;
+    bool ok = open_unit(arguments, &options, &unit, error) &&
+              (unit.model ? show_model(arguments, unit.model, result, error)
+                          : show_sprite(arguments, &unit, result, error));
+    el_unit_free(&unit);
+    return ok;
+}

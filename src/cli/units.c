@@ -1,0 +1,128 @@
+#include "units.h"
+
+#include <math.h>
+
+static const double COMPASS_STEP = 45; /* degrees from one word of --first to the next */
+
+static ElGrid grid_of(const Arguments *arguments) {
+    if (!given(arguments, OPT_GRID)) {
+        return (ElGrid){0};
+    }
+    const Value *first = &arguments->values[OPT_FIRST];
+    return (ElGrid){
+        .cell_width = arguments->values[OPT_GRID].width,
+        .cell_height = arguments->values[OPT_GRID].height,
+        .directions = (int)number_or(arguments, OPT_DIRECTIONS, 0),
+        .half_turn = given(arguments, OPT_HALF_TURN),
+        .by_rows = given(arguments, OPT_BY_ROWS),
+        .first = first->word == NO_WORD ? first->number : first->word * COMPASS_STEP,
+        .turn = given(arguments, OPT_CLOCKWISE)           ? EL_TURN_CLOCKWISE
+                : given(arguments, OPT_COUNTER_CLOCKWISE) ? EL_TURN_COUNTER_CLOCKWISE
+                                                          : EL_TURN_UNKNOWN,
+    };
+}
+
+ElUnitOptions unit_options(const Arguments *arguments) {
+    ElUnitOptions options = el_unit_defaults();
+    options.read.grid = grid_of(arguments);
+    options.read.palette = text_of(arguments, OPT_PALETTE);
+    options.read.keep_shadows = given(arguments, OPT_KEEP_SHADOWS);
+    options.survey.given.tilt = number_or(arguments, OPT_TILT, NAN);
+    options.survey.given.axis_dx = number_or(arguments, OPT_AXIS_DX, NAN);
+    options.survey.given.ground_dy = number_or(arguments, OPT_GROUND_DY, NAN);
+    options.survey.without = arguments->values[OPT_WITHOUT].directions;
+    options.calibration = text_of(arguments, OPT_CALIB);
+    options.bands = text_of(arguments, OPT_BANDS);
+    options.mask = text_of(arguments, OPT_MASK);
+    return options;
+}
+
+ElFormat wanted_format(const Arguments *arguments) {
+    static const ElFormat FORMATS[] = {EL_FORMAT_ANIM, EL_FORMAT_PNG, EL_FORMAT_GRP};
+    return given(arguments, OPT_FORMAT) ? FORMATS[arguments->values[OPT_FORMAT].word] : EL_FORMAT_NONE;
+}
+
+bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+    *unit = (ElUnit){0};
+    if (!el_read_options_check(&options->read, &arguments->inputs, error) ||
+        !el_unit_open(arguments->inputs.items[0], options, unit, error)) {
+        return false;
+    }
+    mention_missing_calibration(arguments, unit->calibration);
+    return true;
+}
+
+ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError *error) {
+    ElReadOptions own = *options;
+    ElPaths files = {0};
+    ElError undescribed = {0};
+    if (el_sprite_inputs(path, NULL, &files, &undescribed) && files.count > 1) {
+        own.grid = (ElGrid){0};
+    }
+    el_paths_free(&files);
+    return el_sprite_read(path, &own, error);
+}
+
+bool write_sprite(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
+                  ElPaths *written, ElError *error) {
+    const ElWriteOptions options = {.format = format};
+    return el_sprite_outputs(sprite->layers, path, &options, written, error) &&
+           el_outputs_prepare(inputs, written, error) && el_sprite_write(sprite, path, &options, error);
+}
+
+json_t *json_paths(const ElPaths *paths) {
+    json_t *list = json_array();
+    for (int i = 0; i < paths->count; i++) {
+        list = append(list, json_text(paths->items[i]));
+    }
+    return list;
+}
+
+json_t *json_calibration(const ElCalibration *calibration) {
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "tilt", json_figure(calibration->tilt), "axis_dx",
+                     json_figure(calibration->axis_dx), "ground_dy", json_figure(calibration->ground_dy),
+                     "levels_per_px", json_figure(calibration->levels_per_px), "centre_level",
+                     json_figure(calibration->centre_level), "iou", json_figure(calibration->iou));
+}
+
+json_t *json_figures(const ElFigures *figures) {
+    json_t *object = json_calibration(&figures->calibration);
+    json_t *counts = json_pack("{s:i, s:i, s:i, s:i, s:i, s:o, s:o}", "frames", figures->frames, "poses",
+                               figures->poses, "carved", figures->carved, "lifted", figures->lifted, "copied",
+                               figures->copied, "misfit_iou", json_figure(figures->misfit_iou), "reason",
+                               json_text(*figures->reason ? figures->reason : NULL));
+    if (json_object_update_new(object, counts) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}
+
+void print_calibration(const ElCalibration *calibration, FILE *stream) {
+    fprintf(stream, "tilt %.1f, axis %+.1f, ground %+.1f", calibration->tilt, calibration->axis_dx,
+            calibration->ground_dy);
+    if (isnan(calibration->levels_per_px)) {
+        fputs(", no depth", stream);
+    } else {
+        fprintf(stream, ", depth %.2f levels/px", calibration->levels_per_px);
+    }
+    if (!isnan(calibration->iou)) {
+        fprintf(stream, ", IoU %.3f", calibration->iou);
+    }
+}
+
+void say_misfit(const char *input, const char *verdict, const ElFigures *figures) {
+    if (isnan(figures->misfit_iou)) {
+        say("%s: %s: %s", input, verdict, figures->reason);
+    } else {
+        say("%s: %s: %s (best IoU as a turntable %.3f, at tilt %.1f)", input, verdict, figures->reason,
+            figures->misfit_iou, figures->calibration.tilt);
+    }
+}
+
+void mention_missing_calibration(const Arguments *arguments, const char *used) {
+    if (given(arguments, OPT_CALIB) && !used) {
+        say("%s has no calibration file for %s, so the pixels decided", text_of(arguments, OPT_CALIB),
+            arguments->inputs.count == 1 ? arguments->inputs.items[0] : "any input");
+    }
+}

@@ -1,0 +1,37 @@
+/* What the commands that read units share: their options, their files and their figures. */
+#ifndef CLI_UNITS_H
+#define CLI_UNITS_H
+
+#include "console.h"
+
+ElUnitOptions unit_options(const Arguments *arguments);
+
+/* What --format asks for, or EL_FORMAT_NONE. */
+ElFormat wanted_format(const Arguments *arguments);
+
+/* Opens the one input. Free the unit with el_unit_free. */
+bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit *unit, ElError *error);
+
+/* Reads a sprite that goes with the input. A description beside it counts for more than the input's grid.
+ * Free it with el_sprite_free. */
+ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError *error);
+
+/* Writes a sprite, unless one of its files is among `inputs`. It adds those files to `written`. */
+bool write_sprite(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
+                  ElPaths *written, ElError *error);
+
+json_t *json_paths(const ElPaths *paths);
+json_t *json_calibration(const ElCalibration *calibration);
+
+/* The calibration and the counts, in one object. */
+json_t *json_figures(const ElFigures *figures);
+
+void print_calibration(const ElCalibration *calibration, FILE *stream);
+
+/* Says why frames are not carved, on standard error. */
+void say_misfit(const char *input, const char *verdict, const ElFigures *figures);
+
+/* Says so if a folder of calibrations was given, and had none for the input. */
+void mention_missing_calibration(const Arguments *arguments, const char *used);
+
+#endif
