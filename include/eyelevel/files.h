@@ -71,9 +71,10 @@ EL_API ElOrigin el_sprite_origin(const ElSprite *sprite);
  * Fails on a damaged description. */
 EL_API bool el_sprite_inputs(const char *path, const ElReadOptions *options, ElPaths *paths, ElError *error);
 
-/* Writes a sprite. A sheet is NAME.png, NAME.json and a NAME.LAYER.png for each further layer; into a pipe
- * only the first goes. `options` may be NULL. Fails if the format cannot hold the sprite, or if NAME.json
- * exists and is no sheet description. Each file is replaced whole or not at all. */
+/* Writes a sprite. A sheet is NAME.png, NAME.json and a picture such as NAME.depth.png for each further
+ * layer; into a pipe only the first goes. `options` may be NULL. Fails if the format cannot hold the sprite,
+ * or if a sheet's other files would replace something that is not that sheet's. Each file is replaced whole.
+ */
 EL_API bool el_sprite_write(const ElSprite *sprite, const char *path, const ElWriteOptions *options,
                             ElError *error);
 

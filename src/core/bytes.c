@@ -110,3 +110,7 @@ uint32_t el_read_u32(ElReader *reader) {
     const uint8_t *bytes = el_read_bytes(reader, 4);
     return bytes ? el_load_u32(bytes) : 0;
 }
+
+bool el_starts_with(const uint8_t *data, size_t size, const char *text) {
+    return size >= strlen(text) && memcmp(data, text, strlen(text)) == 0;
+}

@@ -43,6 +43,8 @@ int el_read_u16(ElReader *reader);
 int el_read_i16(ElReader *reader);
 uint32_t el_read_u32(ElReader *reader);
 
+bool el_starts_with(const uint8_t *data, size_t size, const char *text);
+
 static inline uint32_t el_load_u16(const uint8_t *bytes) {
     return (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8;
 }

@@ -32,19 +32,11 @@ typedef struct Record {
     uint32_t flags;
 } Record;
 
-static bool starts_with(const ElBuffer *file, const char *text) {
-    return file->size >= strlen(text) && memcmp(file->data, text, strlen(text)) == 0;
-}
-
 static bool check_magic(const ElBuffer *file, ElError *error) {
-    if (starts_with(file, "version https://git-lfs")) {
-        return EL_FAIL(error, EL_ERROR_INPUT,
-                       "is a Git LFS pointer, not the file itself; run \"git lfs pull\"");
-    }
-    if (starts_with(file, "%YAML")) {
+    if (el_starts_with(file->data, file->size, "%YAML")) {
         return EL_FAIL(error, EL_ERROR_INPUT, "is a Unity animation clip (YAML text), not a StarCraft .anim");
     }
-    return starts_with(file, "ANIM") ||
+    return el_starts_with(file->data, file->size, "ANIM") ||
            EL_FAIL(error, EL_ERROR_INPUT, "is not a StarCraft .anim: it does not start with \"ANIM\"");
 }
 
@@ -293,7 +285,6 @@ ElSprite *el_anim_decode(ElBuffer *file, ElError *error) {
             return NULL;
         }
     }
-    sprite->store->origin.format = EL_FORMAT_ANIM;
     if (header.reference <= STEEPEST_TILT) {
         sprite->store->origin.stored_tilt = (double)header.reference / EL_ANIM_TILT_UNITS;
     }

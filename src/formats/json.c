@@ -4,18 +4,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* Bytes. A description of the most frames that a sprite can have takes about half of this. */
-static const size_t LARGEST_DOCUMENT = 16 * EL_MIB;
-
-bool el_text_start(ElReader *text, const char *file, ElError *error) {
-    if (text->size >= 2 &&
-        (memcmp(text->data, "\xFF\xFE", 2) == 0 || memcmp(text->data, "\xFE\xFF", 2) == 0)) {
-        return EL_FAIL(error, EL_ERROR_INPUT, "%s: is saved as UTF-16; save it as UTF-8", file);
-    }
-    text->at = text->size >= 3 && memcmp(text->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    return true;
-}
-
 static bool fail_to_parse(const json_error_t *cause, const char *file, ElError *error) {
     if (json_error_code(cause) == json_error_out_of_memory || cause->text[0] == 0) {
         return EL_FAIL(error, EL_ERROR_MEMORY, "%s: out of memory", file);
@@ -52,7 +40,7 @@ bool el_json_parse(const void *text, size_t size, const char *file, ElJson *root
 bool el_json_load(const char *path, ElJson *root, ElError *error) {
     *root = (ElJson){.file = path};
     ElBuffer text;
-    bool ok = el_file_read(path, LARGEST_DOCUMENT, &text, error) &&
+    bool ok = el_file_read(path, EL_LARGEST_TEXT, &text, error) &&
               el_json_parse(text.data, text.size, path, root, error);
     el_buffer_free(&text);
     return ok;

@@ -2,7 +2,7 @@
 #ifndef EL_FORMATS_JSON_H
 #define EL_FORMATS_JSON_H
 
-#include "core/file.h"
+#include "formats/text.h"
 
 #include <jansson.h>
 
@@ -57,8 +57,5 @@ json_t *el_json_rounded(double number, int decimals);
  * The text has a line for each member of the root and for each item of its lists of objects. */
 void el_json_print(json_t *document, ElBuffer *text);
 bool el_json_save(json_t *document, const char *path, ElError *error);
-
-/* Steps over a UTF-8 byte-order mark. Fails on UTF-16, which is told apart by its own mark. */
-bool el_text_start(ElReader *text, const char *file, ElError *error);
 
 #endif

@@ -83,12 +83,19 @@ static void read_text(const Codec *codec, ElPngExtras *extras) {
     }
 }
 
+bool el_png_check_size(double width, double height, ElError *error) {
+    return (width * height <= EL_MAX_IMAGE_PIXELS && width <= PNG_USER_WIDTH_MAX &&
+            height <= PNG_USER_HEIGHT_MAX) ||
+           EL_FAIL(error, EL_ERROR_INPUT,
+                   "a picture of %.0fx%.0f is past the limit of %d million pixels, and a million a side",
+                   width, height, EL_MAX_IMAGE_PIXELS / 1000000);
+}
+
 static bool check_size(const Codec *codec, size_t file_size) {
     uint32_t width = png_get_image_width(codec->png, codec->info);
     uint32_t height = png_get_image_height(codec->png, codec->info);
-    if ((uint64_t)width * height > EL_MAX_IMAGE_PIXELS) {
-        return EL_FAIL(codec->error, EL_ERROR_INPUT, "%u x %u pixels is past the limit of %d million", width,
-                       height, EL_MAX_IMAGE_PIXELS / 1000000);
+    if (!el_png_check_size(width, height, codec->error)) {
+        return false;
     }
     if (png_get_rowbytes(codec->png, codec->info) * height / DEFLATE_BEST_RATIO > file_size) {
         return EL_FAIL(codec->error, EL_ERROR_INPUT, "damaged PNG: it is too short for %u x %u pixels", width,
@@ -163,7 +170,7 @@ static void write_palette(const Codec *codec, const ElPalette *palette) {
 }
 
 static bool looks_same(ElPixel a, ElPixel b) {
-    return (a.a == 0 && b.a == 0) || memcmp(&a, &b, sizeof a) == 0;
+    return (a.a == 0 && b.a == 0) || el_same_pixel(a, b);
 }
 
 static void index_row(const ElPixel *pixels, int width, const ElPalette *palette, uint8_t *row) {

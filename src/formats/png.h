@@ -20,6 +20,9 @@ typedef struct ElPngExtras {
 
 bool el_is_png(const uint8_t *data, size_t size);
 
+/* Fails on a picture that is past the limits. The error does not name a file. */
+bool el_png_check_size(double width, double height, ElError *error);
+
 /* `extras` may be NULL. Errors do not name a file. Free the image with el_image_free. */
 bool el_png_decode(const uint8_t *data, size_t size, ElImage *image, ElPngExtras *extras, ElError *error);
 

@@ -3,6 +3,7 @@
 #define EL_SPRITE_STORE_H
 
 #include "eyelevel/files.h"
+#include "sprite/backdrop.h"
 #include "sprite/palette.h"
 #include "sprite/texels.h"
 
@@ -24,6 +25,7 @@ typedef struct ElStoredFrame {
 typedef struct ElGridLayout {
     int line_length, line_count; /* cells; 0 without a grid */
     bool by_rows;                /* a line is a column of the sheet, not a row */
+    bool wraps;                  /* a pose takes more than one line */
     bool renumbered;             /* the frames are no longer those that the cells were given to */
 } ElGridLayout;
 
@@ -33,8 +35,8 @@ typedef struct ElSpriteStore {
     ElStoredFrame *frames;
     void *file; /* the bytes that the frames were read from, if they still view them */
     ElOrigin origin;
-    bool may_hold_shadow; /* a sheet that was read with its shadow, if it has one */
-    bool indexed;         /* the palette came from a file, so PNGs are written with it */
+    ElShadow shadow; /* what may still be in the frames */
+    bool indexed;    /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
 } ElSpriteStore;
