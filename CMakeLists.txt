@@ -16,7 +16,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=off -fno-mat
                     -fno-semantic-interposition)
 
 set(EYELEVEL_MODULES libpng gsl libzstd jansson libxxhash libwebpmux libwebp)
-find_package(PkgConfig REQUIRED)
 include(cmake/dependencies.cmake)
 
 add_library(eyelevel_internals INTERFACE)
@@ -28,7 +27,6 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(eyelevel_objects OBJECT ${library_sources})
 target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
 target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
-set_property(SOURCE src/core/version.c PROPERTY COMPILE_DEFINITIONS EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)
 
 # Each *_kernel.c is compiled a second time for AVX2: see src/core/dispatch.h.
@@ -44,17 +42,23 @@ if(kernel_sources AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND library_objects $<TARGET_OBJECTS:eyelevel_avx2>)
 endif()
 
-# The library with its internal functions in reach, for the command, tests and tools. It is not installed.
+# The library with its internal functions in reach, for tests and benchmarks. It is not installed.
 add_library(eyelevel STATIC ${library_objects})
 set_target_properties(eyelevel PROPERTIES OUTPUT_NAME eyelevel_open)
 target_link_libraries(eyelevel PRIVATE ${EYELEVEL_DEPENDENCIES})
 target_include_directories(eyelevel PUBLIC include)
 
+include(cmake/libraries.cmake)
+
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(command_sources)
-  add_executable(eyelevel_command ${command_sources})
+  add_library(eyelevel_command_objects OBJECT ${command_sources})
+  target_include_directories(eyelevel_command_objects PRIVATE include)
+  target_link_libraries(eyelevel_command_objects PRIVATE PkgConfig::EYELEVEL_MODULES)
+  add_executable(eyelevel_command)
   set_target_properties(eyelevel_command PROPERTIES OUTPUT_NAME eyelevel)
-  target_link_libraries(eyelevel_command PRIVATE eyelevel PkgConfig::EYELEVEL_MODULES)
+  target_link_libraries(eyelevel_command PRIVATE eyelevel_command_objects eyelevel_static)
+  include(cmake/install.cmake)
 endif()
 
 if(EYELEVEL_TESTS)

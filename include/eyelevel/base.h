@@ -22,7 +22,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if !defined(_WIN32)
 #define EL_API __attribute__((visibility("default")))
+#elif defined(EL_LIBRARY_BUILD)
+#define EL_API __declspec(dllexport)
+#else
+#define EL_API
+#endif
 
 typedef enum ElErrorKind {
     EL_ERROR_NONE,

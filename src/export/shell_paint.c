@@ -97,6 +97,11 @@ static bool paint_facet(void *context, int index, ElError *error) {
     return true;
 }
 
+/* A unit faces +y, and a mesh's front is at -y. */
+static ElVector turned_about(ElVector vector) {
+    return (ElVector){-vector.x, -vector.y, vector.z};
+}
+
 /* `normals` starts zeroed. */
 static void add_vertices(const Painting *painting, ElVector *normals) {
     const ElShell *shell = painting->shell;
@@ -109,10 +114,10 @@ static void add_vertices(const Painting *painting, ElVector *normals) {
         uint32_t point = facet->corners[i % 3];
         float u[] = {0, facet->base, facet->apex_u};
         float v[] = {0, 0, facet->apex_v};
-        ElVertex vertex = {shell->points[point],
-                           el_length(normals[point]) > 0 ? el_normalise(normals[point]) : (ElVector){0, 0, 1},
-                           (float)facet->chart.left + MARGIN + u[i % 3],
-                           (float)facet->chart.top + MARGIN + v[i % 3]};
+        ElVertex vertex = {
+            turned_about(shell->points[point]),
+            el_length(normals[point]) > 0 ? el_normalise(turned_about(normals[point])) : (ElVector){0, 0, 1},
+            (float)facet->chart.left + MARGIN + u[i % 3], (float)facet->chart.top + MARGIN + v[i % 3]};
         el_buffer_add(&painting->mesh->vertices, &vertex, sizeof vertex);
         el_buffer_add(&painting->mesh->indices, &i, sizeof i);
     }

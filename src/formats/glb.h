@@ -5,7 +5,7 @@
 #include "core/bytes.h"
 
 typedef struct ElVertex {
-    ElVector position, normal; /* in the model's axes; the normal has unit length */
+    ElVector position, normal; /* z is up and the front at -y; the normal has unit length */
     float u, v;                /* texels */
 } ElVertex;
 
