@@ -1,86 +1,91 @@
 #include "calibrate/camera.h"
 
 #include "calibrate/minimise.h"
-#include "core/memory.h"
 #include "core/vector.h"
 
 #include <gsl/gsl_statistics_double.h>
 
 enum {
-    MOST_PAIRS = 160, /* of views in a pose: all of them for 17 directions */
-    MOST_POSES = 12,  /* that share in the final fit; more add time and no precision */
-    SCAN_STEP = 6,    /* degrees between the tilts from which a search may start */
-    SCAN_END = 72,    /* degrees */
+    ROUGH_PAIRS = 34, /* for the fit of a pose on its own */
+    MOST_POSES = 8,   /* that share in the joint fit; more add time and no precision */
+    SCAN_STEP = 10,   /* degrees between the tilts from which a search may start */
+    SCAN_END = 70,    /* degrees */
 };
 
 static const double USUAL_PULL = 2e-6; /* cost per square degree: settles the tilt of a round unit only */
 static const float WIDEST_GAP = 3;     /* times the tolerance: an aerial that comes and goes counts no more */
-static const float MISFIT_SPREAD = 3;  /* times the best pose's misfit, beyond which a pose has no say */
 
-typedef struct Pair {
-    const ElOutline *first, *second;
-    float sine, cosine; /* of half the turn between them */
-} Pair;
-
-typedef struct Pairs {
+/* A pose, and the pairs of its views that are compared. */
+typedef struct Witness {
+    const ElOutline *outlines;
+    const ElPose *pose;
     int count;
-    Pair *items;
-} Pairs;
+    ElViewPair pairs[EL_MOST_PAIRS];
+} Witness;
 
-/* The gaps above and below, for an axis at the box's centre, and their growth as the axis moves right. */
+typedef struct Jury {
+    int count;
+    const Witness *witnesses;
+} Jury;
+
 typedef struct Gaps {
-    float above, below, per_axis;
+    float above, below;
+    float per_axis; /* their growth as the axis moves right */
 } Gaps;
 
-static void add_pairs(Pairs *pairs, const ElOutline *outlines, const ElPose *pose) {
+int el_pairs_list(const ElPose *pose, int most, ElViewPair *pairs) {
     int all = pose->view_count * (pose->view_count - 1) / 2;
-    int stride = (all + MOST_PAIRS - 1) / MOST_PAIRS;
-    int index = 0;
-    for (int i = 0; i < pose->view_count; i++) {
+    int stride = (all + most - 1) / most;
+    int count = 0;
+    for (int i = 0, index = 0; i < pose->view_count; i++) {
         for (int j = i + 1; j < pose->view_count; j++) {
             if (index++ % stride == 0) {
                 float half = el_radians(el_view_heading(pose, j) - el_view_heading(pose, i)) / 2;
-                pairs->items[pairs->count++] =
-                    (Pair){&outlines[el_view_frame(pose, i)], &outlines[el_view_frame(pose, j)], sinf(half),
-                           cosf(half)};
+                pairs[count++] = (ElViewPair){i, j, sinf(half), cosf(half)};
             }
         }
     }
+    return count;
 }
 
-/* The plane's normal shows as (-right, down) in the first view and as (right, down) in the second. */
-static Gaps gaps_of(const Pair *pair, float tilt_sine) {
-    float right = pair->sine * tilt_sine;
-    float scale = 1 / sqrtf(right * right + pair->cosine * pair->cosine);
-    float down = -pair->cosine * scale;
-    right *= scale;
-    return (Gaps){el_outline_reach(pair->first, -right, down) - el_outline_reach(pair->second, right, down),
-                  el_outline_reach(pair->second, -right, -down) - el_outline_reach(pair->first, right, -down),
-                  2 * right};
+static void call_witness(const ElOutline *outlines, const ElPose *pose, int most_pairs, Witness *witness) {
+    witness->outlines = outlines;
+    witness->pose = pose;
+    witness->count = el_pairs_list(pose, most_pairs, witness->pairs);
 }
 
-static float doubt(float gap) {
-    return 1 + gap * gap * (1 / (EL_GAP_NOISE * EL_GAP_NOISE));
+static Gaps gaps_of(const Witness *witness, int index, float tilt_sine, double axis) {
+    const ElViewPair *pair = &witness->pairs[index];
+    const ElOutline *first = &witness->outlines[el_view_frame(witness->pose, pair->first)];
+    const ElOutline *second = &witness->outlines[el_view_frame(witness->pose, pair->second)];
+    ElVector up = el_pair_normal(pair, tilt_sine);
+    float shift = 2 * up.x * (float)axis;
+    return (Gaps){el_outline_reach(first, -up.x, up.y) - el_outline_reach(second, up.x, up.y) + shift,
+                  el_outline_reach(second, -up.x, -up.y) - el_outline_reach(first, up.x, -up.y) + shift,
+                  2 * up.x};
 }
 
-static double cost_of(const void *context, const double values[2]) {
-    const Pairs *pairs = context;
-    float tilt_sine = sinf(el_radians(values[0]));
+static double cost_of(const void *context, const double tilt_and_axis[2]) {
+    const Jury *jury = context;
+    float tilt_sine = sinf(el_radians(tilt_and_axis[0]));
     double sum = 0;
-    for (int i = 0; i < pairs->count; i++) {
-        Gaps gaps = gaps_of(&pairs->items[i], tilt_sine);
-        float shift = gaps.per_axis * (float)values[1];
-        sum += logf(doubt(gaps.above + shift) * doubt(gaps.below + shift));
+    int count = 0;
+    for (const Witness *witness = jury->witnesses; witness < jury->witnesses + jury->count; witness++) {
+        for (int i = 0; i < witness->count; i++, count++) {
+            Gaps gaps = gaps_of(witness, i, tilt_sine, tilt_and_axis[1]);
+            sum += logf(el_gap_doubt(gaps.above) * el_gap_doubt(gaps.below));
+        }
     }
-    return sum / pairs->count + USUAL_PULL * (values[0] - EL_USUAL_TILT) * (values[0] - EL_USUAL_TILT);
+    double oddness = tilt_and_axis[0] - EL_USUAL_TILT;
+    return sum / count + USUAL_PULL * oddness * oddness;
 }
 
-static double least_squares_axis(const Pairs *pairs, double tilt) {
+static double least_squares_axis(const Witness *witness, double tilt) {
     float tilt_sine = sinf(el_radians(tilt));
     double pull = 0;
     double weight = 0;
-    for (int i = 0; i < pairs->count; i++) {
-        Gaps gaps = gaps_of(&pairs->items[i], tilt_sine);
+    for (int i = 0; i < witness->count; i++) {
+        Gaps gaps = gaps_of(witness, i, tilt_sine, 0);
         pull -= (gaps.above + gaps.below) * gaps.per_axis;
         weight += 2 * gaps.per_axis * gaps.per_axis;
     }
@@ -88,37 +93,34 @@ static double least_squares_axis(const Pairs *pairs, double tilt) {
 }
 
 float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig) {
-    Pair items[MOST_PAIRS];
-    Pairs pairs = {0, items};
-    add_pairs(&pairs, outlines, pose);
+    Witness witness;
+    call_witness(outlines, pose, EL_MOST_PAIRS, &witness);
     float tilt_sine = sinf(el_radians(rig.tilt));
     float widest = WIDEST_GAP * el_pose_tolerance(pose);
     float sum = 0;
-    for (int i = 0; i < pairs.count; i++) {
-        Gaps gaps = gaps_of(&items[i], tilt_sine);
-        float shift = gaps.per_axis * (float)rig.axis;
-        sum += el_minf(fabsf(gaps.above + shift), widest) + el_minf(fabsf(gaps.below + shift), widest);
+    for (int i = 0; i < witness.count; i++) {
+        Gaps gaps = gaps_of(&witness, i, tilt_sine, rig.axis);
+        sum += el_minf(fabsf(gaps.above), widest) + el_minf(fabsf(gaps.below), widest);
     }
-    return sum / (float)(2 * pairs.count);
+    return sum / (float)(2 * witness.count);
 }
 
 bool el_camera_fit_pose(const ElOutline *outlines, ElPose *pose, ElError *error) {
-    Pair items[MOST_PAIRS];
-    Pairs pairs = {0, items};
-    add_pairs(&pairs, outlines, pose);
+    Witness witness;
+    call_witness(outlines, pose, ROUGH_PAIRS, &witness);
+    Jury jury = {1, &witness};
     double best[2] = {EL_USUAL_TILT, 0};
     double least = INFINITY;
     for (int tilt = SCAN_STEP; tilt <= SCAN_END; tilt += SCAN_STEP) {
-        double trial[2] = {tilt, least_squares_axis(&pairs, tilt)};
-        double cost = cost_of(&pairs, trial);
+        double trial[2] = {tilt, least_squares_axis(&witness, tilt)};
+        double cost = cost_of(&jury, trial);
         if (cost < least) {
             least = cost;
             best[0] = trial[0];
             best[1] = trial[1];
         }
     }
-    ElSearch search = {cost_of, &pairs, {SCAN_STEP / 2.0, 0.5}, 0.05};
-    if (!el_minimise(&search, best, error)) {
+    if (!el_minimise(&(ElSearch){cost_of, &jury, {SCAN_STEP / 2.0, 0.5}, 0.1}, best, error)) {
         return false;
     }
     pose->rig = (ElRig){best[0], best[1]};
@@ -126,44 +128,21 @@ bool el_camera_fit_pose(const ElOutline *outlines, ElPose *pose, ElError *error)
     return true;
 }
 
-/* Picks poses that fit well, spread over the sprite. */
-static int choose_witnesses(const ElPose *poses, int count, const ElPose *witnesses[MOST_POSES]) {
-    float limit = INFINITY;
-    for (int i = 0; i < count; i++) {
-        limit = el_minf(limit, MISFIT_SPREAD * el_pose_unfitness(&poses[i]));
-    }
-    int fit_count = 0;
-    for (int i = 0; i < count; i++) {
-        fit_count += el_pose_unfitness(&poses[i]) < limit;
-    }
-    int chosen = 0;
-    for (int i = 0, seen = 0; i < count; i++) {
-        if (el_pose_unfitness(&poses[i]) < limit && seen++ * MOST_POSES >= chosen * fit_count) {
-            witnesses[chosen++] = &poses[i];
-        }
-    }
-    return chosen;
-}
-
 bool el_camera_fit(const ElOutline *outlines, const ElPose *poses, int count, ElRig *rig, ElError *error) {
-    Pairs pairs = {0, el_allocate((size_t)MOST_POSES * MOST_PAIRS, sizeof(Pair), error)};
-    if (!pairs.items) {
-        return false;
-    }
-    const ElPose *witnesses[MOST_POSES];
+    const ElPose *best[MOST_POSES];
+    Witness witnesses[MOST_POSES];
     double tilts[MOST_POSES];
     double axes[MOST_POSES];
-    int chosen = choose_witnesses(poses, count, witnesses);
-    for (int i = 0; i < chosen; i++) {
-        add_pairs(&pairs, outlines, witnesses[i]);
-        tilts[i] = witnesses[i]->rig.tilt;
-        axes[i] = witnesses[i]->rig.axis;
+    Jury jury = {el_poses_rank(poses, count, MOST_POSES, best), witnesses};
+    for (int i = 0; i < jury.count; i++) {
+        call_witness(outlines, best[i], EL_MOST_PAIRS, &witnesses[i]);
+        tilts[i] = best[i]->rig.tilt;
+        axes[i] = best[i]->rig.axis;
     }
-    double values[2] = {isnan(rig->tilt) ? gsl_stats_median(tilts, 1, chosen) : rig->tilt,
-                        isnan(rig->axis) ? gsl_stats_median(axes, 1, chosen) : rig->axis};
-    ElSearch search = {cost_of, &pairs, {isnan(rig->tilt) ? 0.5 : 0, isnan(rig->axis) ? 0.2 : 0}, 0.02};
+    double values[2] = {isnan(rig->tilt) ? gsl_stats_median(tilts, 1, jury.count) : rig->tilt,
+                        isnan(rig->axis) ? gsl_stats_median(axes, 1, jury.count) : rig->axis};
+    ElSearch search = {cost_of, &jury, {isnan(rig->tilt) ? 1 : 0, isnan(rig->axis) ? 0.4 : 0}, 0.05};
     bool ok = el_minimise(&search, values, error);
-    *rig = (ElRig){fmin(fmax(values[0], EL_MIN_TILT), EL_MAX_TILT), values[1]};
-    free(pairs.items);
+    *rig = (ElRig){el_tilt_in_range(values[0]), values[1]};
     return ok;
 }

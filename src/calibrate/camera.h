@@ -9,7 +9,37 @@
 #include "calibrate/outline.h"
 #include "calibrate/pose.h"
 
+#include <math.h>
+
 #define EL_USUAL_TILT 35.0 /* degrees: taken when the pixels do not say */
+
+enum {
+    EL_MOST_PAIRS = 136
+}; /* of a pose's views: all of them for 17 directions */
+
+typedef struct ElViewPair {
+    int first, second;  /* views */
+    float sine, cosine; /* of half the turn between them */
+} ElViewPair;
+
+/* Lists at most `most` pairs, spread over all the turns between views, and returns their count. */
+int el_pairs_list(const ElPose *pose, int most, ElViewPair *pairs);
+
+/* The upward normal of a pair's plane as (right, down, 0) in its second view. In its first it is mirrored. */
+static inline ElVector el_pair_normal(const ElViewPair *pair, float tilt_sine) {
+    float right = pair->sine * tilt_sine;
+    float scale = 1 / sqrtf(right * right + pair->cosine * pair->cosine);
+    return (ElVector){right * scale, -pair->cosine * scale, 0};
+}
+
+/* 1 for no gap. Wide gaps come from glows and hairs, and count for less by this much. */
+static inline float el_gap_doubt(float gap) {
+    return 1 + gap * gap * (1 / (EL_GAP_NOISE * EL_GAP_NOISE));
+}
+
+static inline double el_tilt_in_range(double tilt) {
+    return fmin(fmax(tilt, EL_MIN_TILT), EL_MAX_TILT);
+}
 
 /* The mean gap in texels. */
 float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig);

@@ -2,10 +2,17 @@
 #ifndef EL_CALIBRATE_DEPTH_H
 #define EL_CALIBRATE_DEPTH_H
 
-#include "calibrate/grouping.h"
+#include "calibrate/pose.h"
 
-/* From the poses to be carved and the survey's camera, finds the depth scale and centre level where they are
- * not given, and the clip level. They stay NAN if no scale makes the views agree. */
-bool el_depth_fit(const ElSprite *sprite, const ElPoses *poses, ElSurvey *survey, ElError *error);
+typedef struct ElDepthFit {
+    /* The camera must be known. A depth scale or centre level that is NAN is found, if the views agree on
+     * one. */
+    ElCalibration calibration;
+    bool tilt_open;   /* the tilt may be refined too */
+    int clip_level;   /* a result */
+    double agreement; /* a result: the share of matched texels whose levels agree; NAN without depth */
+} ElDepthFit;
+
+bool el_depth_fit(const ElSprite *sprite, const ElPose *poses, int count, ElDepthFit *fit, ElError *error);
 
 #endif

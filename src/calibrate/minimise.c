@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 
 #include <gsl/gsl_errno.h>
+#include <gsl/gsl_linalg.h>
 #include <gsl/gsl_multimin.h>
 
 enum {
@@ -29,7 +30,7 @@ static double cost_at(const gsl_vector *position, void *context) {
     return walk->search->cost(walk->search->context, values);
 }
 
-/* GSL's own handler would abort the program when memory runs out. */
+/* GSL's own handler would abort the program when memory runs out, or a matrix is singular. */
 static void silence_gsl(void *unused) {
     (void)unused;
     gsl_set_error_handler_off();
@@ -58,4 +59,31 @@ bool el_minimise(const ElSearch *search, double values[2], ElError *error) {
     values_at(&walk, gsl_multimin_fminimizer_x(simplex), values);
     gsl_multimin_fminimizer_free(simplex);
     return true;
+}
+
+void el_equations_merge(ElEquations *sum, const ElEquations *part) {
+    for (int i = 0; i < EL_UNKNOWNS; i++) {
+        for (int j = 0; j <= i; j++) {
+            sum->matrix[i][j] += part->matrix[i][j];
+        }
+        sum->pull[i] += part->pull[i];
+    }
+}
+
+void el_equations_solve(const ElEquations *equations, const bool open[EL_UNKNOWNS],
+                        double steps[EL_UNKNOWNS]) {
+    double cells[EL_UNKNOWNS * EL_UNKNOWNS];
+    for (int i = 0; i < EL_UNKNOWNS; i++) {
+        for (int j = 0; j < EL_UNKNOWNS; j++) {
+            cells[i * EL_UNKNOWNS + j] = open[i] && open[j] ? equations->matrix[i][j] : i == j;
+        }
+        steps[i] = open[i] ? equations->pull[i] : 0;
+    }
+    el_one_at_a_time(silence_gsl, NULL);
+    gsl_matrix_view matrix = gsl_matrix_view_array(cells, EL_UNKNOWNS, EL_UNKNOWNS);
+    gsl_vector_view answer = gsl_vector_view_array(steps, EL_UNKNOWNS);
+    if (gsl_linalg_cholesky_decomp1(&matrix.matrix) != GSL_SUCCESS ||
+        gsl_linalg_cholesky_svx(&matrix.matrix, &answer.vector) != GSL_SUCCESS) {
+        gsl_vector_set_zero(&answer.vector);
+    }
 }

@@ -6,6 +6,7 @@ static const float MISFIT_SLACK = 0.5F;     /* texels: what hard edges and lost 
 static const float MISFIT_SHARE = 0.03F;    /* of a pose's size: what glows and retouching add */
 static const float SOLID_SHARE = 0.2F;      /* of the visible texels that are opaque, at least, in a solid */
 static const float MOTIONLESS_DOUBT = 1.5F; /* texels added to the misfit of a pose that fits any tilt */
+static const float UNFITNESS_SPREAD = 3;    /* times the best pose's, beyond which a pose has no say */
 static const float STIR = 1.5F;             /* texels that an outline must move, somewhere, to be turning */
 
 static bool same_as_previous(const ElOutline *outlines, const ElSet *set, int d) {
@@ -74,6 +75,25 @@ float el_pose_tolerance(const ElPose *pose) {
     return MISFIT_SLACK + MISFIT_SHARE * pose->size;
 }
 
-float el_pose_unfitness(const ElPose *pose) {
+static float unfitness(const ElPose *pose) {
     return pose->misfit + (pose->motionless ? MOTIONLESS_DOUBT : EL_GAP_NOISE);
+}
+
+int el_poses_rank(const ElPose *poses, int count, int most, const ElPose **best) {
+    int listed = 0;
+    for (const ElPose *pose = poses; pose < poses + count; pose++) {
+        if (!el_pose_can_be_tried(pose) || (listed == most && unfitness(pose) >= unfitness(best[most - 1]))) {
+            continue;
+        }
+        listed = el_min(listed + 1, most);
+        int place = listed - 1;
+        for (; place > 0 && unfitness(pose) < unfitness(best[place - 1]); place--) {
+            best[place] = best[place - 1];
+        }
+        best[place] = pose;
+    }
+    while (listed > 1 && unfitness(best[listed - 1]) > UNFITNESS_SPREAD * unfitness(best[0])) {
+        listed--;
+    }
+    return listed;
 }

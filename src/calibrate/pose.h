@@ -46,8 +46,9 @@ void el_pose_examine(const ElOutline *outlines, uint64_t without, ElPose *pose);
 /* The greatest misfit that a turntable of this size can have. */
 float el_pose_tolerance(const ElPose *pose);
 
-/* For ranking poses as evidence: less is better. */
-float el_pose_unfitness(const ElPose *pose);
+/* Lists up to `most` poses, the best evidence first, and returns their count. Those that fit far worse than
+ * the best have no say, and are left out. */
+int el_poses_rank(const ElPose *poses, int count, int most, const ElPose **best);
 
 static inline ElRig el_rig_of(const ElSprite *sprite, const ElCalibration *calibration) {
     return (ElRig){calibration->tilt, calibration->axis_dx / sprite->texel_size};

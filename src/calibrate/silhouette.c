@@ -46,11 +46,9 @@ float el_silhouette_edge(const ElPlane *silhouette, ElSide side, int line) {
     const uint8_t *alpha = silhouette->values + (vertical ? line : (ptrdiff_t)line * silhouette->width);
     int step = side == EL_TOP || side == EL_LEFT ? 1 : -1;
     for (int at = step > 0 ? 1 : length - 2; at > 0 && at < length - 1; at += step) {
-        float inside = alpha[at * stride];
-        if (inside >= EL_HALF_COVERED) {
-            float outside = alpha[(at - step) * stride];
-            float overshoot = (inside - UINT8_MAX / 2.0F) / (inside - outside);
-            return (vertical ? silhouette->top : silhouette->left) + (float)at - (float)step * overshoot;
+        if (alpha[at * stride] >= EL_HALF_COVERED) {
+            float out = el_half_covered_at(alpha[at * stride], alpha[(at - step) * stride]);
+            return (vertical ? silhouette->top : silhouette->left) + (float)at - (float)step * out;
         }
     }
     return NAN;

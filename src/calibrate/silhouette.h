@@ -48,6 +48,11 @@ ElScatter el_scatter(const ElPlane *plane);
 /* Moves to the next texel. False after as many as the plane has. */
 bool el_scatter_next(ElScatter *scatter);
 
+/* The share of the way from a covered texel to an uncovered one at which the edge lies. */
+static inline float el_half_covered_at(int inside, int outside) {
+    return ((float)inside - UINT8_MAX / 2.0F) / (float)(inside - outside);
+}
+
 /* The bilinear value at a column and row of texel centres, which must lie short of the last ones. */
 static inline float el_plane_sample(const ElPlane *plane, float column, float row) {
     int i = (int)column;

@@ -164,7 +164,7 @@ static double elect_tilt(const Findings *findings) {
     for (int bin = peak - PEAK_REACH; bin <= peak + PEAK_REACH; bin++) {
         sum += bin * findings->tilt_votes[bin];
     }
-    return fmin(fmax(sum / votes, EL_MIN_TILT), EL_MAX_TILT);
+    return el_tilt_in_range(sum / votes);
 }
 
 /* Levels per texel of distance; NAN if the levels do not follow the normals. */

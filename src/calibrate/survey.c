@@ -7,6 +7,7 @@
 #include "calibrate/rounding.h"
 #include "calibrate/sets.h"
 #include "calibrate/stills.h"
+#include "calibrate/tips.h"
 #include "calibrate/values.h"
 #include "calibrate/verdict.h"
 
@@ -50,8 +51,13 @@ static double lowest_ground(const ElPoses *poses) {
 
 static bool find_camera(const ElEvidence *evidence, const ElPoses *poses, ElCalibration *calibration,
                         ElError *error) {
-    ElRig rig = el_rig_of(evidence->sprite, calibration);
-    if (!el_camera_fit(evidence->outlines, poses->items, poses->count, &rig, error)) {
+    ElRig given = el_rig_of(evidence->sprite, calibration);
+    ElRig rig = given;
+    if (!isnan(given.tilt) && !isnan(given.axis)) {
+        return true;
+    }
+    if (!el_camera_fit(evidence->outlines, poses->items, poses->count, &rig, error) ||
+        !el_tips_refine(evidence->sprite, poses->items, poses->count, given, &rig, error)) {
         return false;
     }
     el_settle(&calibration->tilt, rig.tilt, EL_HUNDREDTHS);
@@ -59,13 +65,15 @@ static bool find_camera(const ElEvidence *evidence, const ElPoses *poses, ElCali
     return true;
 }
 
-/* Judges the poses, and leaves in the survey the camera that they were judged through. */
+/* Calibrates on the poses and judges them. Unless one proves to turn, the survey is left as it was. */
 static bool try_turning(const ElEvidence *evidence, ElPoses *poses, ElSurvey *survey, ElError *error) {
-    ElCalibration natural = el_survey_defaults().given;
-    ElCalibration *chosen = &survey->calibration;
     if (!any_can_be_tried(poses)) {
         return true;
     }
+    const ElSprite *sprite = evidence->sprite;
+    ElCalibration natural = el_survey_defaults().given;
+    ElDepthFit fit = {.calibration = survey->calibration, .tilt_open = isnan(survey->calibration.tilt)};
+    ElCalibration *chosen = &fit.calibration;
     if (!find_camera(evidence, poses, &natural, error)) {
         return false;
     }
@@ -73,30 +81,29 @@ static bool try_turning(const ElEvidence *evidence, ElPoses *poses, ElSurvey *su
         chosen->tilt = natural.tilt;
         chosen->axis_dx = natural.axis_dx;
     }
-    return find_camera(evidence, poses, chosen, error) &&
-           el_poses_judge(evidence, el_rig_of(evidence->sprite, chosen),
-                          el_rig_of(evidence->sprite, &natural), poses, error);
+    if (!find_camera(evidence, poses, chosen, error) ||
+        !el_depth_fit(sprite, poses->items, poses->count, &fit, error) ||
+        !el_poses_judge(evidence, el_rig_of(sprite, chosen), el_rig_of(sprite, &natural), poses, error)) {
+        return false;
+    }
+    chosen->iou = mean_iou(poses);
+    if (!isnan(chosen->iou)) {
+        el_settle(&chosen->ground_dy, lowest_ground(poses) * sprite->texel_size, EL_HUNDREDTHS);
+        survey->calibration = *chosen;
+        survey->clip_level = fit.clip_level;
+    }
+    return true;
 }
 
 static bool calibrate(const ElEvidence *evidence, ElPoses *poses, ElSurvey *survey, ElError *error) {
-    ElCalibration *calibration = &survey->calibration;
-    *calibration = evidence->options->given;
+    survey->calibration = evidence->options->given;
+    survey->calibration.iou = NAN;
     if (!try_turning(evidence, poses, survey, error)) {
         return false;
     }
-    if (isnan(mean_iou(poses))) {
-        *calibration = evidence->options->given;
-        /* The poses are tried through this camera too, as they would be if a file then gave it. */
-        if (!el_stills_fit(evidence, survey, error) || !try_turning(evidence, poses, survey, error)) {
-            return false;
-        }
-    }
-    calibration->iou = mean_iou(poses);
-    if (isnan(calibration->iou)) {
-        return true;
-    }
-    el_settle(&calibration->ground_dy, lowest_ground(poses) * evidence->sprite->texel_size, EL_HUNDREDTHS);
-    return el_depth_fit(evidence->sprite, poses, survey, error);
+    /* Poses get a second try through the stills' camera, as they would if a file then gave that. */
+    return !isnan(survey->calibration.iou) ||
+           (el_stills_fit(evidence, survey, error) && try_turning(evidence, poses, survey, error));
 }
 
 /* A depth scale is of no use without its centre, nor a centre without its scale. */

@@ -1,6 +1,7 @@
 #include "calibrate/verdict.h"
 
 #include "calibrate/camera.h"
+#include "calibrate/depth.h"
 #include "calibrate/ground.h"
 #include "core/parallel.h"
 
@@ -10,7 +11,8 @@ enum {
 
 static const double LEAST_IOU = 0.9; /* below it, carving takes whole limbs away */
 static const double LEAST_ROUND_IOU =
-    0.985;                          /* with an outline that never changes, only roundness explains it */
+    0.985; /* with an outline that never changes, only roundness explains it */
+static const double LEAST_ROUND_AGREEMENT = 0.85; /* of its depth with itself, turned: nothing gets hidden */
 static const double TILT_SLACK = 3; /* degrees by which one pose's own tilt may leave the range */
 
 typedef struct Trial {
@@ -65,6 +67,20 @@ static bool turns(const Trial *trial, ElHull *hull, ElPose *pose) {
     return fitting;
 }
 
+/* A pyramid that never turns has the outline of a cone that does. Only depth can tell them apart. */
+static bool check_roundness(const Trial *trial, ElPose *pose, ElError *error) {
+    const ElSprite *sprite = trial->evidence->sprite;
+    ElDepthFit fit = {.calibration = el_survey_defaults().given, .tilt_open = true};
+    fit.calibration.tilt = trial->natural.tilt;
+    fit.calibration.axis_dx = trial->natural.axis * sprite->texel_size;
+    bool ok = el_depth_fit(sprite, pose, 1, &fit, error);
+    if (fit.agreement < LEAST_ROUND_AGREEMENT) {
+        pose->set.treatment = EL_COPY;
+        EL_EXPLAIN(pose, "does not turn");
+    }
+    return ok;
+}
+
 static bool judge_pose(void *context, int index, ElError *error) {
     const Trial *trial = context;
     ElPose *pose = &trial->poses[index];
@@ -75,7 +91,8 @@ static bool judge_pose(void *context, int index, ElError *error) {
     bool ok = el_hull_read(trial->evidence->sprite, pose, trial->rig, &hull, error);
     if (ok && turns(trial, &hull, pose)) {
         pose->set.treatment = EL_CARVE;
-        ok = el_ground_find(&hull, &pose->ground, error);
+        ok = el_ground_find(&hull, &pose->ground, error) &&
+             (!pose->motionless || pose->ruled || check_roundness(trial, pose, error));
     }
     el_hull_free(&hull);
     return ok;

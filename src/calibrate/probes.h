@@ -1,0 +1,45 @@
+/* Texels with depth, each paired with another view that should show the same point. */
+#ifndef EL_CALIBRATE_PROBES_H
+#define EL_CALIBRATE_PROBES_H
+
+#include "calibrate/hull.h"
+#include "calibrate/levels.h"
+
+enum {
+    EL_MOST_STUDIES = 4,
+    EL_MOST_PROBES = 12000,
+    EL_PROBES_A_RAY = 40,
+};
+
+typedef struct ElProbe {
+    float right, down; /* texels from the model's origin */
+    float level;
+    float sine, cosine; /* of the turn to the other view */
+    const ElPlane *target;
+} ElProbe;
+
+/* A pose with its depth decoded. */
+typedef struct ElStudy {
+    const ElSprite *sprite;
+    const ElPose *pose;
+    ElHull hull;
+    ElPlane levels[EL_MAX_DIRECTIONS];
+} ElStudy;
+
+typedef struct ElProbes {
+    int study_count;
+    ElStudy studies[EL_MOST_STUDIES];
+    ElClipping clipping; /* no probe starts from a level that it may have harmed */
+    int count;
+    ElProbe items[EL_MOST_PROBES];
+    /* For a few of the probes: the level, and the distance at which the ray enters the hull. */
+    int ray_count;
+    double ray_levels[EL_MOST_PROBES / EL_PROBES_A_RAY], ray_entries[EL_MOST_PROBES / EL_PROBES_A_RAY];
+} ElProbes;
+
+/* Spreads probes over the poses that fit best. The sprite must have a depth layer.
+ * Free them with el_probes_free. */
+ElProbes *el_probes_spread(const ElSprite *sprite, const ElPose *poses, int count, ElRig rig, ElError *error);
+void el_probes_free(ElProbes *probes);
+
+#endif
