@@ -89,7 +89,7 @@ static void a_wide_vox_is_split_into_placed_parts(void **state) {
         const uint8_t *list = vox_chunk(&file, "XYZI", part);
         for (const uint8_t *entry = list + 4; entry <= list + 4 * el_load_u32(list); entry += 4) {
             memcpy(el_voxel(read, (ElCell){{256 * part + entry[0], entry[1], entry[2]}}),
-                   vox_chunk(&file, "RGBA", 0) + 4 * (entry[3] - 1), 4);
+                   vox_chunk(&file, "RGBA", 0) + 4 * (entry[3] - 1), sizeof(ElPixel));
         }
     }
     assert_memory_equal(read->cells, voxels->cells, el_cell_total(voxels->size) * sizeof(ElPixel));

@@ -12,6 +12,7 @@
 
 /* The primitives report a failure in errno. */
 #ifdef _WIN32
+#include <direct.h>
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>

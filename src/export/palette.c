@@ -164,15 +164,17 @@ static void number_cells(const ElVoxels *voxels, Shade *shades, size_t count, El
     for (size_t i = 0; i < count; i++) {
         shades[i].number = nearest_number(indexed, &shades[i]);
     }
-    const Shade *found = shades;
+    ElPixel previous = {0};
+    uint8_t number = 0;
     for (size_t i = 0; i < el_cell_total(voxels->size); i++) {
-        Shade wanted = shade_of(voxels->cells[i], 0);
-        if (voxels->cells[i].a) {
-            found = compare_shades(found, &wanted) == 0
-                        ? found
-                        : bsearch(&wanted, shades, count, sizeof *shades, compare_shades);
-            indexed->cells[i] = found->number;
+        if (!el_same_pixel(voxels->cells[i], previous)) {
+            previous = voxels->cells[i];
+            Shade wanted = shade_of(previous, 0);
+            const Shade *found =
+                previous.a ? bsearch(&wanted, shades, count, sizeof *shades, compare_shades) : NULL;
+            number = found ? found->number : 0;
         }
+        indexed->cells[i] = number;
     }
 }
 

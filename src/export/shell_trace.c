@@ -35,7 +35,7 @@ static void add_triangle(ElBuffer *soup, ElVector a, ElVector b, ElVector c, boo
 }
 
 static void cut_tetrahedron(const Cube *cube, const int corners[4], ElBuffer *soup) {
-    int sorted[4]; /* the solid corners, then the empty ones */
+    int sorted[4] = {0}; /* the solid corners, then the empty ones */
     int solids = 0;
     bool mirrored = false;
     for (int i = 0; i < 4; i++) {
