@@ -61,6 +61,9 @@ if(command_sources)
   include(cmake/install.cmake)
 endif()
 
+add_executable(eyelevel_benchmark EXCLUDE_FROM_ALL benchmarks/api.c)
+target_link_libraries(eyelevel_benchmark PRIVATE eyelevel)
+
 if(EYELEVEL_TESTS)
   enable_testing()
   add_subdirectory(tests)
