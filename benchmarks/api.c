@@ -25,7 +25,8 @@ static void print_figure(const char *name, double value) {
 }
 
 static bool build(const char *input, const char *output, ElError *error) {
-    static const char *const STAGES[EL_STAGE_COUNT] = {"read", "decode", "calibrate", "carve", "draw", "encode", "write"};
+    static const char *const STAGES[EL_STAGE_COUNT] = {"read", "decode", "calibrate", "carve",
+                                                       "draw", "encode", "write"};
     ElBuildOptions options = el_build_defaults();
     ElPaths inputs = {0};
     ElBatch batch = {0};
@@ -85,9 +86,10 @@ static bool convert(const char *input, const char *output, ElError *error) {
 /* Every benchmark unit starts with a turntable. */
 static bool export_first_pose(const char *input, const char *output, ElError *error) {
     ElUnit unit = {0};
-    ElModel *model = open_unit(input, &unit, error)
-                         ? el_model_carve(unit.sprite, &unit.survey, unit.survey.sets, &(ElModelOptions){0}, error)
-                         : NULL;
+    ElModel *model =
+        open_unit(input, &unit, error)
+            ? el_model_carve(unit.sprite, &unit.survey, unit.survey.sets, &(ElModelOptions){0}, error)
+            : NULL;
     bool ok = model && el_model_write(model, output, error);
     el_model_free(model);
     el_unit_free(&unit);
@@ -125,9 +127,15 @@ static Task *find_task(const char *name) {
     static const struct {
         const char *name;
         Task *task;
-    } TASKS[] = {{"build", build},     {"calibrate", survey}, {"info", survey},
-                 {"check", check},     {"preview", preview},  {"convert", convert},
-                 {"export", export_first_pose}, {"synth", synth}, {"score", score}};
+    } TASKS[] = {{"build", build},
+                 {"calibrate", survey},
+                 {"info", survey},
+                 {"check", check},
+                 {"preview", preview},
+                 {"convert", convert},
+                 {"export", export_first_pose},
+                 {"synth", synth},
+                 {"score", score}};
     for (size_t i = 0; i < sizeof TASKS / sizeof *TASKS; i++) {
         if (strcmp(name, TASKS[i].name) == 0) {
             return TASKS[i].task;

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { SIDE = 20 };
+enum {
+    SIDE = 20
+};
 
 /* An opaque square that starts at level `first` and rises by `slope` a column, in a box of 100 x 100. */
 static ElSprite *ramp(int left, int first, int slope) {
@@ -65,7 +67,8 @@ static void similarity_is_wangs_with_a_window_of_seven(void **state) {
         double p = (4 + fmin(3, fmin(x, SIDE - 1 - x))) * (4 + fmin(3, fmin(y, SIDE - 1 - y))) / 49;
         double mean = 128 + 30 * p;
         double variance = 900 * p * (1 - p) * 49 / 48;
-        sum += (2 * mean * 128 + 6.5025) / (mean * mean + 128 * 128 + 6.5025) * 58.5225 / (variance + 58.5225);
+        sum +=
+            (2 * mean * 128 + 6.5025) / (mean * mean + 128 * 128 + 6.5025) * 58.5225 / (variance + 58.5225);
     }
     assert_float_equal(compared(ramp(0, 158, 0), ramp(0, 128, 0)).ssim, (sum / SIDE / SIDE), 1e-4);
 }
@@ -98,7 +101,8 @@ static void a_walker_rebuilds_well_and_left_out_views_less_so(void **state) {
     assert_true(all->truth.iou > 0.92 && all->truth.psnr > 20);
     assert_true(all->unseen_share > 0 && all->unseen_share < 0.15);
     assert_true(all->dxt_psnr > 25 && all->dxt_psnr < 45);
-    assert_true((all->truth.psnr - check.poses[0].truth.psnr) * (all->truth.psnr - check.poses[1].truth.psnr) < 0);
+    assert_true(
+        (all->truth.psnr - check.poses[0].truth.psnr) * (all->truth.psnr - check.poses[1].truth.psnr) < 0);
     el_check_free(&check);
     el_sprite_free(truth);
 }

@@ -29,15 +29,19 @@ static void mistakes_are_named(void **state) {
         {"{'parts': [{" BOX ", 'cuts': [[0, 0, 0, 1]]}]}", "parts[0].cuts[0]: must start with a direction"},
         {"{'parts': [{" BOX ", 'cuts': [[0, 0, 1, -9]]}]}", "leave nothing"},
         {"{'parts': [{'shape': 'capsule', 'from': [1, 2, 3], 'to': [1, 2, 3], 'radius': 1}]}", "must differ"},
-        {"{'materials': [{'name': 'a', 'colour': 'red'}], " PARTS "}", "materials[0].colour: must be a colour"},
-        {"{'materials': [{'name': 'a'}, {'name': 'a'}], " PARTS "}", "materials[1].name: \"a\" is used twice"},
+        {"{'materials': [{'name': 'a', 'colour': 'red'}], " PARTS "}",
+         "materials[0].colour: must be a colour"},
+        {"{'materials': [{'name': 'a'}, {'name': 'a'}], " PARTS "}",
+         "materials[1].name: \"a\" is used twice"},
         {"{'joints': [{'name': 'a', 'parent': 'a'}], " PARTS "}", "joints[0].parent: must be listed before"},
         {"{'poses': [{'turn': {'arm': [0, 0, 0]}}], " PARTS "}", "poses[0].turn.arm: none of the joints"},
         {"{'poses': [{'turn': [0, 0, 0]}], " PARTS "}", "poses[0].turn: must give joints by name"},
         {"{'poses': [{'heading': 90}], " PARTS "}", "poses[0].heading: is only for"},
         {"{'poses': [{'steps': 1000}], " PARTS "}", "17000 frames, and the limit is 8192"},
-        {"{'scale': 100, 'parts': [{'shape': 'box', 'size': [30, 1, 1]}]}", "pixels across, and the limit is"},
-        {"{'footing': 'as_placed', 'parts': [{" BOX ", 'at': [0, 0, 9000]}]}", "pixels across, and the limit is"},
+        {"{'scale': 100, 'parts': [{'shape': 'box', 'size': [30, 1, 1]}]}",
+         "pixels across, and the limit is"},
+        {"{'footing': 'as_placed', 'parts': [{" BOX ", 'at': [0, 0, 9000]}]}",
+         "pixels across, and the limit is"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         ElError error = {0};
@@ -54,7 +58,8 @@ static void a_windows_editor_changes_nothing(void **state) {
     ElCalibration truth;
     ElSprite *sprite = synth_unit("\xEF\xBB\xBF{\r\n'camera': {'tilt': 41.5},\r\n'layers': ['normal'],\r\n"
                                   "'materials': [{'name': 'dor\xC3\xA9', 'colour': '#FFcc00'}],\r\n"
-                                  "'parts': [{" BOX ", 'material': 'dor\xC3\xA9'}]}\r\n", &truth);
+                                  "'parts': [{" BOX ", 'material': 'dor\xC3\xA9'}]}\r\n",
+                                  &truth);
     assert_float_equal(truth.tilt, 41.5, 0);
     assert_int_equal(sprite->layers, EL_LAYER_BIT(EL_DIFFUSE) | EL_LAYER_BIT(EL_NORMAL));
     assert_int_equal(sprite->frame_count, 17);

@@ -56,7 +56,8 @@ static bool same_texels(const ElSprite *a, int frame_a, const ElSprite *b, int f
     ElPicture second = picture_of(b, frame_b);
     bool same = first.width == second.width && first.height == second.height;
     for (int layer = 0; same && layer < EL_LAYER_COUNT; layer++) {
-        same = memcmp(first.layers[layer], second.layers[layer], sizeof(ElPixel) * first.width * first.height) == 0;
+        same = memcmp(first.layers[layer], second.layers[layer],
+                      sizeof(ElPixel) * first.width * first.height) == 0;
     }
     el_picture_free(&first);
     el_picture_free(&second);
@@ -106,8 +107,8 @@ static void shapes_have_their_areas_from_the_side(void **state) {
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         char text[256];
-        snprintf(text, sizeof text, "{'directions': 1, 'scale': 2, 'camera': {'ground_dy': 9}, 'parts': [{%s}]}",
-                 CASES[i].part);
+        snprintf(text, sizeof text,
+                 "{'directions': 1, 'scale': 2, 'camera': {'ground_dy': 9}, 'parts': [{%s}]}", CASES[i].part);
         ElSprite *sprite = synth_true_view(text, 0);
         Outline outline = outline_of(sprite, 0);
         assert_float_equal((outline.area / 4 / CASES[i].area), 1, 0.01);
@@ -120,9 +121,9 @@ static void depth_and_normals_follow_the_calibration(void **state) {
     (void)state;
     /* The ball's centre is on the axis at the box's centre row, so it has the centre level. */
     ElCalibration truth;
-    ElSprite *sprite = synth_unit(
-        "{'directions': 1, 'camera': {'tilt': 60, 'ground_dy': 7.5, 'levels_per_px': -2, 'centre_level': 100}, " BALL "}",
-        &truth);
+    ElSprite *sprite = synth_unit("{'directions': 1, 'camera': {'tilt': 60, 'ground_dy': 7.5, "
+                                  "'levels_per_px': -2, 'centre_level': 100}, " BALL "}",
+                                  &truth);
     assert_float_equal(truth.tilt, 60, 0);
     assert_float_equal(truth.levels_per_px, -2, 0);
     assert_int_equal(texel_at(sprite, 0, EL_AO_DEPTH, 0, 0).a, 130);
@@ -140,9 +141,11 @@ static void the_light_stays_put_and_the_paint_turns(void **state) {
         "{'directions': 2, 'light': [-1, -1, 0], 'camera': {'ground_dy': 15},"
         " 'materials': [{'name': 'lamp', 'colour': '#102030', 'glow': '#405060', 'team': true, 'shine': 1}],"
         " 'parts': [{'shape': 'ellipsoid', 'size': [30, 30, 30]},"
-        "           {'shape': 'box', 'at': [25, 0, 0], 'size': [6, 6, 6], 'material': 'lamp'}]}", 0);
+        "           {'shape': 'box', 'at': [25, 0, 0], 'size': [6, 6, 6], 'material': 'lamp'}]}",
+        0);
     for (int frame = 0; frame < 2; frame++) {
-        assert_true(texel_at(sprite, frame, EL_DIFFUSE, -9, 0).g > texel_at(sprite, frame, EL_DIFFUSE, 8, 0).g + 50);
+        assert_true(texel_at(sprite, frame, EL_DIFFUSE, -9, 0).g >
+                    texel_at(sprite, frame, EL_DIFFUSE, 8, 0).g + 50);
         assert_int_equal(texel_at(sprite, frame, EL_BRIGHT, 0, -5).g, 170);
         assert_int_equal(texel_at(sprite, frame, EL_TEAMCOLOR, 0, 0).r, 0);
         int lamp = frame == 0 ? 25 : -25;
@@ -160,8 +163,10 @@ static void joints_carry_their_children_between_keys(void **state) {
         " 'joints': [{'name': 'arm', 'at': [0, 0, 10]}, {'name': 'hand', 'parent': 'arm'}],"
         " 'parts': [{'shape': 'ellipsoid', 'at': [0, 0, 30], 'size': [8, 8, 8], 'joint': 'hand'}],"
         " 'poses': [{'steps': 2}, {'turn': {'arm': [0, 90, 0]}, 'move': {'hand': [0, 0, 4]}},"
-        "           {'still': true, 'heading': 90, 'move': {'arm': [0, 7, 0]}}]}", 0);
-    const double wanted[][3] = {{0, 0, -30}, {2, 22 * sqrt(0.5), -10 - 22 * sqrt(0.5)}, {4, 24, -10}, {6, 7, -30}};
+        "           {'still': true, 'heading': 90, 'move': {'arm': [0, 7, 0]}}]}",
+        0);
+    const double wanted[][3] = {
+        {0, 0, -30}, {2, 22 * sqrt(0.5), -10 - 22 * sqrt(0.5)}, {4, 24, -10}, {6, 7, -30}};
     assert_int_equal(sprite->frame_count, 7);
     for (int i = 0; i < 4; i++) {
         int frame = (int)wanted[i][0];
@@ -179,8 +184,10 @@ static void footing_decides_who_touches_the_ground(void **state) {
     for (int i = 0; i < 3; i++) {
         char text[320];
         snprintf(text, sizeof text,
-                 "{'footing': '%s', 'directions': 1, 'camera': {'ground_dy': 0}, 'joints': [{'name': 'a'}], 'parts': "
-                 "[{'shape': 'box', 'at': [0, 0, 10], 'size': [4, 4, 4], 'joint': 'a'}], 'poses': [{}, {'move': {'a': [0, 0, 6]}}]}",
+                 "{'footing': '%s', 'directions': 1, 'camera': {'ground_dy': 0}, 'joints': [{'name': 'a'}], "
+                 "'parts': "
+                 "[{'shape': 'box', 'at': [0, 0, 10], 'size': [4, 4, 4], 'joint': 'a'}], 'poses': [{}, "
+                 "{'move': {'a': [0, 0, 6]}}]}",
                  FOOTINGS[i]);
         ElSprite *sprite = synth_true_view(text, 0);
         assert_float_equal(outline_of(sprite, 0).bottom, BOTTOMS[i][0], 0);
@@ -204,7 +211,8 @@ static void flaws_mark_the_unit_and_not_its_true_view(void **state) {
     el_sprite_free(true_view);
 
     ElCalibration truth;
-    flawed = synth_unit("{'directions': 3, 'flaws': {'zero_depth': true, 'paired_views': true}, " WALKER "}", &truth);
+    flawed = synth_unit("{'directions': 3, 'flaws': {'zero_depth': true, 'paired_views': true}, " WALKER "}",
+                        &truth);
     assert_true(same_texels(flawed, 0, flawed, 1));
     assert_false(same_texels(flawed, 1, flawed, 2));
     assert_int_equal(texel_at(flawed, 0, EL_AO_DEPTH, 0, -5).a, 0);

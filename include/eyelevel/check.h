@@ -38,7 +38,8 @@ typedef struct ElCheckOptions {
 EL_API ElCheckOptions el_check_defaults(void);
 
 /* Rebuilds and scores every turntable. Fails if there is none, on an elevation that el_rebuild would refuse,
- * and on a truth with another frame count or texel size. Free the result with el_check_free. */
+ * on a direction that it lacks, and on a truth with another frame count or texel size.
+ * Free the result with el_check_free. */
 EL_API bool el_check(const ElSprite *sprite, const ElSurvey *survey, const ElCheckOptions *options,
                      ElCheck *check, ElError *error);
 EL_API void el_check_free(ElCheck *check);

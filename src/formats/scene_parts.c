@@ -224,7 +224,8 @@ static bool read_shape(ElJson at, ElScene *scene, ElError *error) {
     int shape = BOX;
     float taper = 1;
     ElJson name = el_json_key(at, "shape");
-    return el_json_require(name, error) && el_json_choice(name, SHAPES, &shape, error) &&
+    return (json_is_object(at.value) || el_json_object(at, BOX_KEYS, error)) &&
+           el_json_require(name, error) && el_json_choice(name, SHAPES, &shape, error) &&
            el_json_object(at, KEYS[shape], error) &&
            el_scene_number(el_json_key(at, "taper"), 0, 10, 1, &taper, error) &&
            (shape < CYLINDER ? read_block : read_rod)(at, (Shape)shape, taper, scene, error);

@@ -173,7 +173,6 @@ static void sum_up(const Checking *checking, ElCheck *check) {
     Sums overall = {0};
     for (int i = 0; i < check->pose_count; i++) {
         check->poses[i] = figures_of(&checking->poses[i], checking->turntables[i]->frames[0]);
-        check->left_out |= directions_to_leave_out(checking->turntables[i], checking->options->without);
         merge(&overall, &checking->poses[i]);
     }
     check->overall = figures_of(&overall, 0);
@@ -187,16 +186,22 @@ static bool check_options(const ElSprite *sprite, const ElCheckOptions *options,
     return !options->truth || el_score_can_pair(options->truth, sprite, error);
 }
 
-static bool list_turntables(Checking *checking, ElError *error) {
+static bool list_turntables(Checking *checking, uint64_t *left_out, ElError *error) {
     const ElSurvey *survey = checking->survey;
+    uint64_t asked = checking->options->without;
     for (int i = 0; i < survey->set_count; i++) {
         if (survey->sets[i].treatment == EL_CARVE) {
             checking->turntables[checking->tally.total++] = &survey->sets[i];
+            *left_out |= directions_to_leave_out(&survey->sets[i], asked);
         }
     }
-    return checking->tally.total > 0 ||
-           EL_FAIL(error, EL_ERROR_INPUT,
-                   "no frames turn, so there are no other directions to check against");
+    if (checking->tally.total == 0) {
+        return EL_FAIL(error, EL_ERROR_INPUT,
+                       "no frames turn, so there are no other directions to check against");
+    }
+    uint64_t lacking = asked & ~*left_out;
+    return lacking == 0 ||
+           EL_FAIL(error, EL_ERROR_USAGE, "there is no direction %d to leave out", __builtin_ctzll(lacking));
 }
 
 ElCheckOptions el_check_defaults(void) {
@@ -213,7 +218,7 @@ bool el_check(const ElSprite *sprite, const ElSurvey *survey, const ElCheckOptio
                          .poses = el_allocate(survey->set_count, sizeof(Sums), error),
                          .tally = {.progress = options->progress}};
     bool ok = check->poses && checking.turntables && checking.poses &&
-              check_options(sprite, options, error) && list_turntables(&checking, error) &&
+              check_options(sprite, options, error) && list_turntables(&checking, &check->left_out, error) &&
               el_parallel_for(checking.tally.total, check_pose, &checking, error);
     if (ok) {
         check->pose_count = checking.tally.total;
