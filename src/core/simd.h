@@ -40,6 +40,10 @@ static inline Floats v_float(Ints value) {
     return __builtin_convertvector(value, Floats);
 }
 
+static inline Floats v_abs(Floats value) {
+    return (Floats)((Ints)value & INT32_MAX);
+}
+
 #ifdef __AVX2__
 
 static inline Floats v_select(Ints mask, Floats yes, Floats no) {
@@ -73,7 +77,23 @@ static inline void v_store_bytes(uint8_t *to, Floats value) {
     _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(words, words));
 }
 
+/* The sum, over each word's four bytes, of how far they are from those of `other`. */
+static inline Floats v_byte_differences(Ints words, uint32_t other) {
+    __m256i a = (__m256i)words;
+    __m256i b = _mm256_set1_epi32((int)other);
+    __m256i apart = _mm256_or_si256(_mm256_subs_epu8(a, b), _mm256_subs_epu8(b, a));
+    return v_float((Ints)_mm256_madd_epi16(_mm256_maddubs_epi16(apart, _mm256_set1_epi8(1)), _mm256_set1_epi16(1)));
+}
+
 #else
+
+static inline Floats v_byte_differences(Ints words, uint32_t other) {
+    Floats sum = v_all(0);
+    for (int shift = 0; shift < 32; shift += 8) {
+        sum += v_abs(v_float((words >> shift & 255) - (int32_t)(other >> shift & 255)));
+    }
+    return sum;
+}
 
 static inline Floats v_select(Ints mask, Floats yes, Floats no) {
     return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
@@ -121,8 +141,16 @@ static inline Floats v_gather(const float *from, Ints at) {
                     from[at[4]], from[at[5]], from[at[6]], from[at[7]]};
 }
 
-static inline Floats v_abs(Floats value) {
-    return (Floats)((Ints)value & INT32_MAX);
+static inline Ints v_gather_words(const uint32_t *from, Ints at) {
+    const int32_t *words = (const int32_t *)from;
+    return (Ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]], words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
+}
+
+/* The least lane, in every lane. */
+static inline Floats v_least(Floats value) {
+    value = v_min(value, __builtin_shufflevector(value, value, 4, 5, 6, 7, 0, 1, 2, 3));
+    value = v_min(value, __builtin_shufflevector(value, value, 2, 3, 0, 1, 6, 7, 4, 5));
+    return v_min(value, __builtin_shufflevector(value, value, 1, 0, 3, 2, 5, 4, 7, 6));
 }
 
 static inline Floats v_clamp(Floats value, float low, float high) {

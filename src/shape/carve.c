@@ -4,6 +4,7 @@
 #include "shape/fuse.h"
 #include "shape/model.h"
 #include "shape/specks.h"
+#include "shape/stereo.h"
 #include "shape/underside.h"
 
 /* How far from the axis the unit can reach: a view's width bounds it, less tightly between few views. */
@@ -29,10 +30,14 @@ static bool find_surface(ElModel *model, ElError *error) {
            el_surface_show(&model->surface, &model->views, error);
 }
 
+static bool fuse(ElModel *model, ElError *error) {
+    return el_parallel_for(model->solid.size_x, fuse_slice, model, error) && find_surface(model, error);
+}
+
 static bool carve(ElModel *model, ElError *error) {
     ElSolid *solid = &model->solid;
     return el_solid_enclose(solid, &model->views, reach_of(&model->views), error) &&
-           el_parallel_for(solid->size_x, fuse_slice, model, error) && find_surface(model, error) &&
+           fuse(model, error) && (!el_views_lack_depth(&model->views) || (el_match_views(&model->views, error) && fuse(model, error))) &&
            el_close_undersides(solid, &model->surface, &model->views, error) &&
            el_remove_specks(solid, error);
 }

@@ -73,6 +73,17 @@ static inline int el_view_index(const ElView *view, ElVector point) {
     return column * view->height + row;
 }
 
+/* A normal from its two stored levels, as (right, down, away). */
+static inline ElVector el_stored_normal(float right_level, float up_level) {
+    float right = right_level / 127.5F - 1;
+    float up = up_level / 127.5F - 1;
+    return (ElVector){right, -up, -sqrtf(el_maxf(1 - right * right - up * up, 0))};
+}
+
+static inline ElVector el_texel_normal(const ElTexel *texel) {
+    return el_stored_normal(texel->channels[EL_CHANNEL_NORMAL_RIGHT], texel->channels[EL_CHANNEL_NORMAL_UP]);
+}
+
 /* A zeroed map of the view's size. */
 float *el_view_map(const ElView *view, ElPool *pool, ElError *error);
 
