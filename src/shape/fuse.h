@@ -9,4 +9,8 @@
  * depths that the views agree on. */
 EL_DECLARE_KERNEL(void, el_fuse_slice, (ElSolid * solid, const ElViews *views, int x));
 
+/* Fills the cells at one x with what is above the ground, inside one view's silhouette, and between its depth
+ * and `back`. */
+EL_DECLARE_KERNEL(void, el_extrude_slice, (ElSolid * solid, const ElView *view, const float *back, int x));
+
 #endif

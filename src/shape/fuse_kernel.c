@@ -17,6 +17,9 @@ static const float PRIOR_WEIGHT = 0.02F;
 
 static const float FREE_WEIGHT = 1.0F;
 static const float BEHIND_SHARE = 0.33F;
+/* Cosine: how squarely a lifted surface is taken to face its view. */
+static const float RAY_FACING = 0.5F;
+
 typedef struct Column {
     const ElViews *views;
     Plumb plumbs[EL_MAX_DIRECTIONS];
@@ -41,11 +44,18 @@ static Floats depth_distances(const Column *column, int z) {
         Floats facing = plumb_least(&column->plumbs[i], view->trust, z);
         Floats ahead =
             plumb_sample(&column->plumbs[i], view->depth, z) - (descent + column->top_distances[i]);
-        Floats weight = facing * facing * (v_ramp(ahead, -SOLID_BAND, -SOLID_BAND * BEHIND_SHARE) + FREE_WEIGHT * v_ramp(ahead * facing, 1, 2));
+        Floats weight = facing * facing *
+                        (v_ramp(ahead, -SOLID_BAND, -SOLID_BAND * BEHIND_SHARE) +
+                         FREE_WEIGHT * v_ramp(ahead * facing, 1, 2));
         sum += weight * v_min(ahead * facing, v_all(FREE_BAND));
         weights += weight;
     }
     return sum / weights - DEPTH_SLACK;
+}
+
+static inline void store_cells(ElSolid *solid, int x, int y, int z, Floats distances) {
+    Ints in_span = LANE_NUMBERS < (float)(solid->spans[el_column_index(solid, x, y)].end - z);
+    v_store_bytes(el_column(solid, x, y) + z, v_select(in_span, distances_to_cells(distances), v_all(0)));
 }
 
 void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x) {
@@ -63,8 +73,24 @@ void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x) {
             if (v_any(distances < 1.5F)) {
                 distances = v_max(distances, depth_distances(&column, z));
             }
-            v_store_bytes(el_column(solid, x, y) + z,
-                          v_select(cells < (float)span.end, distances_to_cells(distances), v_all(0)));
+            store_cells(solid, x, y, z, distances);
+        }
+    }
+}
+
+void EL_KERNEL(el_extrude_slice)(ElSolid *solid, const ElView *view, const float *back, int x) {
+    for (int y = 0; y < solid->size_y; y++) {
+        ElSpan span = solid->spans[el_column_index(solid, x, y)];
+        ElVector top = el_cell_centre(solid, x, y, 0);
+        Plumb plumb = plumb_through(view, top);
+        for (int z = span.first; z < span.end; z += EL_LANES) {
+            Floats drop = (LANE_NUMBERS + (float)z) * solid->cell_height;
+            Floats distance = el_dot(view->axes.away, top) - drop * view->axes.away.z;
+            Floats along_ray = v_max(plumb_sample(&plumb, view->depth, z) - distance,
+                                     distance - plumb_sample(&plumb, back, z));
+            store_cells(
+                solid, x, y, z,
+                v_max(v_max(plumb_sample(&plumb, view->outline, z), drop - top.z), along_ray * RAY_FACING));
         }
     }
 }

@@ -10,13 +10,21 @@ enum {
     EL_SURFACE_CELL = 128,
     EL_STEPS_PER_TEXEL = 32,
     EL_SOLID_REACH = EL_SURFACE_CELL / EL_STEPS_PER_TEXEL, /* texels: longer distances are cut to this */
-    EL_SOLID_BORDER = 2,                                   /* cells round the grid that stay empty */
+    EL_SPAN_MARGIN = 2, /* texels outside a shape that still get cells: enough for a soft edge and a normal */
+    EL_COLUMN_SLACK = 8, /* cells at the foot of each column, so that a kernel may write a whole vector */
+    EL_SOLID_BORDER = 2, /* cells round the grid that stay empty */
 };
 
 /* The cells of a column, from `first` up to but not including `end`, that may be other than 0. */
 typedef struct ElSpan {
     int16_t first, end;
 } ElSpan;
+
+/* Spans over a rectangle of whole model units, in cells below the ground: where a solid may be. */
+typedef struct ElFootprint {
+    int first_x, first_y, size_x, size_y;
+    ElSpan *spans;
+} ElFootprint;
 
 /* Cells are a texel wide and deep. They are as tall as one row of the views, and are stored in columns from
  * the top down, so that a column of cells lies along a column of every view. */
@@ -57,9 +65,8 @@ static inline uint8_t el_distance_cell(float distance) {
 /* Allocates empty cells and spans for the sizes already set. Free them with el_solid_free. */
 bool el_solid_allocate(ElSolid *solid, ElError *error);
 
-/* Makes an empty solid whose spans hold everything that is above the ground and near all the silhouettes,
- * within `reach` texels of the axis in x and y. */
-bool el_solid_enclose(ElSolid *solid, const ElViews *views, float reach, ElError *error);
+/* Makes the smallest empty solid that holds a footprint's spans, for views that look down by `tilt`. */
+bool el_solid_create(ElSolid *solid, const ElFootprint *footprint, float tilt, ElError *error);
 void el_solid_free(ElSolid *solid);
 
 #endif

@@ -28,12 +28,15 @@ static uint32_t pack_bytes(float a, float b, float c, float d) {
 /* The light stays put while the unit turns, so normals and evenly lit colours match better than lit ones. */
 static uint32_t feature_of(const ElView *view, ElLayerSet layers, int at) {
     const ElTexel *texel = &view->texels[at];
-    const uint8_t *colour = texel->channels + (layers & EL_LAYER_BIT(EL_BRIGHT) ? EL_CHANNEL_BRIGHT : EL_CHANNEL_DIFFUSE);
+    const uint8_t *colour =
+        texel->channels + (layers & EL_LAYER_BIT(EL_BRIGHT) ? EL_CHANNEL_BRIGHT : EL_CHANNEL_DIFFUSE);
     if (!(layers & EL_LAYER_BIT(EL_NORMAL))) {
-        return pack_bytes(colour[0] * COLOUR_GAIN, colour[1] * COLOUR_GAIN, colour[2] * COLOUR_GAIN, 255 * el_ramp(view->outline[at], 1.5F, 0.5F));
+        return pack_bytes(colour[0] * COLOUR_GAIN, colour[1] * COLOUR_GAIN, colour[2] * COLOUR_GAIN,
+                          255 * el_ramp(view->outline[at], 1.5F, 0.5F));
     }
     ElVector normal = el_scale(el_unproject(&view->axes, el_texel_normal(texel)), NORMAL_GAIN);
-    return pack_bytes(128 + normal.x, 128 + normal.y, 128 + normal.z, (float)(colour[0] + colour[1] + colour[2]) / 3 * LUMA_GAIN);
+    return pack_bytes(128 + normal.x, 128 + normal.y, 128 + normal.z,
+                      (float)(colour[0] + colour[1] + colour[2]) / 3 * LUMA_GAIN);
 }
 
 static inline uint32_t mean_bytes(uint32_t a, uint32_t b) {
@@ -74,13 +77,21 @@ static Transfer transfer_to(const ElMatching *matching, int index) {
     ElVector column = el_scale(el_project(&from->axes, to->axes.right), 2);
     ElVector row = el_scale(el_project(&from->axes, to->axes.down), 2);
     ElVector origin = {from->column, from->row, 0};
-    return (Transfer){matching->features[index], column, row, 2 * to->column + 0.5F - el_dot(column, origin),
-                      2 * to->row + 0.5F - el_dot(row, origin), 2 * to->width, 2 * to->height};
+    return (Transfer){matching->features[index],
+                      column,
+                      row,
+                      2 * to->column + 0.5F - el_dot(column, origin),
+                      2 * to->row + 0.5F - el_dot(row, origin),
+                      2 * to->width,
+                      2 * to->height};
 }
 
-static inline Floats differences(const Transfer *transfer, float x, float y, Floats distances, uint32_t feature) {
-    Floats column = distances * transfer->column.z + (x * transfer->column.x + y * transfer->column.y + transfer->column_offset);
-    Floats row = distances * transfer->row.z + (x * transfer->row.x + y * transfer->row.y + transfer->row_offset);
+static inline Floats differences(const Transfer *transfer, float x, float y, Floats distances,
+                                 uint32_t feature) {
+    Floats column = distances * transfer->column.z +
+                    (x * transfer->column.x + y * transfer->column.y + transfer->column_offset);
+    Floats row =
+        distances * transfer->row.z + (x * transfer->row.x + y * transfer->row.y + transfer->row_offset);
     Ints at = v_truncate(v_clamp(column, 0, (float)transfer->width - 1)) * transfer->height +
               v_truncate(v_clamp(row, 0, (float)transfer->height - 1));
     return v_min(v_byte_differences(v_gather_words(transfer->features, at), feature), v_all(WORST_MATCH));
@@ -100,10 +111,12 @@ static void price_rungs(const ElMatching *matching) {
                 Floats distances = rungs * matching->rung_length + first_rung(view, at);
                 Floats sides[2] = {0};
                 for (int i = 0; i < EL_MATCHED_VIEWS; i++) {
-                    sides[i / 2] += differences(&transfers[i], (float)x, (float)y, distances, own[4 * x * view->height + 2 * y]);
+                    sides[i / 2] += differences(&transfers[i], (float)x, (float)y, distances,
+                                                own[4 * x * view->height + 2 * y]);
                 }
                 /* One side may be looking at something in the way. */
-                Floats cost = v_lerp(v_min(sides[0], sides[1]), v_max(sides[0], sides[1]), v_all(BOTH_SIDES)) / 2;
+                Floats cost =
+                    v_lerp(v_min(sides[0], sides[1]), v_max(sides[0], sides[1]), v_all(BOTH_SIDES)) / 2;
                 v_store(matching->costs[matching->ladder[at]].cost + first, cost + rungs * RUNG_COST);
             }
         }
@@ -137,7 +150,8 @@ static void follow_line(const ElMatching *matching, int start, int stride, int l
         bool continued = matching->ladder[at - stride];
         bool anchored = !continued && view->trust[at - stride] > 0;
         float before = continued ? first_rung(view, at - stride) : view->depth[at - stride];
-        float shift = (first_rung(view, at) - expected_step(matching, at, stride) - before) / matching->rung_length;
+        float shift =
+            (first_rung(view, at) - expected_step(matching, at, stride) - before) / matching->rung_length;
         shift = el_clampf(shift, -EL_RUNGS - 2, EL_RUNGS + 2);
         int whole = (int)floorf(shift);
         Floats ways[HALVES];
@@ -176,7 +190,8 @@ static void choose_rung(const ElMatching *matching, int at) {
         between = (total[best - 1] - total[best + 1]) / (2 * curve + 1e-6F);
     }
     view->depth[at] = first_rung(view, at) + ((float)best + between) * matching->rung_length;
-    view->trust[at] = MATCH_TRUST * el_ramp(matching->costs[matching->ladder[at]].cost[best] / WORST_MATCH, 1, GOOD_MATCH);
+    view->trust[at] =
+        MATCH_TRUST * el_ramp(matching->costs[matching->ladder[at]].cost[best] / WORST_MATCH, 1, GOOD_MATCH);
 }
 
 void EL_KERNEL(el_match_view)(const ElMatching *matching) {

@@ -1,0 +1,145 @@
+#include "shape/relief.h"
+
+/* Texels. Depth farther under the ground than this is noise about level 0, which means "no depth". */
+static const float UNDERGROUND = 6.0F;
+
+/* Texels that even a puddle stands above the ground, so that it still shows from eye level. */
+static const float LEAST_HEIGHT = 1.5F;
+
+/* Cosine: a normal is followed as if it faced the camera at least this squarely. */
+static const float LEAST_FACING = 0.12F;
+
+/* How much, against 1 for a neighbour, level ground without depth is drawn to the ground. */
+static const float GRAVITY = 0.05F;
+
+/* Over-relaxation, and the rounds of it that smooth out the seams of the first guess. */
+static const float OVERSHOOT = 1.7F;
+enum {
+    RELAXATIONS = 24
+};
+
+typedef struct Relief {
+    ElView *view;
+    int area;
+    int around[4];
+    float *slopes[2]; /* change of distance per texel, down and across */
+    float *firmness;  /* how far a texel's slopes can be relied on; 0 outside the relief */
+    float *farthest;  /* the ground, or where the depth layer clips */
+    float *gravity;
+    bool *placed;
+    int *queue; /* the texels without depth, from those beside known ones inward */
+    int queued;
+} Relief;
+
+static void read_texel(const Relief *relief, const ElViews *views, int at) {
+    const ElView *view = relief->view;
+    const ElDepthScale *scale = &views->depth_scale;
+    /* With no normal to go by, a surface is taken to stand upright. */
+    ElVector normal = views->layers & EL_LAYER_BIT(EL_NORMAL) ? el_texel_normal(&view->texels[at])
+                                                              : el_project(&view->axes, (ElVector){0, -1, 0});
+    float facing = el_maxf(-normal.z, LEAST_FACING);
+    bool covered = view->coverage[at] > 0.5F;
+    relief->slopes[0][at] = covered ? normal.y / facing : 0;
+    relief->slopes[1][at] = covered ? normal.x / facing : 0;
+    relief->firmness[at] = covered ? facing * facing : 0.01F;
+    float ground = el_ground_distance(view, at % view->height);
+    float clip = ((float)scale->clip_level - scale->at_origin) / scale->per_texel;
+    bool clipped = scale->measured && view->outline[at] < -1 && view->depth[at] <= clip;
+    relief->farthest[at] =
+        el_minf(ground + LEAST_HEIGHT / view->axes.away.z, clipped ? view->depth[at] : EL_FAR);
+    relief->placed[at] = view->trust[at] > 0 && view->depth[at] < ground + UNDERGROUND;
+    bool level = el_unproject(&view->axes, normal).z > 0.9F;
+    relief->gravity[at] = level && !clipped && view->outline[at] < -1.4F ? GRAVITY : 0;
+    view->depth[at] = el_minf(view->depth[at], relief->farthest[at]);
+}
+
+/* Where a texel's placed neighbours, and its slopes, would have it. */
+static float suggested_depth(const Relief *relief, int at) {
+    float sum = relief->gravity[at] * relief->farthest[at];
+    float weights = relief->gravity[at];
+    for (int side = 0; side < 4; side++) {
+        int other = at + relief->around[side];
+        if (relief->placed[other]) {
+            float slope = (relief->slopes[side / 2][at] + relief->slopes[side / 2][other]) / 2;
+            float weight = relief->firmness[at] * relief->firmness[other];
+            sum += weight * (relief->view->depth[other] + (side % 2 ? -slope : slope));
+            weights += weight;
+        }
+    }
+    return weights > 0 ? sum / weights : relief->farthest[at];
+}
+
+static void place_neighbours(Relief *relief, int at) {
+    for (int side = 0; side < 4; side++) {
+        int other = at + relief->around[side];
+        if (relief->firmness[other] > 0 && !relief->placed[other]) {
+            relief->view->depth[other] = el_minf(suggested_depth(relief, other), relief->farthest[other]);
+            relief->placed[other] = true;
+            relief->queue[relief->queued++] = other;
+        }
+    }
+}
+
+/* Spreads depth from the known texels. A piece that has none is stood on the ground by its lowest texel. */
+static void guess(Relief *relief) {
+    const ElView *view = relief->view;
+    for (int at = 0; at < relief->area; at++) {
+        if (relief->placed[at] && view->trust[at] > 0) {
+            place_neighbours(relief, at);
+        }
+    }
+    int next = 0;
+    for (int row = view->height - 1; row >= 0; row--) {
+        for (int at = row; at < relief->area; at += view->height) {
+            if (view->coverage[at] > 0 && !relief->placed[at]) {
+                view->depth[at] = relief->farthest[at];
+                relief->placed[at] = true;
+                place_neighbours(relief, at);
+            }
+            while (next < relief->queued) {
+                place_neighbours(relief, relief->queue[next++]);
+            }
+        }
+    }
+}
+
+static void relax(const Relief *relief) {
+    float *depth = relief->view->depth;
+    for (int round = 0; round < RELAXATIONS; round++) {
+        for (int i = 0; i < relief->queued; i++) {
+            int at = relief->queue[i];
+            depth[at] =
+                el_minf(el_lerp(depth[at], suggested_depth(relief, at), OVERSHOOT), relief->farthest[at]);
+        }
+    }
+}
+
+bool el_complete_relief(ElViews *views, ElError *error) {
+    ElView *view = &views->view[0];
+    ElPool pool = {0};
+    Relief relief = {
+        .view = view,
+        .area = (int)el_view_area(view),
+        .around = {-1, 1, -view->height, view->height},
+        .slopes = {el_view_map(view, &pool, error), el_view_map(view, &pool, error)},
+        .firmness = el_view_map(view, &pool, error),
+        .farthest = el_view_map(view, &pool, error),
+        .gravity = el_view_map(view, &pool, error),
+        .placed = el_pool_allocate(&pool, el_view_area(view), sizeof(bool), error),
+        .queue = el_pool_allocate(&pool, el_view_area(view), sizeof(int), error),
+    };
+    bool ok = relief.slopes[0] && relief.slopes[1] && relief.firmness && relief.farthest && relief.gravity &&
+              relief.placed && relief.queue;
+    if (ok) {
+        for (int at = 0; at < relief.area; at++) {
+            if (view->outline[at] < EL_RELIEF_MARGIN) {
+                read_texel(&relief, views, at);
+            }
+            view->trust[at] = relief.placed[at];
+        }
+        guess(&relief);
+        relax(&relief);
+    }
+    el_pool_free(&pool);
+    return ok;
+}
