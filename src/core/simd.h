@@ -82,7 +82,8 @@ static inline Floats v_byte_differences(Ints words, uint32_t other) {
     __m256i a = (__m256i)words;
     __m256i b = _mm256_set1_epi32((int)other);
     __m256i apart = _mm256_or_si256(_mm256_subs_epu8(a, b), _mm256_subs_epu8(b, a));
-    return v_float((Ints)_mm256_madd_epi16(_mm256_maddubs_epi16(apart, _mm256_set1_epi8(1)), _mm256_set1_epi16(1)));
+    return v_float(
+        (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16(apart, _mm256_set1_epi8(1)), _mm256_set1_epi16(1)));
 }
 
 #else
@@ -143,7 +144,8 @@ static inline Floats v_gather(const float *from, Ints at) {
 
 static inline Ints v_gather_words(const uint32_t *from, Ints at) {
     const int32_t *words = (const int32_t *)from;
-    return (Ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]], words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
+    return (Ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]],
+                  words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
 }
 
 /* The least lane, in every lane. */

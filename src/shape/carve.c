@@ -78,5 +78,8 @@ ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const El
 
 ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error) {
     ElModel *model = load(sprite, survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
-    return finish(model, model && el_lift_solid(&model->solid, &model->views, error), error);
+    return finish(model,
+                  model && el_lift_solid(&model->solid, &model->views, error) &&
+                      el_remove_specks(&model->solid, error),
+                  error);
 }

@@ -20,6 +20,9 @@ static const float BEHIND_SHARE = 0.33F;
 /* Cosine: how squarely a lifted surface is taken to face its view. */
 static const float RAY_FACING = 0.5F;
 
+/* Texels: the most that one ray can pull a lifted surface either way. */
+static const float RAY_SAY = 1.0F;
+
 typedef struct Column {
     const ElViews *views;
     Plumb plumbs[EL_MAX_DIRECTIONS];
@@ -86,11 +89,15 @@ void EL_KERNEL(el_extrude_slice)(ElSolid *solid, const ElView *view, const float
         for (int z = span.first; z < span.end; z += EL_LANES) {
             Floats drop = (LANE_NUMBERS + (float)z) * solid->cell_height;
             Floats distance = el_dot(view->axes.away, top) - drop * view->axes.away.z;
-            Floats along_ray = v_max(plumb_sample(&plumb, view->depth, z) - distance,
-                                     distance - plumb_sample(&plumb, back, z));
-            store_cells(
-                solid, x, y, z,
-                v_max(v_max(plumb_sample(&plumb, view->outline, z), drop - top.z), along_ray * RAY_FACING));
+            /* Mixing each ray's verdict, instead of their depths, hangs no curtain from a step. */
+            Floats along_ray = v_all(0);
+            for (int ray = 0; ray < 4; ray++) {
+                int at = plumb.at + z + ray / 2 * view->height + ray % 2;
+                Floats outside = v_max(v_load(view->depth + at) - distance, distance - v_load(back + at));
+                along_ray += v_clamp(outside * RAY_FACING, -RAY_SAY, RAY_SAY) * plumb.weights[ray];
+            }
+            store_cells(solid, x, y, z,
+                        v_max(v_max(plumb_sample(&plumb, view->outline, z), drop - top.z), along_ray));
         }
     }
 }

@@ -11,7 +11,9 @@ static const float THICKENING = 2.6F;
 /* As shares of the frame's size. Only the front is ever drawn, so more thickness would only cost time. A
  * step in depth up to the longest bridge is closed, as under a chin or an eave; a longer one would drip. */
 static const float MOST_THICKNESS = 0.25F;
-static const float LONGEST_BRIDGE = 0.2F;
+static const float LONGEST_BRIDGE = 0.22F;
+
+/* Texels by which a bridge draws forward for each row that it rises. */
 static const float BRIDGE_FADE = 2.0F;
 
 typedef struct Lifting {
@@ -24,12 +26,22 @@ static bool in_relief(const ElView *view, int at) {
     return view->outline[at] < EL_RELIEF_MARGIN;
 }
 
-static void thicken(const Lifting *lifting, float most) {
+/* Whether a part ends here: against the backdrop, or well in front of another. */
+static bool is_rim(const ElView *view, int at, float step) {
+    if (view->outline[at] > -1) {
+        return true;
+    }
+    const float *depth = view->depth + at;
+    int aside = 2 * view->height;
+    return el_maxf(depth[2], el_maxf(depth[-aside], depth[aside])) > *depth + step;
+}
+
+static void thicken(const Lifting *lifting, float most, float step) {
     const ElView *view = lifting->view;
     int area = (int)el_view_area(view);
     float *thickness = lifting->back;
     for (int at = 0; at < area; at++) {
-        thickness[at] = view->outline[at] > -1 ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
+        thickness[at] = is_rim(view, at, step) ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
     }
     for (int at = view->height; at < area; at++) {
         thickness[at] =
@@ -116,11 +128,12 @@ static bool fill_slice(void *context, int x, ElError *error) {
 
 bool el_lift_solid(ElSolid *solid, ElViews *views, ElError *error) {
     ElPool pool = {0};
-    Lifting lifting = {solid, &views->view[0], el_view_map(&views->view[0], &pool, error)};
+    const ElView *view = &views->view[0];
+    Lifting lifting = {solid, view, el_view_map(view, &pool, error)};
     bool ok = lifting.back && el_complete_relief(views, error);
     if (ok) {
         float size = sqrtf((float)el_view_area(lifting.view));
-        thicken(&lifting, size * MOST_THICKNESS);
+        thicken(&lifting, size * MOST_THICKNESS, size * LONGEST_BRIDGE);
         bridge_steps(&lifting, size * LONGEST_BRIDGE);
         ok = enclose(&lifting, views->tilt, &pool, error) &&
              el_parallel_for(solid->size_x, fill_slice, &lifting, error);

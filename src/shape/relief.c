@@ -9,6 +9,15 @@ static const float LEAST_HEIGHT = 1.5F;
 /* Cosine: a normal is followed as if it faced the camera at least this squarely. */
 static const float LEAST_FACING = 0.12F;
 
+/* Cosine. Steeper depth is a step, whose texels mix two parts and belong to neither. */
+static const float STEP_FACING = 0.15F;
+
+/* Texels: a neighbour that disagrees by this much counts half, so that steps stay sharp. */
+static const float TEAR = 5.0F;
+
+/* Texels inside the outline that real art has blended with its backdrop's depth. */
+static const float MATTED_RIM = 1.8F;
+
 /* How much, against 1 for a neighbour, level ground without depth is drawn to the ground. */
 static const float GRAVITY = 0.05F;
 
@@ -38,16 +47,18 @@ static void read_texel(const Relief *relief, const ElViews *views, int at) {
     ElVector normal = views->layers & EL_LAYER_BIT(EL_NORMAL) ? el_texel_normal(&view->texels[at])
                                                               : el_project(&view->axes, (ElVector){0, -1, 0});
     float facing = el_maxf(-normal.z, LEAST_FACING);
+    bool inner = view->outline[at] < -1;
     bool covered = view->coverage[at] > 0.5F;
-    relief->slopes[0][at] = covered ? normal.y / facing : 0;
-    relief->slopes[1][at] = covered ? normal.x / facing : 0;
+    relief->slopes[0][at] = inner ? normal.y / facing : 0;
+    relief->slopes[1][at] = inner ? normal.x / facing : 0;
     relief->firmness[at] = covered ? facing * facing : 0.01F;
     float ground = el_ground_distance(view, at % view->height);
     float clip = ((float)scale->clip_level - scale->at_origin) / scale->per_texel;
     bool clipped = scale->measured && view->outline[at] < -1 && view->depth[at] <= clip;
     relief->farthest[at] =
         el_minf(ground + LEAST_HEIGHT / view->axes.away.z, clipped ? view->depth[at] : EL_FAR);
-    relief->placed[at] = view->trust[at] > 0 && view->depth[at] < ground + UNDERGROUND;
+    relief->placed[at] = view->trust[at] > STEP_FACING && view->outline[at] < -MATTED_RIM &&
+                         view->depth[at] < ground + UNDERGROUND;
     bool level = el_unproject(&view->axes, normal).z > 0.9F;
     relief->gravity[at] = level && !clipped && view->outline[at] < -1.4F ? GRAVITY : 0;
     view->depth[at] = el_minf(view->depth[at], relief->farthest[at]);
@@ -61,8 +72,10 @@ static float suggested_depth(const Relief *relief, int at) {
         int other = at + relief->around[side];
         if (relief->placed[other]) {
             float slope = (relief->slopes[side / 2][at] + relief->slopes[side / 2][other]) / 2;
-            float weight = relief->firmness[at] * relief->firmness[other];
-            sum += weight * (relief->view->depth[other] + (side % 2 ? -slope : slope));
+            float depth = relief->view->depth[other] + (side % 2 ? -slope : slope);
+            float apart = relief->placed[at] ? (depth - relief->view->depth[at]) / TEAR : 0;
+            float weight = relief->firmness[at] * relief->firmness[other] / (1 + apart * apart);
+            sum += weight * depth;
             weights += weight;
         }
     }
@@ -114,6 +127,14 @@ static void relax(const Relief *relief) {
     }
 }
 
+/* Normals that describe no real surface could lead anywhere: nothing stands taller than its frame allows. */
+static void hold_down(const ElView *view) {
+    float tallest = (float)(view->height + view->width) / (view->axes.down.z * view->axes.away.z);
+    for (int at = 0; at < (int)el_view_area(view); at++) {
+        view->depth[at] = el_maxf(view->depth[at], el_ground_distance(view, at % view->height) - tallest);
+    }
+}
+
 bool el_complete_relief(ElViews *views, ElError *error) {
     ElView *view = &views->view[0];
     ElPool pool = {0};
@@ -139,6 +160,7 @@ bool el_complete_relief(ElViews *views, ElError *error) {
         }
         guess(&relief);
         relax(&relief);
+        hold_down(view);
     }
     el_pool_free(&pool);
     return ok;
