@@ -4,6 +4,8 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC eyelevel eyelevel_internals PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:eyelevel_command>")
+add_dependencies(test_support eyelevel_command)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS test_sources)

@@ -84,7 +84,7 @@ EL_API bool el_calibrate_all(const ElPaths *inputs, const char *output, const El
                              ElBatch *batch, ElError *error);
 EL_API void el_batch_free(ElBatch *batch);
 
-/* Whether `path` is a folder, or ends in a separator. */
+/* Whether `path` is a folder, or is new and ends in a separator or a name without an extension. */
 EL_API bool el_names_folder(const char *path);
 
 /* The format to write `output` in: `wanted`, or else its extension's, or else for a pipe the one that suits

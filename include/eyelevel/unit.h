@@ -36,13 +36,16 @@ typedef struct ElFigures {
 /* Options that leave everything to be found. */
 EL_API ElUnitOptions el_unit_defaults(void);
 
-/* Reads and surveys a file. Fails on a file or calibration that cannot be read, and on a calibration
- * for a model. Free the unit with el_unit_free. */
+/* Reads and surveys a file. Fails on a file or calibration that cannot be read, on a lone picture with no
+ * grid or band table, and on a calibration for a model. Free the unit with el_unit_free. */
 EL_API bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
 EL_API void el_unit_free(ElUnit *unit);
 
 /* Adds every file that el_unit_open would read to `paths`. Fails on a damaged sheet description. */
 EL_API bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error);
+
+/* Whether it is a PNG with no description beside it: one frame, unless a grid or a band table says more. */
+EL_API bool el_is_lone_picture(const char *path);
 
 /* Fails if a grid or a palette is given and no file of `paths` has a format that takes it. */
 EL_API bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error);

@@ -46,9 +46,9 @@ static void tell_of_unit(const ElOutcome *outcome, double seconds) {
     }
     fputc('\n', stderr);
     if (is_unchanged(outcome)) {
-        say_misfit(outcome->input, "nothing could be redrawn, so every frame was copied", figures);
-    } else if (figures->copied > 0 && *figures->reason) {
-        say("%s: the copied frames still look down; \"eyelevel info\" says which and why", outcome->input);
+        say("%s: nothing could be redrawn, so every frame was copied: %s", outcome->input, figures->reason);
+    } else if (figures->copied > 0) {
+        say("%s: \"eyelevel info\" says which frames were copied, and why", outcome->input);
     }
 }
 
@@ -66,7 +66,7 @@ static void tell_of_batch(const ElBatch *batch, const char *output) {
         copied += outcome->figures.copied;
         twins += outcome->twin_output != NULL;
         if (is_unchanged(outcome)) {
-            say_misfit(outcome->input, "copied", &outcome->figures);
+            say("Copied: %s: %s", outcome->input, outcome->figures.reason);
         }
     }
     int built = count_state(batch, EL_STATE_DONE);

@@ -7,7 +7,7 @@ static void print_outcome(const ElOutcome *outcome, bool single, FILE *stream) {
     fprintf(stream, "; %d turning pose%s\n", figures->poses, plural(figures->poses));
     fflush(stream);
     if (single && figures->poses == 0) {
-        say_misfit(outcome->input, "nothing turns", figures);
+        say("%s: nothing turns: %s", outcome->input, figures->reason);
     }
     if (single && outcome->plot) {
         say("The plot is %s", outcome->plot);

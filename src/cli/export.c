@@ -152,8 +152,7 @@ static bool check_output(const Arguments *arguments, ElError *error) {
         return true;
     }
     if (!el_is_model_path(output)) {
-        return FAIL(error, EL_ERROR_USAGE,
-                    "%s: a model's name must end in .glb, .vox or .png, and a folder's in /", output);
+        return FAIL(error, EL_ERROR_USAGE, "%s: a model's name must end in .glb, .vox or .png", output);
     }
     return el_path_has_extension(output, EXTENSIONS[arguments->values[OPT_FORMAT].word]) ||
            refuse_options(arguments, BIT(OPT_FORMAT), "contradicts the output's extension", error);

@@ -135,23 +135,17 @@ static bool show_model(const Arguments *arguments, const ElModel *model, json_t 
 }
 
 /* A PNG that neither a grid nor a description explains can only be a building. */
-static bool is_lone_picture(const Arguments *arguments) {
+static bool is_building(const Arguments *arguments) {
     const char *input = arguments->inputs.items[0];
-    if (el_format_of(input) != EL_FORMAT_PNG || given(arguments, OPT_GRID) || el_is_voxel_png(input)) {
-        return false;
-    }
-    ElPaths files = {0};
-    ElError damaged = {0};
-    bool lone = el_sprite_inputs(input, NULL, &files, &damaged) && files.count == 1;
-    el_paths_free(&files);
-    return lone;
+    return given(arguments, OPT_BANDS) || given(arguments, OPT_MASK) ||
+           (!given(arguments, OPT_GRID) && el_is_lone_picture(input) && !el_is_voxel_png(input));
 }
 
 bool run_info(const Arguments *arguments, json_t *result, ElError *error) {
     if (!add_members(result, json_pack("{s:o}", "input", json_text(arguments->inputs.items[0])), error)) {
         return false;
     }
-    if (given(arguments, OPT_BANDS) || given(arguments, OPT_MASK) || is_lone_picture(arguments)) {
+    if (is_building(arguments)) {
         return run_building_info(arguments, result, error);
     }
     const ElUnitOptions options = unit_options(arguments);

@@ -192,8 +192,7 @@ static bool check_arguments(const Arguments *arguments, ElError *error) {
     }
     for (int i = 0; i < inputs->count; i++) {
         if (!*inputs->items[i] || strcmp(inputs->items[i], "-") == 0) {
-            return FAIL(error, EL_ERROR_USAGE,
-                        "an input must have a name, since its extension tells its format");
+            return FAIL(error, EL_ERROR_USAGE, "an input must have a name; a pipe's is /dev/stdin");
         }
     }
     for (const Value *value = arguments->values; value < arguments->values + OPTION_COUNT; value++) {

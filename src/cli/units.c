@@ -54,12 +54,7 @@ bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit 
 
 ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError *error) {
     ElReadOptions own = *options;
-    ElPaths files = {0};
-    ElError undescribed = {0};
-    if (el_sprite_inputs(path, NULL, &files, &undescribed) && files.count > 1) {
-        own.grid = (ElGrid){0};
-    }
-    el_paths_free(&files);
+    own.grid = el_is_lone_picture(path) ? own.grid : (ElGrid){0};
     return el_sprite_read(path, &own, error);
 }
 
@@ -108,15 +103,6 @@ void print_calibration(const ElCalibration *calibration, FILE *stream) {
     }
     if (!isnan(calibration->iou)) {
         fprintf(stream, ", IoU %.3f", calibration->iou);
-    }
-}
-
-void say_misfit(const char *input, const char *verdict, const ElFigures *figures) {
-    if (isnan(figures->misfit_iou)) {
-        say("%s: %s: %s", input, verdict, figures->reason);
-    } else {
-        say("%s: %s: %s (best IoU as a turntable %.3f, at tilt %.1f)", input, verdict, figures->reason,
-            figures->misfit_iou, figures->calibration.tilt);
     }
 }
 

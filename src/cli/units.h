@@ -28,9 +28,6 @@ json_t *json_figures(const ElFigures *figures);
 
 void print_calibration(const ElCalibration *calibration, FILE *stream);
 
-/* Says why frames are not carved, on standard error. */
-void say_misfit(const char *input, const char *verdict, const ElFigures *figures);
-
 /* Says so if a folder of calibrations was given, and had none for the input. */
 void mention_missing_calibration(const Arguments *arguments, const char *used);
 

@@ -164,8 +164,10 @@ static bool make_folders(const Job *job, ElError *error) {
 static void build_unit(void *context, int index, ElProgress progress) {
     const Job *job = context;
     ElOutcome *outcome = &job->batch->outcomes[index];
-    ElUnitBuild build = {options_for(job, outcome), job->into_folder, job->report,
-                         job->roster.entries[index].name};
+    /* A pipe can be read only once, so it cannot be hashed as well. */
+    bool stamped = job->into_folder && el_path_kind(outcome->input) != EL_PATH_STREAM &&
+                   (!outcome->calibration || el_path_kind(outcome->calibration) != EL_PATH_STREAM);
+    ElUnitBuild build = {options_for(job, outcome), stamped, job->report, job->roster.entries[index].name};
     build.options.rebuild.progress = progress;
     el_build_unit(&build, outcome);
 }

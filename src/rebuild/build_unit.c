@@ -56,6 +56,9 @@ static bool redraw(Work *work, ElError *error) {
     outcome->figures.carved = work->stats.carved;
     outcome->figures.lifted = work->stats.lifted;
     outcome->figures.copied = work->stats.copied;
+    if (work->options->rebuild.stills && work->stats.lifted == 0) {
+        snprintf(outcome->figures.reason, sizeof outcome->figures.reason, "stills need depth to lift by");
+    }
     outcome->seconds[EL_STAGE_READ] = work->unit.read_seconds;
     outcome->seconds[EL_STAGE_DECODE] = work->stats.decode_seconds;
     outcome->seconds[EL_STAGE_CALIBRATE] = work->unit.survey_seconds;

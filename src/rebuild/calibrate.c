@@ -14,7 +14,8 @@ typedef struct Job {
     ElBatch *batch;
 } Job;
 
-static char *plot_path(const char *plot, bool single, const ElEntry *entry, const char *output, ElError *error) {
+static char *plot_path(const char *plot, bool single, const ElEntry *entry, const char *output,
+                       ElError *error) {
     if (!*plot && output) {
         return el_path_with_extension(output, PLOT_ENDING, error);
     }
@@ -24,7 +25,7 @@ static char *plot_path(const char *plot, bool single, const ElEntry *entry, cons
     }
     if (*plot && !el_names_folder(plot) && (single || picture)) {
         el_error_set(error, EL_ERROR_USAGE, "%s: --plot takes a folder%s", plot,
-                     single ? " (ending in /) or a .png" : " when there are several units");
+                     single ? " or a .png" : " when there are several units");
         return NULL;
     }
     char *name = el_path_with_extension(entry->name, PLOT_ENDING, error);
@@ -36,9 +37,14 @@ static char *plot_path(const char *plot, bool single, const ElEntry *entry, cons
 static bool place_unit(const Job *job, const ElEntry *entry, const char *output, ElOutcome *outcome,
                        ElError *error) {
     bool single = job->batch->single;
+    ElFormat format = output ? el_format_of(output) : EL_FORMAT_NONE;
+    if (format != EL_FORMAT_NONE && format != EL_FORMAT_SHEET && !el_names_folder(output)) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "%s: a calibration file's name must end in .json", output);
+    }
     if (output) {
-        outcome->output = single && !el_names_folder(output) ? el_string_print(error, "%s", output)
-                                                             : el_calibration_path(output, entry->name, error);
+        outcome->output = single && !el_names_folder(output)
+                              ? el_string_print(error, "%s", output)
+                              : el_calibration_path(output, entry->name, error);
     }
     if (job->options->plot) {
         outcome->plot = plot_path(job->options->plot, single, entry, outcome->output, error);
@@ -61,14 +67,22 @@ static bool place_units(const Job *job, const ElRoster *roster, const char *outp
     return ok;
 }
 
-static bool survey_unit(const ElUnitOptions *options, const ElOutcome *outcome, ElUnit *unit, ElError *error) {
+static bool survey_unit(const ElUnitOptions *options, const ElOutcome *outcome, ElUnit *unit,
+                        ElError *error) {
     if (!outcome->output) {
         return el_unit_open(outcome->input, options, unit, error) &&
-               (unit->sprite || EL_FAIL(error, EL_ERROR_INPUT, "%s: is a model, which has no camera", outcome->input));
+               (unit->sprite ||
+                EL_FAIL(error, EL_ERROR_INPUT, "%s: is a model, which has no camera", outcome->input));
     }
-    unit->sprite = el_sprite_read(outcome->input, &options->read, error);
-    return unit->sprite && el_folder_create_for(outcome->output, error) &&
-           el_calibrate(unit->sprite, &options->survey, outcome->output, &unit->survey, error);
+    unit->sprite = el_unit_read_sprite(outcome->input, &options->read, error);
+    if (!unit->sprite || !el_folder_create_for(outcome->output, error)) {
+        return false;
+    }
+    bool ok = el_calibrate(unit->sprite, &options->survey, outcome->output, &unit->survey, error);
+    if (!ok) {
+        el_error_prefix(error, outcome->input);
+    }
+    return ok;
 }
 
 /* Most of a roster never turns, and having no plot is no fault of those units. */

@@ -184,7 +184,8 @@ bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *
 }
 
 bool el_names_folder(const char *path) {
-    return el_path_kind(path) == EL_PATH_FOLDER || (*path && !*el_path_name(path));
+    ElPathKind kind = el_path_kind(path);
+    return kind == EL_PATH_FOLDER || (kind == EL_PATH_MISSING && *path && !*el_path_extension(path));
 }
 
 ElFormat el_format_after(const char *input) {

@@ -61,6 +61,28 @@ bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, E
            EL_FAIL(error, EL_ERROR_USAGE, "--palette is for .grp files, and no input is one");
 }
 
+bool el_is_lone_picture(const char *path) {
+    ElPaths files = {0};
+    ElError damaged = {0};
+    bool lone = el_format_of(path) == EL_FORMAT_PNG && el_sprite_inputs(path, NULL, &files, &damaged) &&
+                files.count == 1;
+    el_paths_free(&files);
+    return lone;
+}
+
+ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error) {
+    ElSprite *sprite = el_sprite_read(path, options, error);
+    if (sprite && options->grid.cell_width == 0 && el_is_lone_picture(path)) {
+        el_error_set(error, EL_ERROR_INPUT,
+                     "%s: is one picture of %d x %d. For a sheet, give its cells with --grid WxH and "
+                     "--directions N, or name its description instead; for a building, give --bands FILE",
+                     path, sprite->box_width, sprite->box_height);
+        el_sprite_free(sprite);
+        return NULL;
+    }
+    return sprite;
+}
+
 static ElModel *read_building(const char *path, const ElUnitOptions *options, ElError *error) {
     ElArt art = {0};
     ElBandTable table;
@@ -125,7 +147,7 @@ bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, 
     if (options->bands || (el_format_of(path) == EL_FORMAT_PNG && el_is_voxel_png(path))) {
         ok = open_model(path, options, unit, error);
     } else {
-        unit->sprite = el_sprite_read(path, &options->read, error);
+        unit->sprite = el_unit_read_sprite(path, &options->read, error);
     }
     unit->read_seconds = el_seconds() - start;
     if (unit->sprite) {

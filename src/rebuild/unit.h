@@ -4,6 +4,9 @@
 
 #include "eyelevel/unit.h"
 
+/* As el_sprite_read, but it refuses a lone picture, of which nothing could be redrawn. */
+ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error);
+
 /* Where `folder` keeps the calibration of the unit called `name`. */
 char *el_calibration_path(const char *folder, const char *name, ElError *error);
 
