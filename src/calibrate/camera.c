@@ -105,13 +105,13 @@ float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig)
     return sum / (float)(2 * witness.count);
 }
 
-bool el_camera_fit_pose(const ElOutline *outlines, ElPose *pose, ElError *error) {
+bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPose *pose, ElError *error) {
     Witness witness;
     call_witness(outlines, pose, ROUGH_PAIRS, &witness);
     Jury jury = {1, &witness};
     double best[2] = {EL_USUAL_TILT, 0};
     double least = INFINITY;
-    for (int tilt = SCAN_STEP; tilt <= SCAN_END; tilt += SCAN_STEP) {
+    for (int tilt = either_way ? -SCAN_END : SCAN_STEP; tilt <= SCAN_END; tilt += SCAN_STEP) {
         double trial[2] = {tilt, least_squares_axis(&witness, tilt)};
         double cost = cost_of(&jury, trial);
         if (cost < least) {

@@ -44,8 +44,9 @@ static inline double el_tilt_in_range(double tilt) {
 /* The mean gap in texels. */
 float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig);
 
-/* Sets the pose's own rig and misfit. The tilt may fall outside the range that can be rebuilt. */
-bool el_camera_fit_pose(const ElOutline *outlines, ElPose *pose, ElError *error);
+/* Sets the pose's own rig and misfit. The tilt may fall outside the range that can be rebuilt. Turning the
+ * other way round looks the same as a negative tilt, which is searched too if `either_way`. */
+bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPose *pose, ElError *error);
 
 /* Finds the fields of `rig` that are NAN from fitted poses, of which at least one must have been tried. */
 bool el_camera_fit(const ElOutline *outlines, const ElPose *poses, int count, ElRig *rig, ElError *error);

@@ -16,11 +16,11 @@ typedef struct Crack {
     int column, row, side;
 } Crack;
 
-static int alpha_at(const ElPlane *silhouette, int column, int row) {
+static int alpha_at(const ElRaster *silhouette, int column, int row) {
     return silhouette->values[row * silhouette->width + column];
 }
 
-static ElEdgePoint point_on(const ElPlane *silhouette, Crack crack) {
+static ElEdgePoint point_on(const ElRaster *silhouette, Crack crack) {
     float out = el_half_covered_at(
         alpha_at(silhouette, crack.column, crack.row),
         alpha_at(silhouette, crack.column + ACROSS[crack.side], crack.row + DOWN[crack.side]));
@@ -28,7 +28,7 @@ static ElEdgePoint point_on(const ElPlane *silhouette, Crack crack) {
                          silhouette->top + (float)crack.row + out * (float)DOWN[crack.side]};
 }
 
-static Crack next_crack(const ElPlane *silhouette, Crack crack) {
+static Crack next_crack(const ElRaster *silhouette, Crack crack) {
     int onward = (crack.side + 1) % 4;
     Crack straight = {crack.column + ACROSS[onward], crack.row + DOWN[onward], crack.side};
     Crack left = {straight.column + ACROSS[crack.side], straight.row + DOWN[crack.side],
@@ -43,7 +43,7 @@ static Crack next_crack(const ElPlane *silhouette, Crack crack) {
 }
 
 /* Goes round once from the top of a texel, marking the tops that it passes. */
-static void trace_loop(const ElPlane *silhouette, Crack crack, bool *passed, int room, ElContour *contour) {
+static void trace_loop(const ElRaster *silhouette, Crack crack, bool *passed, int room, ElContour *contour) {
     int start = contour->loop_count > 0 ? contour->loop_ends[contour->loop_count - 1] : 0;
     int end = start;
     for (; crack.side != 0 || !passed[crack.row * silhouette->width + crack.column]; end++) {
@@ -58,7 +58,7 @@ static void trace_loop(const ElPlane *silhouette, Crack crack, bool *passed, int
     }
 }
 
-bool el_contour_trace(const ElPlane *silhouette, ElContour *contour, ElError *error) {
+bool el_contour_trace(const ElRaster *silhouette, ElContour *contour, ElError *error) {
     int width = silhouette->width;
     int room = RAGGEDNESS * 2 * (width + silhouette->height);
     *contour = (ElContour){.loop_ends = el_allocate(room / SHORTEST_LOOP, sizeof(int), error),

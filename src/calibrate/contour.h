@@ -17,7 +17,7 @@ typedef struct ElContour {
 
 /* Leaves out specks, and what there is no room for in a very ragged silhouette.
  * Free the contour with el_contour_free, after a failure too. */
-bool el_contour_trace(const ElPlane *silhouette, ElContour *contour, ElError *error);
+bool el_contour_trace(const ElRaster *silhouette, ElContour *contour, ElError *error);
 void el_contour_free(ElContour *contour);
 
 #endif

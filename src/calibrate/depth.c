@@ -106,7 +106,7 @@ static Guess guess_of(const ElProbes *probes, const double unknowns[EL_UNKNOWNS]
 }
 
 /* Gives the slopes across and down, and the level. False off the surface, and at a step in it. */
-static inline bool surface_at(const ElPlane *levels, float column, float row, ElVector *surface) {
+static inline bool surface_at(const ElRaster *levels, float column, float row, ElVector *surface) {
     if (!(column >= 0 && row >= 0 && column < (float)(levels->width - 1) &&
           row < (float)(levels->height - 1))) {
         return false;
@@ -117,7 +117,7 @@ static inline bool surface_at(const ElPlane *levels, float column, float row, El
     int most = el_max(el_max(above[0], above[1]), el_max(below[0], below[1]));
     *surface = (ElVector){(float)(above[1] + below[1] - above[0] - below[0]) / 2,
                           (float)(below[0] + below[1] - above[0] - above[1]) / 2,
-                          el_plane_sample(levels, column, row)};
+                          el_raster_sample(levels, column, row)};
     return least > 0 && most - least < CLIFF;
 }
 
@@ -216,7 +216,7 @@ static bool refine(const ElProbes *probes, const bool open[EL_UNKNOWNS], double 
 static int find_clip_level(const ElProbes *probes, Guess guess) {
     int short_of[EL_LEVEL_COUNT] = {0};
     int landed[EL_LEVEL_COUNT] = {0};
-    for (int i = 0; i < probes->count && probes->clipping.plateau < EL_LEVEL_COUNT; i++) {
+    for (int i = 0; i < probes->count; i++) {
         Landing landing;
         /* A probe that finds much more than it expects is hidden behind something. */
         if (land(&guess, &probes->items[i], &landing) && landing.found < landing.expected + 2 * LEVEL_NOISE) {
@@ -224,12 +224,15 @@ static int find_clip_level(const ElProbes *probes, Guess guess) {
             short_of[el_to_byte(landing.found)] += landing.expected - landing.found > HARMFUL_BEND;
         }
     }
-    int level = probes->clipping.linear_below;
-    while (level < probes->clipping.plateau && landed[level] >= FEWEST_AT_LEVEL &&
-           2 * short_of[level] < landed[level]) {
-        level++;
+    const ElClipping *clipping = &probes->clipping;
+    for (int level = clipping->linear_below; level <= clipping->top; level++) {
+        bool bent =
+            landed[level] >= FEWEST_AT_LEVEL ? 2 * short_of[level] >= landed[level] : clipping->piles_up;
+        if (bent) {
+            return level;
+        }
     }
-    return level;
+    return clipping->piles_up ? clipping->top : EL_LEVEL_COUNT;
 }
 
 static bool fit_probes(const ElProbes *probes, int texel_size, ElDepthFit *fit, ElError *error) {

@@ -23,7 +23,7 @@ typedef struct Sounding {
 } Sounding;
 
 static float entry_height(const ElHull *hull, int view, int column) {
-    const ElPlane *silhouette = &hull->views[view].silhouette;
+    const ElRaster *silhouette = &hull->views[view].silhouette;
     float row = el_silhouette_edge(silhouette, EL_BOTTOM, column) - silhouette->top - INSET;
     float distance = isnan(row) ? NAN : el_hull_entry(hull, view, (float)column, row, TRACE);
     return isnan(distance) ? INFINITY

@@ -8,7 +8,6 @@
 static const float WIDTH_SLACK = 2;        /* texels by which a run's opposite ends may differ in width, */
 static const float WIDTH_TOLERANCE = 0.1F; /* and the share of that width, which allows for a muzzle flash */
 static const float ALIGNED_MERIT = 0.01F;  /* breaks ties for runs that start at a multiple of their length */
-static const double REVERSAL_GAIN = 0.9;   /* share of the misfit that the other order must get below */
 
 typedef struct Member {
     int pose, frame;
@@ -17,6 +16,7 @@ typedef struct Member {
 typedef struct Fitting {
     const ElEvidence *evidence;
     ElPose *poses;
+    bool either_way;
 } Fitting;
 
 typedef struct Scan {
@@ -28,7 +28,8 @@ static bool fit_pose(void *context, int index, ElError *error) {
     const Fitting *fitting = context;
     ElPose *pose = &fitting->poses[index];
     el_pose_examine(fitting->evidence->outlines, fitting->evidence->options->without, pose);
-    return !el_pose_can_be_tried(pose) || el_camera_fit_pose(fitting->evidence->outlines, pose, error);
+    return !el_pose_can_be_tried(pose) ||
+           el_camera_fit_pose(fitting->evidence->outlines, fitting->either_way, pose, error);
 }
 
 static bool is_ruled_to_carve(const ElEvidence *evidence, int frame) {
@@ -136,7 +137,7 @@ static bool rate_run(void *context, int start, ElError *error) {
         return true;
     }
     ElPose pose = run_at(scan->evidence, start);
-    if (!fit_pose(&(Fitting){scan->evidence, &pose}, 0, error)) {
+    if (!fit_pose(&(Fitting){scan->evidence, &pose, false}, 0, error)) {
         return false;
     }
     float margin = 1 - pose.misfit / el_pose_tolerance(&pose);
@@ -201,33 +202,25 @@ static bool find_runs(const ElEvidence *evidence, ElPoses *poses, ElError *error
 
 /* The turning order */
 
-static double total_misfit(const ElPose *poses, int count) {
-    double sum = 0;
-    for (int i = 0; i < count; i++) {
-        sum += el_pose_can_be_tried(&poses[i]) ? poses[i].misfit + EL_GAP_NOISE : 0;
-    }
-    return sum;
-}
-
-static bool try_reversed(const ElEvidence *evidence, ElPoses *poses, ElError *error) {
-    ElPose *others = el_allocate(poses->count, sizeof *others, error);
-    if (!others) {
-        return false;
-    }
-    for (int i = 0; i < poses->count; i++) {
-        const ElSet *set = &poses->items[i].set;
-        others[i] = poses->items[i];
-        for (int d = 0; d < set->count; d++) {
-            float heading = 2 * set->headings[0] - evidence->sprite->frames[set->frames[d]].heading;
-            others[i].set.headings[d] = heading - 360 * floorf(heading / 360);
+/* Each pose votes by the sign of its tilt, with more weight the better it fits. */
+static bool turn_backwards(const ElPoses *poses) {
+    double forwards = 0;
+    for (const ElPose *pose = poses->items; pose < poses->items + poses->count; pose++) {
+        if (!pose->motionless && pose->misfit <= el_pose_tolerance(pose) &&
+            fabs(pose->rig.tilt) >= EL_MIN_TILT / 2) {
+            forwards += copysign(1 / (pose->misfit + EL_GAP_NOISE), pose->rig.tilt);
         }
     }
-    bool ok = el_parallel_for(poses->count, fit_pose, &(Fitting){evidence, others}, error);
-    poses->reversed =
-        ok && total_misfit(others, poses->count) < REVERSAL_GAIN * total_misfit(poses->items, poses->count);
-    free(poses->reversed ? poses->items : others);
-    poses->items = poses->reversed ? others : poses->items;
-    return ok;
+    return forwards < 0;
+}
+
+static void reverse(ElPose *pose) {
+    float first = pose->set.headings[0];
+    for (int d = 0; d < pose->set.count; d++) {
+        float heading = 2 * first - pose->set.headings[d];
+        pose->set.headings[d] = heading - 360 * floorf(heading / 360);
+    }
+    pose->rig.tilt = -pose->rig.tilt;
 }
 
 static bool declares_poses(const ElSprite *sprite) {
@@ -242,7 +235,13 @@ static bool declares_poses(const ElSprite *sprite) {
 bool el_poses_find(const ElEvidence *evidence, ElPoses *poses, ElError *error) {
     *poses = (ElPoses){0};
     bool declared = declares_poses(evidence->sprite);
-    return (declared ? take_declared(evidence, poses, error) : find_runs(evidence, poses, error)) &&
-           el_parallel_for(poses->count, fit_pose, &(Fitting){evidence, poses->items}, error) &&
-           (!declared || !evidence->sprite->turn_unknown || try_reversed(evidence, poses, error));
+    if (!(declared ? take_declared(evidence, poses, error) : find_runs(evidence, poses, error)) ||
+        !el_parallel_for(poses->count, fit_pose, &(Fitting){evidence, poses->items, declared}, error)) {
+        return false;
+    }
+    poses->reversed = declared && evidence->sprite->turn_unknown && turn_backwards(poses);
+    for (int i = 0; poses->reversed && i < poses->count; i++) {
+        reverse(&poses->items[i]);
+    }
+    return true;
 }

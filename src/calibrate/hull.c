@@ -4,8 +4,13 @@
 
 #include <stdlib.h>
 
+/* Alphas. Under a half, or a thin part would be lost to any one view's noise, which hard edges have more of.
+ */
+static const float SOFT_BOUND = 112;
+static const float HARD_BOUND = 64;
+
 static const float STRIDE = 0.7F;    /* texels along a ray: too short to pass through a limb */
-static const float MARGIN = 0.01F;   /* texels that keep rounding from carrying a sample off its plane */
+static const float MARGIN = 0.01F;   /* texels that keep rounding from carrying a sample off its raster */
 static const float FARTHEST = 65536; /* texels: beyond any box */
 enum {
     HALVINGS = 3
@@ -19,7 +24,7 @@ typedef struct Reading {
 
 /* A ray as another view sees it. */
 typedef struct Track {
-    const ElPlane *silhouette;
+    const ElRaster *silhouette;
     float column, row, column_step, row_step;
 } Track;
 
@@ -35,7 +40,7 @@ static bool read_view(void *context, int view, ElError *error) {
 }
 
 bool el_hull_read(const ElSprite *sprite, const ElPose *pose, ElRig rig, ElHull *hull, ElError *error) {
-    *hull = (ElHull){.count = pose->view_count};
+    *hull = (ElHull){.bound = sprite->hard_edged ? HARD_BOUND : SOFT_BOUND, .count = pose->view_count};
     bool ok = el_parallel_for(hull->count, read_view, &(Reading){sprite, pose, hull}, error);
     el_hull_aim(hull, rig);
     return ok;
@@ -55,7 +60,7 @@ void el_hull_free(ElHull *hull) {
     hull->count = 0;
 }
 
-/* Narrows a span of distances to where `start + distance * step` can be sampled in a plane of this size. */
+/* Narrows a span of distances to where `start + distance * step` can be sampled in a raster of this size. */
 static Span narrow(Span span, float start, float step, int size) {
     float last = (float)(size - 1) - MARGIN;
     if (fabsf(step) < MARGIN / FARTHEST) {
@@ -71,8 +76,8 @@ static Span narrow(Span span, float start, float step, int size) {
 static inline bool inside_all(const Track *tracks, int count, float distance, float inside, int *suspect) {
     for (int asked = 0, i = *suspect; asked < count; asked++, i = i + 1 < count ? i + 1 : 0) {
         const Track *track = &tracks[i];
-        if (el_plane_sample(track->silhouette, track->column + distance * track->column_step,
-                            track->row + distance * track->row_step) < inside) {
+        if (el_raster_sample(track->silhouette, track->column + distance * track->column_step,
+                             track->row + distance * track->row_step) < inside) {
             *suspect = i;
             return false;
         }
@@ -87,7 +92,7 @@ float el_hull_entry(const ElHull *hull, int view, float column, float row, float
     int count = 0;
     for (int other = 0; other < hull->count; other++) {
         if (other != view) {
-            const ElPlane *silhouette = &hull->views[other].silhouette;
+            const ElRaster *silhouette = &hull->views[other].silhouette;
             ElVector seen = el_hull_project(hull, other, start);
             ElVector step = el_project(&hull->views[other].axes, hull->views[view].axes.away);
             tracks[count++] = (Track){silhouette, seen.x, seen.y, step.x, step.y};
@@ -119,8 +124,8 @@ double el_hull_iou(const ElHull *hull, int ray_count) {
         ElScatter scatter = el_scatter(&hull->views[view].silhouette);
         for (int cast = 0; cast < rays_a_view && el_scatter_next(&scatter);) {
             if (scatter.value >= EL_HALF_COVERED) {
-                hits += !isnan(
-                    el_hull_entry(hull, view, (float)scatter.column, (float)scatter.row, EL_HULL_ALPHA));
+                hits +=
+                    !isnan(el_hull_entry(hull, view, (float)scatter.column, (float)scatter.row, hull->bound));
                 cast++;
                 rays++;
             }

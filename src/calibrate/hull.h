@@ -7,17 +7,15 @@
 #include "calibrate/silhouette.h"
 #include "core/vector.h"
 
-/* The alpha that bounds the hull. A little under a half, or a thin part would be lost to any view's noise. */
-#define EL_HULL_ALPHA 112.0F
-
 typedef struct ElHullView {
-    ElPlane silhouette;
+    ElRaster silhouette;
     float heading;
     ElAxes axes;
 } ElHullView;
 
 typedef struct ElHull {
     ElRig rig;
+    float bound; /* the alpha of its surface */
     int count;
     ElHullView views[EL_MAX_DIRECTIONS];
 } ElHull;

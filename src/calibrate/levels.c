@@ -2,20 +2,24 @@
 
 #include "core/vector.h"
 
+#include <stdlib.h>
+
 enum {
+    NORMAL_NOISE = 16, /* levels by which DXT may move a flat colour */
     PLATEAU_DEPTH = 3, /* levels over which DXT spreads a plateau */
     SHOULDER = 8,      /* levels beneath those, with which the plateau is compared */
 };
 
 static const double STRAY_SHARE = 0.002; /* of the texels, at either end, that may be noise */
+static const double LEAST_VARIED = 0.05; /* share of a frame that normals must differ from its corner on */
 static const double PILE_UP = 1.8;       /* times as many texels as on the shoulder make a plateau */
 static const double ROLL_OFF = 0.25;     /* share of the range that the softest known clip bends */
 
-bool el_levels_read(const ElSprite *sprite, int frame, const ElPlane *silhouette, ElPlane *levels,
+bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouette, ElRaster *levels,
                     ElError *error) {
     ElPicture picture = {0};
     bool ok = el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_AO_DEPTH), &picture, error) &&
-              el_plane_from_alpha(sprite, &picture, EL_AO_DEPTH, levels, error);
+              el_raster_from_alpha(sprite, &picture, EL_AO_DEPTH, levels, error);
     el_picture_free(&picture);
     if (!ok) {
         return false;
@@ -31,7 +35,17 @@ bool el_levels_read(const ElSprite *sprite, int frame, const ElPlane *silhouette
     return true;
 }
 
-void el_levels_count(const ElPlane *levels, ElLevelCounts *counts) {
+bool el_has_normals(const ElPicture *picture) {
+    const ElPixel *normals = picture->layers[EL_NORMAL];
+    int area = normals ? picture->width * picture->height : 0;
+    int varied = 0;
+    for (int i = 0; i < area; i++) {
+        varied += abs(normals[i].r - normals[0].r) + abs(normals[i].a - normals[0].a) > NORMAL_NOISE;
+    }
+    return varied > LEAST_VARIED * area;
+}
+
+void el_levels_count(const ElRaster *levels, ElLevelCounts *counts) {
     for (int i = 0; i < levels->width * levels->height; i++) {
         if (levels->values[i]) {
             counts->at[levels->values[i]]++;
@@ -65,8 +79,6 @@ ElClipping el_levels_clipping(const ElLevelCounts *counts) {
         plateau = counts->at[level] > counts->at[plateau] ? level : plateau;
     }
     double shoulder = (double)count_between(counts, foot - SHOULDER, foot) / SHOULDER;
-    if ((double)counts->at[plateau] <= PILE_UP * shoulder) {
-        return (ElClipping){EL_LEVEL_COUNT, EL_LEVEL_COUNT};
-    }
-    return (ElClipping){plateau - (int)(ROLL_OFF * (plateau - quantile(counts, STRAY_SHARE))), plateau};
+    return (ElClipping){plateau - (int)(ROLL_OFF * (plateau - quantile(counts, STRAY_SHARE))), plateau,
+                        (double)counts->at[plateau] > PILE_UP * shoulder};
 }

@@ -39,7 +39,7 @@ static int drop_flattest(Corner *corners, int count) {
     return count - 1;
 }
 
-static void trace_arc(const ElPlane *silhouette, ElSide side, ElArc *arc) {
+static void trace_arc(const ElRaster *silhouette, ElSide side, ElArc *arc) {
     bool vertical = side == EL_TOP || side == EL_BOTTOM;
     Corner chain[EL_MAX_FRAME_SIDE];
     int count = 0;
@@ -71,7 +71,7 @@ static void trace_arc(const ElPlane *silhouette, ElSide side, ElArc *arc) {
     }
 }
 
-static void count_texels(const ElPlane *silhouette, ElOutline *outline) {
+static void count_texels(const ElRaster *silhouette, ElOutline *outline) {
     int visible = 0;
     int covered = 0;
     int opaque = 0;
@@ -118,9 +118,9 @@ static bool trace_frame(void *context, int frame, ElError *error) {
     const Tracing *tracing = context;
     ElOutline *outline = &tracing->outlines[frame];
     ElPicture picture = {0};
-    ElPlane silhouette = {0};
+    ElRaster silhouette = {0};
     bool ok = el_sprite_get(tracing->sprite, frame, EL_LAYER_BIT(EL_DIFFUSE), &picture, error) &&
-              el_plane_from_alpha(tracing->sprite, &picture, EL_DIFFUSE, &silhouette, error);
+              el_raster_from_alpha(tracing->sprite, &picture, EL_DIFFUSE, &silhouette, error);
     if (ok) {
         count_texels(&silhouette, outline);
         for (ElSide side = 0; side < EL_SIDE_COUNT; side++) {

@@ -95,7 +95,7 @@ static void label_map(ElImage *image, const ElCalibration *calibration, int texe
 static bool draw_cell(void *context, int view, ElError *error) {
     (void)error;
     const Panel *panel = context;
-    const ElPlane *silhouette = &panel->hull->views[view].silhouette;
+    const ElRaster *silhouette = &panel->hull->views[view].silhouette;
     int left = MARGIN + view % CELLS_A_ROW * CELL;
     int top = panel->top + view / CELLS_A_ROW * CELL;
     for (int y = 0; y < CELL - LINE; y++) {
@@ -106,7 +106,7 @@ static bool draw_cell(void *context, int view, ElError *error) {
             if (column >= 0 && row >= 0 && column < silhouette->width && row < silhouette->height &&
                 silhouette->values[row * silhouette->width + column] >= EL_HALF_COVERED) {
                 bool missed =
-                    isnan(el_hull_entry(panel->hull, view, (float)column, (float)row, EL_HULL_ALPHA));
+                    isnan(el_hull_entry(panel->hull, view, (float)column, (float)row, panel->hull->bound));
                 fill(panel->image, left + x, top + LINE + y, 1, 1, missed ? MISSED : COVERED);
             }
         }
@@ -120,7 +120,7 @@ static void frame_cells(Panel *panel) {
     float bottom = -INFINITY;
     panel->left_place = panel->top_place = INFINITY;
     for (int view = 0; view < panel->hull->count; view++) {
-        const ElPlane *silhouette = &panel->hull->views[view].silhouette;
+        const ElRaster *silhouette = &panel->hull->views[view].silhouette;
         panel->left_place = el_minf(panel->left_place, silhouette->left);
         panel->top_place = el_minf(panel->top_place, silhouette->top);
         right = el_maxf(right, silhouette->left + (float)silhouette->width);

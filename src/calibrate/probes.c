@@ -57,7 +57,7 @@ static int list_partners(const ElStudy *study, int view, ElProbe partners[EL_MAX
 }
 
 static void add_probes(const ElStudy *study, int view, int wanted, ElProbes *probes) {
-    const ElPlane *levels = &study->levels[view];
+    const ElRaster *levels = &study->levels[view];
     ElProbe partners[EL_MAX_DIRECTIONS];
     int partner_count = list_partners(study, view, partners);
     ElScatter at = el_scatter(levels);
@@ -66,7 +66,8 @@ static void add_probes(const ElStudy *study, int view, int wanted, ElProbes *pro
             continue;
         }
         if (probes->count % EL_PROBES_A_RAY == 0) {
-            float entry = el_hull_entry(&study->hull, view, (float)at.column, (float)at.row, EL_HULL_ALPHA);
+            float entry =
+                el_hull_entry(&study->hull, view, (float)at.column, (float)at.row, study->hull.bound);
             probes->ray_levels[probes->ray_count] = at.value;
             probes->ray_entries[probes->ray_count] = entry;
             probes->ray_count += !isnan(entry);

@@ -15,7 +15,7 @@ typedef struct ElProbe {
     float right, down; /* texels from the model's origin */
     float level;
     float sine, cosine; /* of the turn to the other view */
-    const ElPlane *target;
+    const ElRaster *target;
 } ElProbe;
 
 /* A pose with its depth decoded. */
@@ -23,7 +23,7 @@ typedef struct ElStudy {
     const ElSprite *sprite;
     const ElPose *pose;
     ElHull hull;
-    ElPlane levels[EL_MAX_DIRECTIONS];
+    ElRaster levels[EL_MAX_DIRECTIONS];
 } ElStudy;
 
 typedef struct ElProbes {

@@ -1,5 +1,6 @@
 #include "calibrate/sets.h"
 
+#include "calibrate/levels.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 
@@ -7,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double LEAST_RELIEF = 0.25; /* share of the covered texels that must have depth or a normal */
+static const double LEAST_RELIEF = 0.25; /* share of the covered texels that must have depth */
 
 typedef struct Place {
     const ElPose *pose; /* NULL for a single frame */
@@ -24,13 +25,11 @@ typedef struct Sorting {
 
 static bool has_relief(const ElPicture *picture, int covered) {
     const ElPixel *depth = picture->layers[EL_AO_DEPTH];
-    const ElPixel *normal = picture->layers[EL_NORMAL];
     int known = 0;
-    for (int i = 0; i < picture->width * picture->height; i++) {
-        known += picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED &&
-                 ((depth && depth[i].a > 0) || (normal && (normal[i].r > 0 || normal[i].a > 0)));
+    for (int i = 0; depth && i < picture->width * picture->height; i++) {
+        known += picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED && depth[i].a > 0;
     }
-    return known >= LEAST_RELIEF * covered;
+    return known >= LEAST_RELIEF * covered || el_has_normals(picture);
 }
 
 static bool treat_frame(void *context, int frame, ElError *error) {

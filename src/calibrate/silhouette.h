@@ -10,15 +10,15 @@ enum {
 };
 
 /* One byte a texel, with a border of zeros all round. */
-typedef struct ElPlane {
+typedef struct ElRaster {
     int width, height; /* border included */
     float left, top;   /* the place of the first texel's centre */
     uint8_t *values;
-} ElPlane;
+} ElRaster;
 
-/* A walk over a plane that covers it evenly, wherever it is stopped. */
+/* A walk over a raster that covers it evenly, wherever it is stopped. */
 typedef struct ElScatter {
-    const ElPlane *plane;
+    const ElRaster *raster;
     int visited;
     int column, row;
     uint8_t value;
@@ -32,20 +32,20 @@ typedef enum ElSide {
     EL_SIDE_COUNT
 } ElSide;
 
-/* Copies out the alpha of one of a frame's layers. Free the plane's values. */
-bool el_plane_from_alpha(const ElSprite *sprite, const ElPicture *picture, ElLayer layer, ElPlane *plane,
-                         ElError *error);
+/* Copies out the alpha of one of a frame's layers. Free the raster's values. */
+bool el_raster_from_alpha(const ElSprite *sprite, const ElPicture *picture, ElLayer layer, ElRaster *raster,
+                          ElError *error);
 
-/* Decodes a frame's coverage. Free the plane's values. */
-bool el_silhouette_read(const ElSprite *sprite, int frame, ElPlane *silhouette, ElError *error);
+/* Decodes a frame's coverage. Free the raster's values. */
+bool el_silhouette_read(const ElSprite *sprite, int frame, ElRaster *silhouette, ElError *error);
 
 /* Comes in from one side along a column or row, and gives the place, across that side, at which the coverage
  * reaches a half. NAN if it never does. */
-float el_silhouette_edge(const ElPlane *silhouette, ElSide side, int line);
+float el_silhouette_edge(const ElRaster *silhouette, ElSide side, int line);
 
-ElScatter el_scatter(const ElPlane *plane);
+ElScatter el_scatter(const ElRaster *raster);
 
-/* Moves to the next texel. False after as many as the plane has. */
+/* Moves to the next texel. False after as many as the raster has. */
 bool el_scatter_next(ElScatter *scatter);
 
 /* The share of the way from a covered texel to an uncovered one at which the edge lies. */
@@ -54,11 +54,11 @@ static inline float el_half_covered_at(int inside, int outside) {
 }
 
 /* The bilinear value at a column and row of texel centres, which must lie short of the last ones. */
-static inline float el_plane_sample(const ElPlane *plane, float column, float row) {
+static inline float el_raster_sample(const ElRaster *raster, float column, float row) {
     int i = (int)column;
     int j = (int)row;
-    const uint8_t *above = plane->values + (ptrdiff_t)j * plane->width + i;
-    const uint8_t *below = above + plane->width;
+    const uint8_t *above = raster->values + (ptrdiff_t)j * raster->width + i;
+    const uint8_t *below = above + raster->width;
     float across = column - (float)i;
     float upper = (float)above[0] + across * (float)(above[1] - above[0]);
     float lower = (float)below[0] + across * (float)(below[1] - below[0]);

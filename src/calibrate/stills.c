@@ -3,6 +3,7 @@
 #include "calibrate/camera.h"
 #include "calibrate/levels.h"
 #include "calibrate/rounding.h"
+#include "calibrate/values.h"
 #include "core/memory.h"
 #include "core/vector.h"
 
@@ -20,6 +21,9 @@ enum {
 
 static const float LEAST_FACING = 0.35F; /* of a normal towards the camera; steeper slopes are unreliable */
 static const float LEAST_SLOPE = 0.3F;   /* flatter ones are all noise */
+static const double SMOOTH_SHARE =
+    0.25; /* of the spans, the least bent: the others cross steps that normals miss */
+static const double FLATTENED = 0.6;     /* share of the far slopes below which the near ones are clipped */
 static const float ROOF_LEAN = 0.08F;    /* sideways part of a normal that may still be a level roof's */
 static const double LEAST_PEAK = 0.08;   /* share of the texels that must vote for one tilt, */
 static const double PROMINENCE = 2.5;    /* and how many times more than for the tilts to either side */
@@ -31,6 +35,7 @@ typedef struct Spot {
     int level;
     int far_level; /* SPAN texels on, along a row or column */
     float run;     /* the distance gained over that span, by the normals; NAN if they do not say */
+    float bend;    /* how far the normal strays over that span */
 } Spot;
 
 typedef struct Findings {
@@ -43,7 +48,7 @@ typedef struct Findings {
     int voters;
 } Findings;
 
-/* x is right, y up and z towards the camera. The texel is counted as in a plane, with its border. */
+/* x is right, y up and z towards the camera. The texel is counted as in a raster, with its border. */
 static ElVector normal_at(const ElPicture *picture, int column, int row) {
     ElPixel texel = picture->layers[EL_NORMAL][(row - 1) * picture->width + column - 1];
     float x = (float)texel.r / (UINT8_MAX / 2.0F) - 1;
@@ -61,9 +66,10 @@ static void vote_on_tilt(ElVector normal, Findings *findings) {
     }
 }
 
-static void measure_slope(const ElPicture *normals, const ElPlane *levels, const ElScatter *at, Spot *spot) {
+static void measure_slope(const ElPicture *normals, const ElRaster *levels, const ElScatter *at, Spot *spot) {
     int across = at->visited % 2;
     int down = 1 - across;
+    ElVector first = normal_at(normals, at->column, at->row);
     float run = 0;
     for (int i = 0; i <= SPAN; i++) {
         int column = at->column + i * across;
@@ -76,14 +82,15 @@ static void measure_slope(const ElPicture *normals, const ElPlane *levels, const
         if (normal.z < LEAST_FACING) {
             return;
         }
+        spot->bend = el_maxf(spot->bend, el_length(el_subtract(normal, first)));
         run += (across ? normal.x : -normal.y) / normal.z * (i == 0 || i == SPAN ? 0.5F : 1);
     }
     spot->run = run;
 }
 
-static void sample_frame(const ElPlane *silhouette, const ElPlane *levels, const ElPicture *normals,
+static void sample_frame(const ElRaster *silhouette, const ElRaster *levels, const ElPicture *normals,
                          Findings *findings) {
-    bool has_normals = normals->layers[EL_NORMAL] != NULL;
+    bool has_normals = el_has_normals(normals);
     ElScatter at = el_scatter(silhouette);
     for (int taken = 0; taken < SPOTS_A_FRAME && el_scatter_next(&at);) {
         if (at.value < EL_OPAQUE) {
@@ -109,8 +116,8 @@ static void sample_frame(const ElPlane *silhouette, const ElPlane *levels, const
 }
 
 static bool read_frame(const ElSprite *sprite, int frame, Findings *findings, ElError *error) {
-    ElPlane silhouette = {0};
-    ElPlane levels = {0};
+    ElRaster silhouette = {0};
+    ElRaster levels = {0};
     ElPicture normals = {0};
     bool ok = el_silhouette_read(sprite, frame, &silhouette, error) &&
               (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH)) ||
@@ -167,16 +174,44 @@ static double elect_tilt(const Findings *findings) {
     return el_tilt_in_range(sum / votes);
 }
 
-/* Levels per texel of distance; NAN if the levels do not follow the normals. */
-static double scale_from_slopes(Findings *findings, int linear_below) {
+/* Where depth slopes against the normals, the span crosses a step. */
+static bool shows_slope(const Spot *spot, int from, int below) {
+    return fabsf(spot->run) >= LEAST_SLOPE * SPAN &&
+           (float)(spot->far_level - spot->level) * spot->run <= 0 &&
+           el_min(spot->level, spot->far_level) >= from && el_max(spot->level, spot->far_level) < below;
+}
+
+/* Levels per texel of distance, in a range of levels; NAN if too few show it. */
+static double scale_from_slopes(Findings *findings, int from, int below) {
+    const Spot *end = findings->spots + findings->spot_count;
     size_t count = 0;
-    for (const Spot *spot = findings->spots; spot < findings->spots + findings->spot_count; spot++) {
-        if (fabsf(spot->run) >= LEAST_SLOPE * SPAN && el_max(spot->level, spot->far_level) < linear_below) {
+    for (const Spot *spot = findings->spots; spot < end; spot++) {
+        if (shows_slope(spot, from, below)) {
+            findings->scratch[count++] = spot->bend;
+        }
+    }
+    if (count < FEWEST_SPOTS) {
+        return NAN;
+    }
+    double most_bend = gsl_stats_select(findings->scratch, 1, count,
+                                        (size_t)fmax(SMOOTH_SHARE * (double)count, FEWEST_SPOTS - 1));
+    count = 0;
+    for (const Spot *spot = findings->spots; spot < end; spot++) {
+        if (shows_slope(spot, from, below) && spot->bend <= most_bend) {
             findings->scratch[count++] = (float)(spot->far_level - spot->level) / spot->run;
         }
     }
-    double scale = count >= FEWEST_SPOTS ? gsl_stats_median(findings->scratch, 1, count) : NAN;
-    return scale < 0 ? scale : NAN;
+    return gsl_stats_median(findings->scratch, 1, count);
+}
+
+static void fit_depth(Findings *findings, int texel_size, ElSurvey *survey) {
+    ElClipping clipping = el_levels_clipping(&findings->level_counts);
+    double far_scale = scale_from_slopes(findings, 0, clipping.linear_below);
+    double near_scale = scale_from_slopes(findings, clipping.linear_below, EL_LEVEL_COUNT);
+    bool clips = clipping.piles_up || near_scale > FLATTENED * far_scale;
+    survey->clip_level = clips ? clipping.linear_below : EL_LEVEL_COUNT;
+    double scale = (isnan(far_scale) ? near_scale : far_scale) / texel_size;
+    el_settle(&survey->calibration.levels_per_px, el_is_depth_scale(scale) ? scale : NAN, EL_TEN_THOUSANDTHS);
 }
 
 /* Where, along a direction in (row, level), a share of the first `count` spots lies before. */
@@ -224,11 +259,9 @@ bool el_stills_fit(const ElEvidence *evidence, ElSurvey *survey, ElError *error)
     Findings *findings = el_allocate(1, sizeof *findings, error);
     bool ok = findings && read_frames(evidence, findings, error);
     if (ok) {
-        survey->clip_level = el_levels_clipping(&findings->level_counts).linear_below;
         el_settle(&calibration->tilt, elect_tilt(findings), EL_HUNDREDTHS);
         el_settle(&calibration->axis_dx, 0, EL_HUNDREDTHS);
-        el_settle(&calibration->levels_per_px, scale_from_slopes(findings, survey->clip_level) / texel_size,
-                  EL_TEN_THOUSANDTHS);
+        fit_depth(findings, texel_size, survey);
         if (findings->spot_count > 0 && !isnan(calibration->levels_per_px)) {
             stand_on_ground(findings, texel_size, calibration);
         }

@@ -10,6 +10,7 @@
 #include "calibrate/tips.h"
 #include "calibrate/values.h"
 #include "calibrate/verdict.h"
+#include "core/parallel.h"
 
 #include <stdlib.h>
 
@@ -115,20 +116,34 @@ static void drop_partial_depth(ElSurvey *survey) {
     }
 }
 
-bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey *survey, ElError *error) {
-    *survey = (ElSurvey){.clip_level = EL_LEVEL_COUNT};
+typedef struct Job {
+    const ElSprite *sprite;
+    const ElSurveyOptions *options;
+    ElSurvey *survey;
+} Job;
+
+static bool run(void *context, int index, ElError *error) {
+    (void)index;
+    const Job *job = context;
     ElEvidence evidence = {0};
     ElPoses poses = {0};
-    bool ok = el_values_check(&options->given, error) &&
-              el_evidence_gather(sprite, options, &evidence, error) &&
-              el_poses_find(&evidence, &poses, error) && calibrate(&evidence, &poses, survey, error);
+    bool ok = el_evidence_gather(job->sprite, job->options, &evidence, error) &&
+              el_poses_find(&evidence, &poses, error) && calibrate(&evidence, &poses, job->survey, error);
     if (ok) {
-        drop_partial_depth(survey);
-        survey->reversed = poses.reversed;
-        ok = el_sets_make(&evidence, &poses, survey, error);
+        drop_partial_depth(job->survey);
+        job->survey->reversed = poses.reversed;
+        ok = el_sets_make(&evidence, &poses, job->survey, error);
     }
     free(poses.items);
     el_evidence_free(&evidence);
+    return ok;
+}
+
+bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey *survey, ElError *error) {
+    *survey = (ElSurvey){.clip_level = EL_LEVEL_COUNT};
+    /* Inside an outer loop, the many short ones need not each wait for a thread that is busy elsewhere. */
+    bool ok = el_values_check(&options->given, error) &&
+              el_parallel_for(1, run, &(Job){sprite, options, survey}, error);
     if (!ok) {
         el_survey_free(survey);
     }

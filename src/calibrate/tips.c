@@ -122,7 +122,7 @@ static bool match_pair(void *context, int index, ElError *error) {
 
 static bool trace_view(void *context, int view, ElError *error) {
     Matching *matching = context;
-    ElPlane silhouette = {0};
+    ElRaster silhouette = {0};
     bool ok = el_silhouette_read(matching->sprite, el_view_frame(matching->pose, view), &silhouette, error) &&
               el_contour_trace(&silhouette, &matching->contours[view], error);
     free(silhouette.values);

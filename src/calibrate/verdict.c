@@ -29,13 +29,18 @@ static bool fits(ElPose *pose, double iou, float misfit) {
         EL_EXPLAIN(pose, "%s", round ? "round: it looks alike from all sides" : "does not turn");
         return round;
     }
-    if (!agree || iou < LEAST_IOU) {
-        EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", iou, misfit);
+    bool fits_alone = pose->misfit <= el_pose_tolerance(pose);
+    if (fits_alone && pose->rig.tilt < -EL_MIN_TILT) {
+        EL_EXPLAIN(pose, "no turntable: IoU %.2f, but it seems to turn the other way round", iou);
         return false;
     }
-    if (pose->rig.tilt < EL_MIN_TILT - TILT_SLACK || pose->rig.tilt > EL_MAX_TILT + TILT_SLACK) {
-        EL_EXPLAIN(pose, "no turntable seen from %.0f to %.0f degrees: it fits best at %.0f", EL_MIN_TILT,
-                   EL_MAX_TILT, pose->rig.tilt);
+    if (fits_alone && fabs(pose->rig.tilt - el_tilt_in_range(pose->rig.tilt)) > TILT_SLACK) {
+        EL_EXPLAIN(pose, "no turntable: IoU %.2f, and it fits best at a tilt of %ld degrees", iou,
+                   lround(pose->rig.tilt));
+        return false;
+    }
+    if (!agree || iou < LEAST_IOU) {
+        EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", iou, misfit);
         return false;
     }
     if (pose->set.repeats) {
