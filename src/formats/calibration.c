@@ -98,15 +98,6 @@ void el_calibration_free(ElCalibrationFile *file) {
     }
 }
 
-/* jansson's setters release the value if they fail, and fail on a NULL object or value. */
-static json_t *with(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value) != 0) {
-        json_decref(object);
-        return NULL;
-    }
-    return object;
-}
-
 static json_t *rulings_json(const ElCalibrationFile *file) {
     json_t *list = json_array();
     for (int i = 0; i < file->ruling_count; i++) {
@@ -125,11 +116,12 @@ bool el_calibration_write(const ElCalibrationFile *file, const char *path, ElErr
     json_t *found = json_object();
     for (const ElValueKind *kind = EL_VALUE_KINDS; kind < EL_VALUE_KINDS + EL_VALUE_COUNT; kind++) {
         double value = el_value_get(&file->values, kind);
-        root = with(root, kind->name, isnan(value) ? json_null() : json_real(value));
+        root = el_json_with(root, kind->name, isnan(value) ? json_null() : json_real(value));
         if (!isnan(value) && isnan(el_value_get(&file->edits, kind))) {
-            found = with(found, kind->name, json_real(value));
+            found = el_json_with(found, kind->name, json_real(value));
         }
     }
-    found = with(found, "iou", el_json_rounded(file->values.iou, 3));
-    return el_json_save(with(with(root, "rulings", rulings_json(file)), "found", found), path, error);
+    found = el_json_with(found, "iou", el_json_rounded(file->values.iou, 3));
+    return el_json_save(el_json_with(el_json_with(root, "rulings", rulings_json(file)), "found", found), path,
+                        error);
 }

@@ -148,44 +148,38 @@ static json_t *plain_number(double number) {
     return number == floor(number) ? json_integer((json_int_t)number) : el_json_rounded(number, 4);
 }
 
-/* Adds `value` to the object, and takes both. Gives NULL if either is, or for lack of memory. */
-static json_t *with(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value) != 0) {
-        json_decref(object);
-        return NULL;
-    }
-    return object;
-}
-
 static json_t *describe_frame(const ElCut *cut) {
     ElRectangle area = cut->area;
-    json_t *frame = with(json_object(), "rect", json_pack("[iiii]", area.x, area.y, area.width, area.height));
-    frame = with(frame, "pivot", json_pack("[oo]", plain_number(cut->pivot[0]), plain_number(cut->pivot[1])));
+    json_t *frame =
+        el_json_with(json_object(), "rect", json_pack("[iiii]", area.x, area.y, area.width, area.height));
+    frame = el_json_with(frame, "pivot",
+                         json_pack("[oo]", plain_number(cut->pivot[0]), plain_number(cut->pivot[1])));
     if (cut->pose != EL_NO_POSE) {
-        frame = with(frame, "pose", json_integer(cut->pose));
-        frame = with(frame, "heading", plain_number(cut->heading));
+        frame = el_json_with(frame, "pose", json_integer(cut->pose));
+        frame = el_json_with(frame, "heading", plain_number(cut->heading));
     }
-    return cut->flags == EL_ORDINARY_FLAGS ? frame : with(frame, "flags", json_integer(cut->flags));
+    return cut->flags == EL_ORDINARY_FLAGS ? frame : el_json_with(frame, "flags", json_integer(cut->flags));
 }
 
 void el_description_print(const ElSheet *sheet, ElBuffer *text) {
-    json_t *root = with(json_object(), "version", json_integer(VERSION));
+    json_t *root = el_json_with(json_object(), "version", json_integer(VERSION));
     for (ElPlane plane = 0; plane < EL_PLANE_COUNT; plane++) {
         if (sheet->common.files[plane]) {
-            root = with(root, EL_PLANE_NAMES[plane], el_json_text(el_path_name(sheet->common.files[plane])));
+            root = el_json_with(root, EL_PLANE_NAMES[plane],
+                                el_json_text(el_path_name(sheet->common.files[plane])));
         }
     }
-    root = with(root, "box", json_pack("[ii]", sheet->box[0], sheet->box[1]));
-    root = sheet->texel_size == 1 ? root : with(root, "texel_size", json_integer(sheet->texel_size));
-    root = sheet->turn_unknown ? with(root, "turn_unknown", json_true()) : root;
+    root = el_json_with(root, "box", json_pack("[ii]", sheet->box[0], sheet->box[1]));
+    root = sheet->texel_size == 1 ? root : el_json_with(root, "texel_size", json_integer(sheet->texel_size));
+    root = sheet->turn_unknown ? el_json_with(root, "turn_unknown", json_true()) : root;
     ElPixel colour = sheet->shadow.colour;
-    root =
-        with(root, "shadow",
-             sheet->shadow.kind == EL_SHADOW_COLOURED ? json_pack("[iii]", colour.r, colour.g, colour.b)
-                                                      : json_boolean(sheet->shadow.kind == EL_SHADOW_FIND));
+    root = el_json_with(root, "shadow",
+                        sheet->shadow.kind == EL_SHADOW_COLOURED
+                            ? json_pack("[iii]", colour.r, colour.g, colour.b)
+                            : json_boolean(sheet->shadow.kind == EL_SHADOW_FIND));
     json_t *frames = json_array();
     for (int i = 0; i < sheet->count; i++) {
         text->failed |= json_array_append_new(frames, describe_frame(&sheet->cuts[i])) != 0;
     }
-    el_json_print(with(root, "frames", frames), text);
+    el_json_print(el_json_with(root, "frames", frames), text);
 }

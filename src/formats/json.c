@@ -252,6 +252,14 @@ json_t *el_json_rounded(double number, int decimals) {
     return isfinite(number) ? json_real(round(number * unit) / unit + 0.0) : json_null(); /* never -0.0 */
 }
 
+json_t *el_json_with(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}
+
 static int add_text(const char *piece, size_t size, void *text) {
     el_buffer_add(text, piece, size);
     return 0;

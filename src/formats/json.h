@@ -53,6 +53,9 @@ json_t *el_json_text(const char *text);
 /* A new number rounded to `decimals`, or null if it is not finite; NULL for lack of memory. */
 json_t *el_json_rounded(double number, int decimals);
 
+/* Adds `value` to the object, and takes both. Gives NULL if either is, or for lack of memory. */
+json_t *el_json_with(json_t *object, const char *key, json_t *value);
+
 /* These take the document and release it. NULL, as from a failed json_pack, counts as lack of memory.
  * The text has a line for each member of the root and for each item of its lists of objects. */
 void el_json_print(json_t *document, ElBuffer *text);
