@@ -127,7 +127,8 @@ static ElPixel typical_colour(const Cluster *cluster) {
 }
 
 static void choose_colours(Shade *shades, size_t count, int most, ElIndexedVoxels *indexed) {
-    Cluster clusters[UINT8_MAX] = {cluster_of(shades, count)};
+    Cluster clusters[UINT8_MAX];
+    clusters[0] = cluster_of(shades, count);
     int made = 1;
     for (; made < most; made++) {
         Cluster *widest = clusters;
