@@ -167,6 +167,10 @@ static char *follow_links(const char *path, ElError *error) {
 }
 
 static bool replace_file(const char *from, const char *to) {
+    struct stat replaced;
+    if (stat(to, &replaced) == 0) {
+        chmod(from, replaced.st_mode & 0777); /* some file systems have no permissions to keep */
+    }
     return rename(from, to) == 0;
 }
 
