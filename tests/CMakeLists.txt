@@ -14,3 +14,18 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Apple's linker cannot redirect calls.
+if(APPLE)
+  set_target_properties(test_allocation PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_tests_properties(test_allocation PROPERTIES DISABLED ON)
+else()
+  target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+endif()
+
+# Only tests/fuzz/run builds these.
+add_executable(fuzz_seeds EXCLUDE_FROM_ALL fuzz/seeds.c)
+target_link_libraries(fuzz_seeds PRIVATE test_support)
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/parsers.c)
+target_link_libraries(fuzz_parsers PRIVATE eyelevel eyelevel_internals)
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)

@@ -166,7 +166,7 @@ static void twins_share_a_frame_table_and_do_not_shake(void **state) {
     assert_int_equal(half->texel_size, 2);
     assert_same_centres(sprite, half);
     assert_false(el_sprite_write_twins(half, NULL, "smaller.anim", NULL, &error));
-    assert_message(&error, "HD2 already");
+    assert_says(error.message, "HD2 already");
     el_buffer_free(&large);
     el_buffer_free(&small);
     el_sprite_free(sprite);

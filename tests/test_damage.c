@@ -26,7 +26,7 @@ static bool try_bytes(const Sample *sample, const uint8_t *data, size_t size) {
     save_bytes(sample->damaged, data, size);
     ElSprite *sprite = el_sprite_read(sample->damaged, &(ElReadOptions){.palette = "unit.pal"}, &error);
     if (!sprite) {
-        assert_message(&error, sample->damaged);
+        assert_says(error.message, sample->damaged);
         return false;
     }
     assert_int_equal(error.kind, EL_ERROR_NONE);

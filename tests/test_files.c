@@ -47,7 +47,7 @@ static void folders_are_made_and_listed_in_order(void **state) {
     assert_string_equal(paths.items[0], "tree/a");
     assert_int_equal(el_path_kind(paths.items[1]), EL_PATH_FOLDER);
     assert_false(el_folder_create("tree/a/b", &error));
-    assert_message(&error, "tree/a/b: cannot make this folder");
+    assert_says(error.message, "tree/a/b: cannot make this folder");
     el_paths_free(&paths);
 }
 
@@ -98,7 +98,7 @@ static void a_write_that_fails_leaves_the_old_file_and_nothing_else(void **state
     bool written = el_file_write("full/file", LARGE, sizeof LARGE, &error);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
     assert_false(written);
-    assert_message(&error, "full/file: cannot write it");
+    assert_says(error.message, "full/file: cannot write it");
     assert_holds("full/file", "old");
     assert_int_equal(remove("full/file"), 0);
     assert_int_equal(rmdir("full"), 0);
@@ -112,7 +112,7 @@ static void a_file_past_the_limit_is_refused(void **state) {
     assert_true(el_file_read("five", 5, &contents, &error));
     el_buffer_free(&contents);
     assert_false(el_file_read("five", 4, &contents, &error));
-    assert_message(&error, "five: is larger than the limit");
+    assert_says(error.message, "five: is larger than the limit");
 }
 
 static void any_name_becomes_json_text(void **state) {

@@ -102,13 +102,13 @@ static void what_it_cannot_hold_is_refused(void **state) {
     ElError error = {0};
     ElSprite *anim = read_sprite("hd.anim", NULL);
     assert_false(el_sprite_write(anim, "no.grp", NULL, &error));
-    assert_message(&error, "no.grp: only a sprite that came from a .grp");
+    assert_says(error.message, "no.grp: only a sprite that came from a .grp");
     ElSprite *source = read_sprite("unit.grp", &WITH_PALETTE);
     error = (ElError){0};
     ElSprite *huge = el_sprite_create_like(source, 2, 60, EL_STORE_EXACT, &error);
     assert_true(el_sprite_copy(huge, 0, source, 0, &error));
     assert_false(el_sprite_write(huge, "no.grp", NULL, &error));
-    assert_message(&error, "past 255");
+    assert_says(error.message, "past 255");
     assert_int_equal(el_path_kind("no.grp"), EL_PATH_MISSING);
     el_sprite_free(anim);
     el_sprite_free(source);

@@ -255,12 +255,12 @@ static void writing_spares_a_file_that_is_not_the_sheets(void **state) {
     ElSprite *sprite = read_sprite("hd.anim", NULL);
     save_text("mine.json", "{'tilt': 31}");
     assert_false(el_sprite_write(sprite, "mine.png", NULL, &error));
-    assert_message(&error, "would also replace mine.json");
+    assert_says(error.message, "would also replace mine.json");
     assert_int_equal(el_path_kind("mine.png"), EL_PATH_MISSING);
     error = (ElError){0};
     save_text("art.png", "precious");
     assert_false(el_sprite_write(sprite, "art.json", NULL, &error));
-    assert_message(&error, "would also replace art.png");
+    assert_says(error.message, "would also replace art.png");
     el_sprite_free(sprite);
 }
 

@@ -1,13 +1,11 @@
 #include "formats/json.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
 static bool fail_to_parse(const json_error_t *cause, const char *file, ElError *error) {
-    if (json_error_code(cause) == json_error_out_of_memory || cause->text[0] == 0) {
-        return EL_FAIL(error, EL_ERROR_MEMORY, "%s: out of memory", file);
-    }
     if (json_error_code(cause) == json_error_invalid_utf8) {
         return EL_FAIL(error, EL_ERROR_INPUT, "%s: line %d is not UTF-8 text; save the file as UTF-8", file,
                        cause->line);
@@ -15,18 +13,37 @@ static bool fail_to_parse(const json_error_t *cause, const char *file, ElError *
     return EL_FAIL(error, EL_ERROR_INPUT, "%s: line %d: not valid JSON: %s", file, cause->line, cause->text);
 }
 
+typedef struct Feed {
+    ElReader text;
+    bool starved;
+} Feed;
+
+/* When an allocation fails, jansson blames the text or silently drops a character. Only errno tells, and the
+ * next number clears it, so it is looked at after every byte. */
+static size_t give_byte(void *into, size_t room, void *context) {
+    (void)room;
+    Feed *feed = context;
+    feed->starved |= errno == ENOMEM;
+    *(uint8_t *)into = (uint8_t)el_read_u8(&feed->text);
+    return !feed->text.overrun;
+}
+
 bool el_json_parse(const void *text, size_t size, const char *file, ElJson *root, ElError *error) {
     *root = (ElJson){.file = file};
-    ElReader reader = {.data = text, .size = size};
-    if (!el_text_start(&reader, file, error)) {
+    Feed feed = {.text = {.data = text, .size = size}};
+    if (!el_text_start(&feed.text, file, error)) {
         return false;
     }
-    if (reader.at == size) {
+    if (feed.text.at == size) {
         return EL_FAIL(error, EL_ERROR_INPUT, "%s: is empty", file);
     }
     json_error_t cause = {0};
-    root->value =
-        json_loadb((const char *)text + reader.at, size - reader.at, JSON_REJECT_DUPLICATES, &cause);
+    errno = 0;
+    root->value = json_load_callback(give_byte, &feed, JSON_REJECT_DUPLICATES, &cause);
+    if (feed.starved || errno == ENOMEM) {
+        el_json_free(root);
+        return EL_FAIL(error, EL_ERROR_MEMORY, "%s: out of memory", file);
+    }
     if (!root->value) {
         return fail_to_parse(&cause, file, error);
     }

@@ -140,8 +140,8 @@ void write_sprite(const ElSprite *sprite, const char *path) {
 void assert_refused(const char *path, const ElReadOptions *options, const char *cause) {
     ElError error = {0};
     assert_null(el_sprite_read(path, options, &error));
-    assert_message(&error, path);
-    assert_message(&error, cause);
+    assert_says(error.message, path);
+    assert_says(error.message, cause);
 }
 
 static ElPicture picture_of(const ElSprite *sprite, int frame) {

@@ -4,7 +4,6 @@
 #include "testing.h"
 
 #include <ftw.h>
-#include <string.h>
 #include <unistd.h>
 
 static char folder[4096];
@@ -23,7 +22,7 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
 
 int leave_scratch(void **state) {
     (void)state;
-    return chdir("/") == 0 ? nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) : -1;
+    return chdir(PROJECT_FOLDER) == 0 ? nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) : -1;
 }
 
 void save_bytes(const char *path, const void *data, size_t size) {
@@ -47,10 +46,4 @@ ElBuffer load_bytes(const char *path) {
     el_file_read(path, 64 * EL_MIB, &contents, &error);
     assert_string_equal(error.message, "");
     return contents;
-}
-
-void assert_message(const ElError *error, const char *part) {
-    if (!strstr(error->message, part)) {
-        fail_msg("\"%s\" does not say \"%s\"", error->message, part);
-    }
 }

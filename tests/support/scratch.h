@@ -4,10 +4,11 @@
 
 #include "core/file.h"
 
-/* A cmocka group's set-up and tear-down: move into a new temporary folder, and delete it. */
+/* A cmocka set-up and tear-down: move into a new temporary folder, and delete it. */
 int enter_scratch(void **state);
 int leave_scratch(void **state);
 
+/* These make the file's folder too. */
 void save_bytes(const char *path, const void *data, size_t size);
 
 /* Writes ' as ", so that JSON is easy to type. */
@@ -15,8 +16,5 @@ void save_text(const char *path, const char *text);
 
 /* Free the result with el_buffer_free. */
 ElBuffer load_bytes(const char *path);
-
-/* Fails the test unless the error's message contains `part`. */
-void assert_message(const ElError *error, const char *part);
 
 #endif

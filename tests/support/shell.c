@@ -14,7 +14,6 @@ enum {
     MOST_PRINTED = 1 << 17
 };
 
-static char scratch[4096];
 static json_t *latest_document;
 
 static int run(const char *command, int out, int err) {
@@ -83,21 +82,6 @@ const char *on_terminal(const char *command) {
     return shown;
 }
 
-int enter_scratch(void **state) {
-    (void)state;
-    const char *folder = getenv("TMPDIR");
-    snprintf(scratch, sizeof scratch, "%s/eyelevel-test-XXXXXX", folder ? folder : "/tmp");
-    return mkdtemp(scratch) ? chdir(scratch) : -1;
-}
-
-int leave_scratch(void **state) {
-    (void)state;
-    json_decref(latest_document);
-    latest_document = NULL;
-    expect(0, "rm -rf '%s'", scratch);
-    return chdir(PROJECT_FOLDER);
-}
-
 static json_t *value_at(json_t *value, const char *place) {
     for (const char *key = place; *key;) {
         size_t length = strcspn(key, ".");
@@ -120,19 +104,8 @@ const char *text_at(json_t *document, const char *place) {
     return text ? text : "";
 }
 
-void assert_says(const char *text, const char *part) {
-    if (!strstr(text, part)) {
-        fail_msg("\"%s\" is not in:\n%.900s", part, text);
-    }
-}
-
 bool exists(const char *path) {
     return el_path_kind(path) != EL_PATH_MISSING;
-}
-
-void save_text(const char *path, const char *text) {
-    ElError error = {0};
-    assert_true(el_folder_create_for(path, &error) && el_file_write(path, text, strlen(text), &error));
 }
 
 void save_unit(const char *path, const char *scene) {

@@ -2,14 +2,12 @@
 #ifndef TESTS_SUPPORT_SHELL_H
 #define TESTS_SUPPORT_SHELL_H
 
+#include "scratch.h"
 #include "testing.h"
 
 #include <jansson.h>
 #include <stdbool.h>
 
-/* A cmocka set-up that makes an empty folder the working one, and the tear-down that removes it. */
-int enter_scratch(void **state);
-int leave_scratch(void **state);
 #define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 /* What a command printed. It lasts until the next command. */
@@ -31,13 +29,10 @@ const char *on_terminal(const char *command);
 double number_at(json_t *document, const char *place);
 const char *text_at(json_t *document, const char *place);
 
-void assert_says(const char *text, const char *part);
 bool exists(const char *path);
 
-/* These make the file's folder too. */
-void save_text(const char *path, const char *text);
-
-/* A small walker of one pose, seen from `tilt` degrees, in the format of the path's extension. */
+/* A small walker of one pose, seen from `tilt` degrees, in the format of the path's extension. Its folder is
+ * made too. */
 void save_walker(const char *path, int tilt);
 void save_unit(const char *path, const char *scene);
 

@@ -1,0 +1,183 @@
+/* Fails each allocation of a job in turn. The linker sends the library's calls of the C allocator here. */
+#include "support/samples.h"
+#include "support/scratch.h"
+#include "support/testing.h"
+#include "support/units.h"
+
+#include "eyelevel/eyelevel.h"
+
+#include <errno.h>
+#include <jansson.h>
+
+static long allocations, doomed = -1, live;
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+static bool may_allocate(bool is_new) {
+    bool allowed = allocations++ != doomed;
+    live += allowed && is_new;
+    errno = allowed ? errno : ENOMEM;
+    return allowed;
+}
+
+void *__wrap_malloc(size_t size) {
+    return may_allocate(true) ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return may_allocate(true) ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    return may_allocate(!block) ? __real_realloc(block, size) : NULL;
+}
+
+void __wrap_free(void *block) {
+    live -= block != NULL;
+    __real_free(block);
+}
+
+typedef bool Job(const void *subject, ElError *error);
+
+/* A job may do without an allocation, but if it fails it must say why. Either way it keeps nothing. */
+static void fail_each_allocation(Job *job, const void *subject) {
+    el_set_thread_count(1);
+    json_set_alloc_funcs(__wrap_malloc, __wrap_free);
+    long failures = 0;
+    for (long turn = 0;; turn++) {
+        ElError error = {0};
+        allocations = live = 0;
+        doomed = turn;
+        bool ok = job(subject, &error);
+        doomed = -1;
+        if (live != 0 || (!ok && error.kind != EL_ERROR_MEMORY)) {
+            fail_msg("without allocation %ld: %ld blocks were kept, and the error is \"%s\"", turn, live,
+                     error.message);
+        }
+        failures += !ok;
+        if (allocations <= turn) {
+            assert_true(ok && failures > 0);
+            return;
+        }
+    }
+}
+
+static const ElReadOptions WITH_PALETTE = {.palette = "unit.pal"};
+
+static bool read_job(const void *path, ElError *error) {
+    ElPaths paths = {0};
+    ElSprite *sprite = el_sprite_read(path, &WITH_PALETTE, error);
+    bool ok = sprite && el_sprite_inputs(path, &WITH_PALETTE, &paths, error);
+    el_paths_free(&paths);
+    el_sprite_free(sprite);
+    return ok;
+}
+
+static void reading(void **state) {
+    (void)state;
+    static const char *const FILES[] = {"hd2.anim", "unit.grp", "sheet.png", "grid.json", "flare.txt"};
+    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
+        fail_each_allocation(read_job, FILES[i]);
+    }
+}
+
+typedef struct Writing {
+    const ElSprite *sprite;
+    const char *path;
+    int scale;
+} Writing;
+
+static bool write_job(const void *subject, ElError *error) {
+    const Writing *writing = subject;
+    const ElSprite *source = writing->sprite;
+    ElFormat format = el_format_of(writing->path);
+    ElSprite *copy =
+        el_sprite_create_like(source, source->frame_count, writing->scale, el_format_storage(format), error);
+    bool ok = copy != NULL;
+    for (int i = 0; ok && i < source->frame_count; i++) {
+        ok = el_sprite_copy(copy, i, source, i, error);
+    }
+    ok =
+        ok && (format == EL_FORMAT_ANIM ? el_sprite_write_twins(copy, writing->path, "twin.anim", NULL, error)
+                                        : el_sprite_write(copy, writing->path, NULL, error));
+    el_sprite_free(copy);
+    return ok;
+}
+
+static void writing(void **state) {
+    (void)state;
+    ElSprite *classic = read_sprite("unit.grp", &WITH_PALETTE);
+    fail_each_allocation(write_job, &(Writing){classic, "out.grp", 2});
+    fail_each_allocation(write_job, &(Writing){classic, "out.anim", 1});
+    fail_each_allocation(write_job, &(Writing){classic, "out.anim", 2});
+    fail_each_allocation(write_job, &(Writing){classic, "out.png", 1});
+    el_sprite_free(classic);
+}
+
+static const char UNIT[] =
+    "{'directions': 4, 'parts': [{'shape': 'box', 'at': [0, 0, 5], 'size': [10, 6, 10]},"
+    " {'shape': 'ellipsoid', 'at': [2, 3, 11], 'size': [5, 8, 5]}]}";
+
+static bool synth_job(const void *path, ElError *error) {
+    ElSynthOptions options = el_synth_defaults();
+    ElScene *scene = el_scene_read(path, error);
+    ElSprite *sprite = scene ? el_synth(scene, &options, error) : NULL;
+    bool ok = sprite != NULL;
+    el_sprite_free(sprite);
+    el_scene_free(scene);
+    return ok;
+}
+
+static bool rebuild_job(const void *sprite, ElError *error) {
+    ElSurveyOptions given = el_survey_defaults();
+    ElRebuildOptions options = el_rebuild_defaults();
+    ElSurvey survey = {0};
+    ElSprite *rebuilt = el_calibrate(sprite, &given, "calibration.json", &survey, error)
+                            ? el_rebuild(sprite, &survey, &options, NULL, error)
+                            : NULL;
+    bool ok = rebuilt != NULL;
+    el_sprite_free(rebuilt);
+    el_survey_free(&survey);
+    return ok;
+}
+
+static void drawing_calibrating_and_rebuilding(void **state) {
+    (void)state;
+    save_text("scene.json", UNIT);
+    fail_each_allocation(synth_job, "scene.json");
+    ElSprite *unit = synth_unit(UNIT, NULL);
+    fail_each_allocation(rebuild_job, unit);
+    el_sprite_free(unit);
+}
+
+static bool model_job(const void *path, ElError *error) {
+    ElArt art = {0};
+    ElBandTable table;
+    bool ok = el_art_read(PROJECT_FOLDER "/data/bands/sign.png", NULL, &art, error) &&
+              el_band_table_read(PROJECT_FOLDER "/data/bands/sign.json", &art, &table, error);
+    ElModel *model = ok ? el_model_from_bands(&art, &table, NULL, error) : NULL;
+    ok = model && el_model_write(model, path, error);
+    el_model_free(model);
+    el_art_free(&art);
+    return ok;
+}
+
+static void raising_and_exporting_a_building(void **state) {
+    (void)state;
+    fail_each_allocation(model_job, "sign.vox");
+    fail_each_allocation(model_job, "sign.glb");
+    fail_each_allocation(model_job, "sign.png");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reading),
+        cmocka_unit_test(writing),
+        cmocka_unit_test(drawing_calibrating_and_rebuilding),
+        cmocka_unit_test(raising_and_exporting_a_building),
+    };
+    return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
+}
