@@ -35,7 +35,7 @@ static void mistakes_are_named(void **state) {
         {"build a.anim -o b.bmp", "must end in .anim, .png or .grp"},
         {"build a.anim -o b.anim --format png", "contradicts"},
         {"build a.anim -o b.anim --stills=yes", "takes no value"},
-        {"build a.anim -o b.anim --elevation 61", "from -10 to 60"},
+        {"build a.anim -o b.anim --elevation 100", "from -10 to 60"},
         {"build a.anim -o b.anim --elevation nan", "not \"nan\""},
         {"build a.anim -o b.anim --tilt 31,5", "not a comma"},
         {"build a.anim -o b.anim --scale 1.5", "a whole number from 1 to 8"},

@@ -1,4 +1,4 @@
-/* The whole library. Start at build.h for the job in one call; the other headers are the stages beneath it. */
+/* The whole library. build.h does the job in one call, and the other headers are the stages beneath it. */
 #ifndef EYELEVEL_EYELEVEL_H
 #define EYELEVEL_EYELEVEL_H
 

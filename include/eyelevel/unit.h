@@ -44,6 +44,9 @@ EL_API void el_unit_free(ElUnit *unit);
 /* Adds every file that el_unit_open would read to `paths`. Fails on a damaged sheet description. */
 EL_API bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error);
 
+/* Whether el_unit_open would make a model of it, and no sprite. */
+EL_API bool el_is_model(const char *path, const ElUnitOptions *options);
+
 /* Whether it is a PNG with no description beside it: one frame, unless a grid or a band table says more. */
 EL_API bool el_is_lone_picture(const char *path);
 

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include <float.h>
 #include <limits.h>
 
 const Command COMMANDS[COMMAND_COUNT] = {
@@ -74,6 +75,7 @@ const Command COMMANDS[COMMAND_COUNT] = {
 
 #define OUTPUT .kind = VALUE_OUTPUT, .letter = 'o'
 #define NUMBER(least, most) .kind = VALUE_NUMBER, .low = (least), .high = (most)
+#define ANY_NUMBER NUMBER(-DBL_MAX, DBL_MAX) /* where the range depends on the input */
 #define INTEGER(least, most) .kind = VALUE_INTEGER, .low = (least), .high = (most)
 #define WORD(list) .kind = VALUE_WORD, .words = (list)
 
@@ -105,7 +107,7 @@ const Option OPTIONS[] = {
      WORD("glb|vox|png")},
 
     {OPT_ELEVATION, BIT(BUILD), "elevation", "DEG|source",
-     "look down by -10 to 60 degrees, or as the source does (default 0)", NUMBER(-90, 90), .words = "source"},
+     "look down by -10 to 60 degrees, or as the source does (default 0)", ANY_NUMBER, .words = "source"},
     {OPT_ELEVATION, BIT(CHECK), "elevation", "DEG", "of the true view and of the unseen share (default 0)",
      NUMBER(EL_MIN_ELEVATION, EL_MAX_ELEVATION)},
     {OPT_ELEVATION, BIT(PREVIEW), "elevation", "DEG",
@@ -115,8 +117,8 @@ const Option OPTIONS[] = {
     {OPT_WITHOUT, BIT(BUILD) | BIT(CALIBRATE) | BIT(EXPORT), "without", "D,D",
      "use nothing of these directions, counted from 0", .kind = VALUE_DIRECTIONS,
      .excludes = BIT(OPT_STILLS) | BIT(OPT_BANDS)},
-    {OPT_WITHOUT, BIT(CHECK), "without", "D,D", "the directions to leave out and redraw (default every fifth)",
-     .kind = VALUE_DIRECTIONS},
+    {OPT_WITHOUT, BIT(CHECK), "without", "D,D",
+     "the directions to leave out and redraw (default every fifth)", .kind = VALUE_DIRECTIONS},
     {OPT_STILLS, BIT(BUILD), "stills", NULL, "draw every frame from itself alone",
      .excludes = BIT(OPT_OUT_DIRECTIONS) | BIT(OPT_BANDS)},
     {OPT_OUT_DIRECTIONS, BIT(BUILD), "out-directions", "N", "draw N headings of each pose, up to 64",

@@ -83,7 +83,7 @@ typedef enum ValueKind {
 /* One option as some commands take it. Where its meaning differs by command, it has several rows. */
 typedef struct Option {
     OptionId id;
-    uint64_t commands; /* bits */
+    unsigned commands; /* bits */
     const char *name;
     const char *value_name;
     const char *help;

@@ -8,7 +8,8 @@ enum {
 typedef struct Subjects {
     ElSprite *sprites[2];
     ElSurvey survey; /* of the first, where its file names no poses */
-    int models;      /* how many were drawn from models */
+    bool any_model;
+    ElPaths files; /* that they were read from */
 } Subjects;
 
 static bool is_animated(const Arguments *arguments) {
@@ -35,27 +36,29 @@ static ElSprite *draw_model(const Arguments *arguments, const char *path, const 
 }
 
 /* --bands goes with the first input. */
-static bool read_subjects(const Arguments *arguments, Subjects *subjects, ElPaths *files, ElError *error) {
+static bool read_subject(const Arguments *arguments, int index, Subjects *subjects, ElError *error) {
+    const char *path = arguments->inputs.items[index];
     ElUnitOptions options = unit_options(arguments);
     options.read.keep_shadows = true;
-    if (!el_read_options_check(&options.read, &arguments->inputs, error)) {
-        return false;
+    options.bands = index == 0 ? options.bands : NULL;
+    if (el_is_model(path, &options)) {
+        subjects->any_model = true;
+        subjects->sprites[index] = draw_model(arguments, path, &options, error);
+    } else {
+        subjects->sprites[index] = index == 0 ? el_sprite_read(path, &options.read, error)
+                                              : read_companion(path, &options.read, error);
     }
-    for (int i = 0; i < arguments->inputs.count; i++) {
-        const char *path = arguments->inputs.items[i];
-        bool model = options.bands || (el_format_of(path) == EL_FORMAT_PNG && el_is_voxel_png(path));
-        subjects->models += model;
-        subjects->sprites[i] = model    ? draw_model(arguments, path, &options, error)
-                               : i == 0 ? el_sprite_read(path, &options.read, error)
-                                        : read_companion(path, &options.read, error);
-        if (!subjects->sprites[i] || !el_unit_inputs(path, &options, files, error)) {
-            return false;
-        }
-        options.bands = options.mask = NULL;
-    }
-    return subjects->models > 0 ||
-           refuse_options(arguments, BIT(OPT_ELEVATION), "is for models; \"eyelevel build\" redraws a sprite",
-                          error);
+    return subjects->sprites[index] && el_unit_inputs(path, &options, &subjects->files, error);
+}
+
+static bool read_subjects(const Arguments *arguments, Subjects *subjects, ElError *error) {
+    const ElReadOptions read = unit_options(arguments).read;
+    return el_read_options_check(&read, &arguments->inputs, error) &&
+           read_subject(arguments, 0, subjects, error) &&
+           (arguments->inputs.count == 1 || read_subject(arguments, 1, subjects, error)) &&
+           (subjects->any_model ||
+            refuse_options(arguments, BIT(OPT_ELEVATION),
+                           "is for models; \"eyelevel build\" redraws a sprite", error));
 }
 
 static bool find_poses(const char *path, Subjects *subjects, ElError *error) {
@@ -101,13 +104,12 @@ static bool write_picture(const Subjects *subjects, const ElPreviewOptions *opti
 bool run_preview(const Arguments *arguments, json_t *result, ElError *error) {
     const char *output = text_of(arguments, OPT_OUTPUT);
     Subjects subjects = {0};
-    ElPaths inputs = {0};
     ElPaths outputs = {0};
     bool ok = (is_animated(arguments) ||
                refuse_options(arguments, BIT(OPT_MOTION), "is for a .webp output", error)) &&
-              read_subjects(arguments, &subjects, &inputs, error) &&
+              read_subjects(arguments, &subjects, error) &&
               find_poses(arguments->inputs.items[0], &subjects, error) &&
-              el_paths_add(&outputs, output, error) && el_outputs_prepare(&inputs, &outputs, error);
+              el_paths_add(&outputs, output, error) && el_outputs_prepare(&subjects.files, &outputs, error);
     if (ok) {
         const ElPreviewOptions options = preview_options(arguments, &subjects);
         ok = write_picture(&subjects, &options, output, error) &&
@@ -117,7 +119,7 @@ bool run_preview(const Arguments *arguments, json_t *result, ElError *error) {
                          error);
     }
     el_paths_free(&outputs);
-    el_paths_free(&inputs);
+    el_paths_free(&subjects.files);
     el_survey_free(&subjects.survey);
     el_sprite_free(subjects.sprites[0]);
     el_sprite_free(subjects.sprites[1]);

@@ -2,6 +2,7 @@
 #include "console.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +65,16 @@ static bool read_colour(const char *text, ElPixel *colour) {
     return strlen(text) == 6 && strspn(text, "0123456789abcdefABCDEF") == 6;
 }
 
+static void describe_number(const Option *option, const char *text, char *wanted, size_t room) {
+    char range[48] = "";
+    if (option->high < DBL_MAX) {
+        snprintf(range, sizeof range, " from %g to %g", option->low, option->high);
+    }
+    bool whole = option->kind == VALUE_INTEGER;
+    snprintf(wanted, room, "a %snumber%s%s", whole ? "whole " : "", range,
+             !whole && strchr(text, ',') ? " (with a point, not a comma)" : "");
+}
+
 /* Says in `wanted` what it would have taken. */
 static bool read_value(const Option *option, const char *text, Value *value, char *wanted, size_t room) {
     switch (option->kind) {
@@ -71,9 +82,7 @@ static bool read_value(const Option *option, const char *text, Value *value, cha
         return false;
     case VALUE_INTEGER:
     case VALUE_NUMBER:
-        snprintf(wanted, room, "a %snumber from %g to %g%s", option->kind == VALUE_INTEGER ? "whole " : "",
-                 option->low, option->high,
-                 option->kind == VALUE_NUMBER && strchr(text, ',') ? " (with a point, not a comma)" : "");
+        describe_number(option, text, wanted, room);
         return read_number(option, text, &value->number);
     case VALUE_DIRECTIONS:
         snprintf(wanted, room, "directions from 0 to %d, as in 3,8,13", EL_MAX_DIRECTIONS - 1);

@@ -2,7 +2,6 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "eyelevel/calibration.h"
-#include "eyelevel/export.h"
 #include "rebuild/batch.h"
 #include "rebuild/build_unit.h"
 #include "rebuild/stamp.h"
@@ -39,8 +38,8 @@ static bool check_calibration(const char *path, ElError *error) {
 
 static bool check_elevation(const Job *job, ElError *error) {
     double elevation = job->options->rebuild.elevation;
-    return (elevation >= EL_MIN_ELEVATION && elevation <= EL_MAX_ELEVATION) || job->options->unit.bands ||
-           (job->batch->single && el_is_voxel_png(job->batch->outcomes[0].input)) ||
+    return (elevation >= EL_MIN_ELEVATION && elevation <= EL_MAX_ELEVATION) ||
+           (job->batch->single && el_is_model(job->batch->outcomes[0].input, &job->options->unit)) ||
            EL_FAIL(error, EL_ERROR_USAGE, "--elevation must be from %g to %g for a sprite, not %g",
                    EL_MIN_ELEVATION, EL_MAX_ELEVATION, elevation);
 }

@@ -61,6 +61,10 @@ bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, E
            EL_FAIL(error, EL_ERROR_USAGE, "--palette is for .grp files, and no input is one");
 }
 
+bool el_is_model(const char *path, const ElUnitOptions *options) {
+    return options->bands || (el_format_of(path) == EL_FORMAT_PNG && el_is_voxel_png(path));
+}
+
 bool el_is_lone_picture(const char *path) {
     ElPaths files = {0};
     ElError damaged = {0};
@@ -144,7 +148,7 @@ bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, 
     *unit = (ElUnit){0};
     double start = el_seconds();
     bool ok = false;
-    if (options->bands || (el_format_of(path) == EL_FORMAT_PNG && el_is_voxel_png(path))) {
+    if (el_is_model(path, options)) {
         ok = open_model(path, options, unit, error);
     } else {
         unit->sprite = el_unit_read_sprite(path, &options->read, error);
