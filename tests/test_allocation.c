@@ -172,12 +172,52 @@ static void raising_and_exporting_a_building(void **state) {
     fail_each_allocation(model_job, "sign.png");
 }
 
+static bool passes_every_unit(bool ok, ElBatch *batch, ElError *error) {
+    for (int i = 0; ok && i < batch->count; i++) {
+        *error = batch->outcomes[i].error;
+        ok = batch->outcomes[i].state != EL_STATE_FAILED;
+    }
+    el_batch_free(batch);
+    return ok;
+}
+
+static bool batch_job(const void *options, ElError *error) {
+    ElBatch batch;
+    return passes_every_unit(el_build_all(&(ElPaths){1, (char *[]){"game"}}, "out", options, &batch, error),
+                             &batch, error);
+}
+
+static bool calibration_batch_job(const void *options, ElError *error) {
+    ElBatch batch;
+    return passes_every_unit(
+        el_calibrate_all(&(ElPaths){1, (char *[]){"game"}}, "calib", options, &batch, error), &batch, error);
+}
+
+static void running_batches(void **state) {
+    (void)state;
+    ElError error = {0};
+    ElSprite *unit = synth_unit("{'directions': 1, 'parts': [{'shape': 'box', 'size': [6, 6, 6]}]}", NULL);
+    assert_true(el_folder_create("game/HD2", &error) &&
+                el_sprite_write_twins(unit, "game/u.anim", "game/HD2/u.anim", NULL, &error));
+    el_sprite_free(unit);
+    save_text("game/notes.txt", "no sprite");
+    fail_each_allocation(calibration_batch_job, &(ElCalibrateOptions){.unit = el_unit_defaults()});
+    ElBuildOptions options = el_build_defaults();
+    options.unit.calibration = "calib";
+    options.force = true;
+    fail_each_allocation(batch_job, &options);
+    options.force = false;
+    options.report = "report.html";
+    fail_each_allocation(batch_job, &options);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading),
         cmocka_unit_test(writing),
         cmocka_unit_test(drawing_calibrating_and_rebuilding),
         cmocka_unit_test(raising_and_exporting_a_building),
+        cmocka_unit_test(running_batches),
     };
     return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
 }

@@ -74,7 +74,7 @@ static void clashes_are_refused_before_any_work(void **state) {
     (void)state;
     save_roster();
     expect(0, "mkdir other linked && cp in/a.anim other/A.anim && cp in/a.anim in/deep*/ &&"
-              "ln -s ../in/a.anim linked/a.anim && ln -s in alias && find . | sort >.before");
+              "ln -s ../in/a.anim linked/a.anim && ln -s in alias && : >.before && find . | sort >.before");
     assert_says(expect(2, "eyelevel build in other -o out").err, "both in/a.anim and other/A.anim");
     static const char *const OUTPUTS[] = {"in", "alias", "linked", "'in/deep er'", "out --hd2 in"};
     for (size_t i = 0; i < sizeof OUTPUTS / sizeof *OUTPUTS; i++) {

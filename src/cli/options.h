@@ -88,9 +88,9 @@ typedef struct Option {
     const char *value_name;
     const char *help;
     ValueKind kind;
+    char letter; /* of the short form */
     double low, high;
     const char *words;   /* "one|two": taken beside what `kind` takes */
-    char letter;         /* of the short form */
     uint64_t needs;      /* one of these options must be given with it */
     uint64_t excludes;   /* none of these may be */
     const char *heading; /* under which --help lists it; NULL for the command's own options */

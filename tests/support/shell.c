@@ -21,6 +21,9 @@ static int run(const char *command, int out, int err) {
     if (child == 0) {
         dup2(out, STDOUT_FILENO);
         dup2(err, STDERR_FILENO);
+        /* Their own status is 1, which would pass for a refused input. */
+        setenv("ASAN_OPTIONS", "exitcode=99", 0);
+        setenv("UBSAN_OPTIONS", "exitcode=99", 0);
         execl("/bin/sh", "sh", "-c", "PATH=\"$1:$PATH\" PROJECT=$2; eval \"$3\"", "sh", PROGRAM_FOLDER,
               PROJECT_FOLDER, command, (char *)NULL);
         _exit(127);
