@@ -6,12 +6,14 @@ set_target_properties(eyelevel_shared PROPERTIES EXPORT_NAME eyelevel VERSION ${
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # An archive has no exports of its own, so its objects are joined into one and their hidden names made local.
+# GCC gives OpenMP's locks public names whatever the visibility, so both libraries hide those by name.
 set(archive_objects ${library_objects})
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_options(eyelevel_shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
   set(archive_objects "${PROJECT_BINARY_DIR}/eyelevel.o")
   add_custom_command(OUTPUT "${archive_objects}" DEPENDS ${library_objects} COMMAND_EXPAND_LISTS VERBATIM
-    COMMAND "${CMAKE_LINKER}" -r -o "${archive_objects}" ${library_objects}
-    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${archive_objects}"
+    COMMAND "${CMAKE_LINKER}" -r -d -o "${archive_objects}" ${library_objects}
+    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --wildcard --localize-symbol=.gomp_* "${archive_objects}"
     COMMENT "Hiding the static library's internals")
 endif()
 add_library(eyelevel_static STATIC ${archive_objects})
