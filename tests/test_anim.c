@@ -209,6 +209,19 @@ static void a_full_size_atlas_labelled_hd2_is_read_as_hd(void **state) {
     el_sprite_free(mislabelled);
 }
 
+static void an_hd2_atlas_with_room_to_spare_is_not_taken_for_one(void **state) {
+    (void)state;
+    save_patched("hd2.anim", SPRITE_AT, 1);
+    ElBuffer file = load_bytes("patched.anim");
+    el_store_u32(frame_record(&file, 0), 0);
+    el_store_u32(frame_record(&file, 0) + 8, 0x00060006);
+    save_bytes("patched.anim", file.data, file.size);
+    ElSprite *sprite = read_sprite("patched.anim", NULL);
+    assert_int_equal(sprite->texel_size, 2);
+    el_sprite_free(sprite);
+    el_buffer_free(&file);
+}
+
 static void a_tiny_hd2_sprite_is_not_taken_for_one(void **state) {
     (void)state;
     for (int radius = 1; radius < 6; radius++) {
@@ -317,6 +330,7 @@ int main(void) {
         cmocka_unit_test(doubling_hd2_gives_hd_in_the_same_box),
         cmocka_unit_test(the_tilt_is_stored_only_when_asked),
         cmocka_unit_test(a_full_size_atlas_labelled_hd2_is_read_as_hd),
+        cmocka_unit_test(an_hd2_atlas_with_room_to_spare_is_not_taken_for_one),
         cmocka_unit_test(a_tiny_hd2_sprite_is_not_taken_for_one),
         cmocka_unit_test(raw_and_bmp_textures_are_read_and_written_as_stock_ones),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),

@@ -213,21 +213,50 @@ static Record read_record(const ElBuffer *file, const Header *header, int index)
     return record;
 }
 
-/* The first-person mod's files say HD2 but hold a full-size atlas. Their frames fit it as they are, and use
- * more of it than halved ones could. */
-static bool is_mislabelled(const ElBuffer *file, const Header *header) {
-    const Texture *atlas = &header->textures[EL_DIFFUSE];
-    int right = 0;
-    int bottom = 0;
-    for (int i = 0; i < header->frame_count; i++) {
-        ElRectangle place = read_record(file, header, i).atlas;
-        right = place.x + place.width > right ? place.x + place.width : right;
-        bottom = place.y + place.height > bottom ? place.y + place.height : bottom;
+/* Grows a rectangle at (0, 0) until it holds `part`. */
+static void reach_over(ElRectangle *reach, ElRectangle part) {
+    reach->width = part.x + part.width > reach->width ? part.x + part.width : reach->width;
+    reach->height = part.y + part.height > reach->height ? part.y + part.height : reach->height;
+}
+
+/* How far right and down the texture has any coverage. */
+static bool measure_content(const Texture *atlas, ElRectangle *reach, ElError *error) {
+    ElImage strip;
+    if (!el_image_create(&strip, atlas->width, EL_BLOCK_SIDE, error)) {
+        return false;
     }
-    /* Whole blocks and a gap leave a true HD2 atlas of one tiny frame half empty. */
-    int slack = 2 * EL_BLOCK_SIDE;
-    return right <= atlas->width && bottom <= atlas->height && right > 0 &&
-           (right / 2 + slack < atlas->width || bottom / 2 + slack < atlas->height);
+    for (int y = 0; y < atlas->height; y += EL_BLOCK_SIDE) {
+        int rows = y + EL_BLOCK_SIDE < atlas->height ? EL_BLOCK_SIDE : atlas->height - y;
+        el_texels_decode(el_texels_at(atlas->texels, 0, y), strip.width, rows, strip.pixels);
+        ElRectangle part = el_covered_part(strip, (ElRectangle){0, 0, strip.width, rows});
+        part.y += part.height > 0 ? y : 0;
+        reach_over(reach, part);
+    }
+    el_image_free(&strip);
+    return true;
+}
+
+/* The first-person mod's files say HD2 but hold a full-size atlas. Their frames fit it as they are, and its
+ * content ends where they do, not halfway there. */
+static bool mend_scale(const ElBuffer *file, Header *header, ElError *error) {
+    const Texture *atlas = &header->textures[EL_DIFFUSE];
+    ElRectangle frames = {0};
+    ElRectangle content = {0};
+    for (int i = 0; i < header->frame_count; i++) {
+        reach_over(&frames, read_record(file, header, i).atlas);
+    }
+    if (header->texel_size == 1 || frames.width > atlas->width || frames.height > atlas->height) {
+        return true;
+    }
+    if (!measure_content(atlas, &content, error)) {
+        return false;
+    }
+    int slack = EL_BLOCK_SIDE; /* a block that is copied with a frame may hold some of its neighbour */
+    if (content.width <= frames.width + slack && content.height <= frames.height + slack &&
+        (content.width > frames.width / 2 + slack || content.height > frames.height / 2 + slack)) {
+        header->texel_size = 1;
+    }
+    return true;
 }
 
 static bool place_frame(ElSprite *sprite, int index, Record record, const Header *header, ElError *error) {
@@ -267,7 +296,7 @@ static bool place_frame(ElSprite *sprite, int index, Record record, const Header
 ElSprite *el_anim_decode(ElBuffer *file, ElError *error) {
     Header header = {0};
     if (!check_magic(file, error) || !read_header(file, &header, error) ||
-        !check_header(&header, file->size, error)) {
+        !check_header(&header, file->size, error) || !mend_scale(file, &header, error)) {
         return NULL;
     }
     ElSprite *sprite = el_sprite_create(header.box_width, header.box_height, header.layers,
@@ -275,7 +304,7 @@ ElSprite *el_anim_decode(ElBuffer *file, ElError *error) {
     if (!sprite) {
         return NULL;
     }
-    sprite->texel_size = header.texel_size == 2 && !is_mislabelled(file, &header) ? 2 : 1;
+    sprite->texel_size = header.texel_size;
     size_t area = 0;
     for (int i = 0; i < header.frame_count; i++) {
         bool ok = place_frame(sprite, i, read_record(file, &header, i), &header, error);

@@ -22,7 +22,7 @@ static bool read_files(ElJson object, ElSheet *sheet, ElCut *cut, ElError *error
             return EL_JSON_FAIL(at, error, "must name a PNG file");
         }
         if (name) {
-            cut->files[plane] = el_sheet_keep(sheet, el_path_beside(sheet->name, name, error), error);
+            cut->files[plane] = el_sheet_keep(sheet, el_sheet_path(sheet, name, error), error);
             if (!cut->files[plane]) {
                 return false;
             }

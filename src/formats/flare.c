@@ -7,7 +7,6 @@ enum {
     DIRECTIONS = 8,
     FIRST_HEADING = 270,
     MOST_IMAGES = 32,
-    FOLDERS_UP = 4, /* from animations/avatar/male/, say, to the mod's own folder */
 };
 
 typedef struct Image {
@@ -31,21 +30,22 @@ static bool fail(const Parser *parser, const char *cause, ElError *error) {
 }
 
 /* The game finds the picture from its mod's folder. Away from the game it lies beside the text. */
-static const char *find_image(ElSheet *sheet, char *name, ElError *error) {
-    static const char UP[] = "../../../../";
-    for (char *slash = strchr(name, '\\'); slash; slash = strchr(slash, '\\')) {
-        *slash = '/';
+static const char *find_image(ElSheet *sheet, const char *name, ElError *error) {
+    static const char UP[] = "../../../../"; /* from animations/avatar/male/, say, to the mod's own folder */
+    const char *last_part = name + strlen(name);
+    while (last_part > name && !strchr("/\\", last_part[-1])) {
+        last_part--;
     }
-    for (int up = 0; up <= FOLDERS_UP; up++) {
-        char *relative = el_string_print(error, "%.*s%s", 3 * up, UP, name);
-        char *path = relative ? el_path_beside(sheet->name, relative, error) : NULL;
+    for (int length = 0; length < (int)sizeof UP; length += (int)strlen("../")) {
+        char *relative = el_string_print(error, "%.*s%s", length, UP, name);
+        char *path = relative ? el_sheet_path(sheet, relative, error) : NULL;
         free(relative);
         if (!path || el_path_kind(path) == EL_PATH_FILE) {
             return el_sheet_keep(sheet, path, error);
         }
         free(path);
     }
-    return el_sheet_keep(sheet, el_path_beside(sheet->name, el_path_name(name), error), error);
+    return el_sheet_keep(sheet, el_sheet_path(sheet, last_part, error), error);
 }
 
 static bool read_image(Parser *parser, char *value, ElError *error) {

@@ -88,11 +88,19 @@ ElCut *el_sheet_add(ElSheet *sheet, ElError *error) {
 
 const char *el_sheet_keep(ElSheet *sheet, char *path, ElError *error) {
     char *kept = path ? el_pool_allocate(&sheet->strings, strlen(path) + 1, 1, error) : NULL;
-    for (size_t i = 0; kept && path[i]; i++) {
-        kept[i] = (char)(path[i] == '\\' ? '/' : path[i]); /* as typed on Windows, which takes either */
+    if (kept) {
+        memcpy(kept, path, strlen(path) + 1);
     }
     free(path);
     return kept;
+}
+
+char *el_sheet_path(const ElSheet *sheet, const char *name, ElError *error) {
+    char *path = el_path_beside(sheet->name, name, error);
+    for (char *at = path ? path + strlen(path) - strlen(name) : NULL; at && *at; at++) {
+        *at = (char)(*at == '\\' ? '/' : *at);
+    }
+    return path;
 }
 
 static int compare_files(const void *first, const void *second) {

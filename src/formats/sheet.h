@@ -60,6 +60,9 @@ void el_sheet_free(ElSheet *sheet);
 /* Adds a copy of the common cut. The pointer lasts until the next is added. */
 ElCut *el_sheet_add(ElSheet *sheet, ElError *error);
 
+/* The path of a file that the sheet names, with either kind of slash. Release it with free. */
+char *el_sheet_path(const ElSheet *sheet, const char *name, ElError *error);
+
 /* Moves a new path into the sheet's keeping. Fails on NULL. */
 const char *el_sheet_keep(ElSheet *sheet, char *path, ElError *error);
 

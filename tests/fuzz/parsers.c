@@ -4,6 +4,7 @@
 #include "formats/anim.h"
 #include "formats/band_table.h"
 #include "formats/grp.h"
+#include "formats/png.h"
 #include "formats/sheet.h"
 #include "formats/voxel_png.h"
 
@@ -84,7 +85,7 @@ static bool fuzz_picture(const uint8_t *data, size_t size, ElError *error) {
     remove("in.png");
     require(el_image_write(&(ElImage){width, height, (ElPixel *)(data + 1)}, "in.png", error),
             error->message);
-    ElReadOptions options = {.grid = {data[0] / 32, data[0] / 32}};
+    ElReadOptions options = {.grid = {.cell_width = data[0] / 32, .cell_height = data[0] / 32}};
     return rewrite(el_sprite_read("in.png", &options, error), "out.png");
 }
 
@@ -149,11 +150,27 @@ static bool fuzz_bands(const uint8_t *data, size_t size, ElError *error) {
     return ok;
 }
 
+/* As with pictures, the input is a line of block counts, then pixels to put into the sample. */
 static bool fuzz_voxels(const uint8_t *data, size_t size, ElError *error) {
-    el_voxel_png_recognise(data, size);
-    ElVoxels *voxels = el_voxel_png_decode(data, size, error);
+    ElImage image;
+    ElPngExtras extras = {.text_key = "voxel-blocks"};
+    ElReader edits = {.data = data, .size = size};
+    char counts[EL_LONGEST_LINE] = "";
+    require(el_image_read("voxels.png", &image, error), error->message);
+    el_text_line(&edits, counts);
+    snprintf(extras.text, sizeof extras.text, "%.200s", counts);
+    for (const uint8_t *edit = el_read_bytes(&edits, 6); edit; edit = el_read_bytes(&edits, 6)) {
+        memcpy(&image.pixels[el_load_u16(edit) % el_area(image.width, image.height)], edit + 2,
+               sizeof(ElPixel));
+    }
+    ElBuffer png = {0};
+    require(el_png_encode(&image, &extras, &png, error), error->message);
+    el_voxel_png_recognise(png.data, png.size);
+    ElVoxels *voxels = el_voxel_png_decode(png.data, png.size, error);
     bool ok = voxels != NULL;
     el_voxels_free(voxels);
+    el_buffer_free(&png);
+    el_image_free(&image);
     return ok;
 }
 

@@ -59,11 +59,12 @@ int main(void) {
         {"bands", DATA "bands/inn.json"},
         {"bands", DATA "bands/crate.json"},
         {"bands", DATA "bands/barrel.json"},
-        {"voxels", "voxels.png"},
+        {"voxels", "edits"},
     };
     save_samples();
     save_building();
     save_shadowed_picture();
+    save_text("edits", "1 1 1\nxyRGBA");
     save_text(
         "calibration.json",
         "{'version': 1, 'note': 'x', 'tilt': 31, 'axis_dx': 6, 'ground_dy': 20, 'levels_per_px': -0.8,"
