@@ -12,9 +12,6 @@
 /* cmocka does not declare that a failed assertion ends the test, so the analyser is told here. */
 #ifdef __clang_analyzer__
 #define _assert_true(result, expression, file, line) ((result) ? (void)0 : __builtin_trap())
-/* Fails the test unless `text` contains `part`. */
-void assert_says(const char *text, const char *part);
-
 #endif
 
 /* The next number below `limit` of a seeded sequence. */
