@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times eyelevel's stages and commands on procedural units, with quality and peak memory beside the time.
 
-Each figure is from the fastest of the runs, by wall time. The tables are Markdown. `./dev bench` builds the
-programs and then runs this.
+Each figure is from the fastest of the runs, by wall time. Peak memory never reads below this script's own, about
+16 MiB. The tables are Markdown. `./dev bench` builds the programs and then runs this.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
+ENOUGH_SECONDS = 10  # a measurement that has taken this long is not repeated again
 STAGES = ("read", "decode", "calibrate", "carve", "draw", "encode", "write")
 QUALITY = (("iou", ".3f"), ("psnr", ".1f"), ("ssim", ".3f"), ("sharpness", ".0f"))
 # The sample trooper, who is 100 pixels tall, as (poses, scale).
@@ -100,7 +101,9 @@ class Bench:
         return self.build / "eyelevel_benchmark"
 
     def fastest(self, command: list[str | Path], threads: int | None = None) -> Run:
-        runs = (run_once(command, threads or self.threads) for _ in range(self.runs))
+        runs: list[Run] = []
+        while len(runs) < self.runs and sum(run.seconds for run in runs) < ENOUGH_SECONDS:
+            runs.append(run_once(command, threads or self.threads))
         return min(runs, key=lambda run: run.seconds)
 
     def make_unit(self, name: str) -> Unit:

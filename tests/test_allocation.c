@@ -144,12 +144,28 @@ static bool rebuild_job(const void *sprite, ElError *error) {
     return ok;
 }
 
+static bool check_and_preview_job(const void *sprite, ElError *error) {
+    ElSurveyOptions given = el_survey_defaults();
+    ElPreviewOptions preview = el_preview_defaults();
+    ElSurvey survey = {0};
+    ElCheck check = {0};
+    bool ok = el_survey(sprite, &given, &survey, error) &&
+              el_check(sprite, &survey, &(ElCheckOptions){.truth = sprite}, &check, error) &&
+              el_compare(sprite, sprite, &(ElScore){0}, error) &&
+              el_preview_write(sprite, sprite, &preview, "preview.png", error) &&
+              el_preview_write(sprite, sprite, &preview, "preview.webp", error);
+    el_check_free(&check);
+    el_survey_free(&survey);
+    return ok;
+}
+
 static void drawing_calibrating_and_rebuilding(void **state) {
     (void)state;
     save_text("scene.json", UNIT);
     fail_each_allocation(synth_job, "scene.json");
     ElSprite *unit = synth_unit(UNIT, NULL);
     fail_each_allocation(rebuild_job, unit);
+    fail_each_allocation(check_and_preview_job, unit);
     el_sprite_free(unit);
 }
 

@@ -1,7 +1,7 @@
 /* Contact sheets and animations, of sprites whose frames are told apart by their colour. */
-#include "core/file.h"
 #include "eyelevel/files.h"
 #include "eyelevel/preview.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
 #include <string.h>
@@ -141,15 +141,13 @@ static ElImage animation_frame(const WebPMux *mux, int index) {
 
 static void an_animation_turns_and_then_plays(void **state) {
     (void)state;
-    const char *path = "test_preview.webp";
+    const char *path = "preview.webp";
     ElSprite *before = numbered(2 * 17 + 1, 1, BLUE_BEFORE);
     ElSprite *after = numbered(2 * 17 + 1, 1, BLUE_AFTER);
     ElPreviewOptions options = plain_options();
     ElError error = {0};
-    ElBuffer file;
     assert_true(el_preview_write(before, after, &options, path, &error));
-    assert_true(el_file_read(path, EL_MIB, &file, &error));
-    remove(path);
+    ElBuffer file = load_bytes(path);
     WebPMux *mux = WebPMuxCreate(&(WebPData){file.data, file.size}, 0);
     int count = 0;
     WebPMuxNumChunks(mux, WEBP_CHUNK_ANMF, &count);
@@ -207,5 +205,5 @@ int main(void) {
         cmocka_unit_test(empty_frames_show_as_one_blank_cell),
         cmocka_unit_test(wrong_requests_write_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

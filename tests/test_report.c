@@ -1,7 +1,7 @@
 /* The HTML report: its order, its text and its pictures. */
-#include "core/file.h"
 #include "core/parallel.h"
 #include "eyelevel/report.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 #include "support/units.h"
 
@@ -23,16 +23,13 @@ static bool add_unit(void *context, int index, ElError *error) {
 
 /* Release the page with free. */
 static char *page_of(const ElReportUnit *units, int count, bool backwards) {
-    const char *path = "test_report.html";
+    const char *path = "report.html";
     ElError error = {0};
     Adding adding = {el_report_create(&error), units, count, backwards};
-    ElBuffer page;
     assert_true(el_parallel_for(count, add_unit, &adding, &error));
     assert_true(el_report_write(adding.report, path, &error));
-    assert_true(el_file_read(path, 16 * EL_MIB, &page, &error));
-    remove(path);
     el_report_free(adding.report);
-    return (char *)page.data;
+    return (char *)load_bytes(path).data;
 }
 
 static const char *after(const char *page, const char *text) {
@@ -142,5 +139,5 @@ int main(void) {
         cmocka_unit_test(names_and_messages_stay_text),
         cmocka_unit_test(a_large_unit_gets_small_animations_inside_the_page),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

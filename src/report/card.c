@@ -74,14 +74,17 @@ static bool add_clip(ElBuffer *html, ElClip *clip, const char *title, ElError *e
     return ok;
 }
 
+static bool is_unchanged(const ElReportUnit *unit) {
+    return unit->stats && unit->stats->carved + unit->stats->lifted == 0;
+}
+
 static bool add_clips(ElBuffer *html, const ElReportUnit *unit, ElError *error) {
     static const char *const TITLES[CLIP_KINDS] = {"turning", "poses", "stills"};
-    bool unchanged = unit->stats && unit->stats->carved + unit->stats->lifted == 0;
     ElPreviewOptions options = el_preview_defaults();
     options.survey = unit->survey;
     options.zoom = 1;
     ElShow show;
-    bool ok = el_show_open(&show, unit->before, unchanged ? NULL : unit->after, &options, error);
+    bool ok = el_show_open(&show, unit->before, is_unchanged(unit) ? NULL : unit->after, &options, error);
     for (int kind = 0; ok && kind < CLIP_KINDS; kind++) {
         ElClip clip;
         ok = el_clip_start(&clip, &show, error);
@@ -127,8 +130,7 @@ static void add_figure(ElBuffer *html, const char *name, double value, int decim
 
 static void add_figures(ElBuffer *html, const ElReportUnit *unit) {
     el_buffer_print(html, "<dl>");
-    bool unchanged = unit->stats && unit->stats->carved + unit->stats->lifted == 0;
-    if (unit->survey && !unchanged) {
+    if (unit->survey && !is_unchanged(unit)) {
         const ElCalibration *calibration = &unit->survey->calibration;
         add_figure(html, "tilt", calibration->tilt, 1, "&deg;");
         add_figure(html, "axis", calibration->axis_dx, 1, " px");
