@@ -62,8 +62,9 @@ static inline Floats v_sqrt(Floats value) {
     return _mm256_sqrt_ps(value);
 }
 
-static inline bool v_any(Ints mask) {
-    return _mm256_movemask_ps((Floats)mask) != 0;
+/* Bit n is set if lane n is. */
+static inline unsigned v_lane_bits(Ints mask) {
+    return (unsigned)_mm256_movemask_ps((Floats)mask);
 }
 
 static inline Floats v_load_bytes(const uint8_t *from) {
@@ -121,8 +122,9 @@ static inline Floats v_sqrt(Floats value) {
     return value;
 }
 
-static inline bool v_any(Ints mask) {
-    return (mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]) != 0;
+static inline unsigned v_lane_bits(Ints mask) {
+    mask &= (Ints){1, 2, 4, 8, 16, 32, 64, 128};
+    return (unsigned)(mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]);
 }
 
 static inline Floats v_load_bytes(const uint8_t *from) {
@@ -136,6 +138,10 @@ static inline void v_store_bytes(uint8_t *to, Floats value) {
 }
 
 #endif
+
+static inline bool v_any(Ints mask) {
+    return v_lane_bits(mask) != 0;
+}
 
 static inline Floats v_gather(const float *from, Ints at) {
     return (Floats){from[at[0]], from[at[1]], from[at[2]], from[at[3]],
@@ -179,6 +185,10 @@ static inline Floats v_dot(Vectors a, ElVector b) {
 static inline Vectors v_along(Vectors start, ElVector direction, Floats distance) {
     return (Vectors){start.x + direction.x * distance, start.y + direction.y * distance,
                      start.z + direction.z * distance};
+}
+
+static inline Vectors v_add_scaled(Vectors a, Vectors b, Floats scale) {
+    return (Vectors){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
 }
 
 static inline Vectors v_normalise(Vectors a) {

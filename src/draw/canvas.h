@@ -5,34 +5,46 @@
 #include "core/dispatch.h"
 #include "shape/model.h"
 
-/* An ElTexel's channels, unrounded. The normal is in the new camera's space, from -1 to 1. */
+/* An ElTexel's channels, unrounded, with the light taken off the diffuse colour. The two places of the
+ * normal mean nothing. */
 typedef struct ElPaint {
     float channels[EL_CHANNEL_COUNT];
 } ElPaint;
 
-/* The rays that meet or graze the solid. The arrays are padded to a whole vector. */
-typedef struct ElHits {
-    int count;
-    int *texel; /* index into the canvas */
-    float *x, *y, *z;
-} ElHits;
+/* Where a ray meets or grazes the solid. A ray that grazes one part may go on to a second hit. */
+typedef struct ElHit {
+    int x, y;       /* the texel */
+    float distance; /* from the camera */
+    float coverage; /* the share of the texel that it fills, after nearer hits have had theirs */
+} ElHit;
 
-/* Maps are stored row by row. */
+/* What painting finds out about a hit. */
+typedef struct ElPainted {
+    ElPaint paint;
+    ElVector normal;  /* (right, down, away) of the camera */
+    float confidence; /* 0 to 1: how well the views see it */
+    float light;      /* what the diffuse colour is to be multiplied by */
+} ElPainted;
+
 typedef struct ElCanvas {
     ElCamera camera; /* its column and row count from the canvas's corner */
     ElAxes axes;
     int width, height;
-    ElHits hits;
-    float *coverage;   /* 0 to 1 */
-    float *distance;   /* from the camera, where there is a hit */
-    float *confidence; /* 0 to 1: how well the views see the hit */
-    ElPaint *paint;
+    int hit_count;
+    ElHit *hits;        /* a texel's follow one another, the nearer first */
+    ElPainted *painted; /* one for each hit */
 } ElCanvas;
 
-/* Finds the hits, their distances and their coverage. `range` shows the model's surface to the camera. */
-EL_DECLARE_KERNEL(void, el_cast_rays, (ElCanvas * canvas, const ElSolid *solid, const ElRangeMap *range));
+enum {
+    EL_HITS_PER_RAY = 2
+};
 
-/* Gives each hit its paint and confidence, from the views that see it best. */
+/* Finds the hits, in an array that lives in the pool. `range` shows the model's surface to the camera. */
+EL_DECLARE_KERNEL(bool, el_cast_rays,
+                  (ElCanvas * canvas, const ElSolid *solid, const ElRangeMap *range, ElPool *pool,
+                   ElError *error));
+
+/* Paints each hit from the views that see it best. */
 EL_DECLARE_KERNEL(void, el_paint_hits, (ElCanvas * canvas, const ElModel *model));
 
 /* As el_model_colour: with no camera to favour, the squarest views win. */
@@ -40,5 +52,9 @@ EL_DECLARE_KERNEL(ElPixel, el_paint_point, (const ElModel *model, ElVector point
 
 /* Paints the hits that no view sees well from their surroundings. */
 EL_DECLARE_KERNEL(bool, el_fill_unseen, (ElCanvas * canvas, ElError *error));
+
+/* Mixes each texel's hits into the layers of a blank picture of the canvas's size. */
+EL_DECLARE_KERNEL(ElDrawCounts, el_develop,
+                  (const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture));
 
 #endif

@@ -2,8 +2,6 @@
 #include "draw/blocks.h"
 #include "draw/canvas.h"
 
-#include <string.h>
-
 enum {
     RANGE_BORDER =
         4 /* texels round the model's box in a range map: its soft edge, and a point's neighbours */
@@ -57,61 +55,13 @@ static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range, int *left, int
     camera->row -= (float)*top;
 }
 
-static bool allocate_canvas(ElCanvas *canvas, ElPool *pool, ElError *error) {
-    size_t room = (size_t)canvas->width * (size_t)canvas->height + EL_MAP_SLACK;
-    float **maps[] = {&canvas->hits.x,   &canvas->hits.y,   &canvas->hits.z,
-                      &canvas->coverage, &canvas->distance, &canvas->confidence};
-    for (size_t i = 0; i < sizeof maps / sizeof *maps; i++) {
-        *maps[i] = el_pool_allocate(pool, room, sizeof(float), error);
-        if (!*maps[i]) {
-            return false;
-        }
+static bool paint(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError *error) {
+    canvas->painted = el_pool_allocate(pool, (size_t)canvas->hit_count, sizeof *canvas->painted, error);
+    if (!canvas->painted) {
+        return false;
     }
-    canvas->hits.texel = el_pool_allocate(pool, room, sizeof(int), error);
-    canvas->paint = el_pool_allocate(pool, room, sizeof(ElPaint), error);
-    return canvas->hits.texel && canvas->paint;
-}
-
-static ElPixel colour_at(const uint8_t *channels, uint8_t alpha) {
-    return (ElPixel){channels[0], channels[1], channels[2], alpha};
-}
-
-static void write_texel(const ElCanvas *canvas, const ElDepthScale *scale, int at, ElPicture *picture) {
-    const float *paint = canvas->paint[at].channels;
-    uint8_t bytes[EL_CHANNEL_COUNT];
-    for (int channel = 0; channel < EL_CHANNEL_COUNT; channel++) {
-        bytes[channel] = el_to_byte(paint[channel]);
-    }
-    uint8_t alpha = el_to_byte(canvas->coverage[at] * 255);
-    uint8_t team = bytes[EL_CHANNEL_TEAM] >= 128 ? 255 : 0;
-    uint8_t depth = el_to_byte(el_maxf(scale->at_origin + scale->per_texel * canvas->distance[at], 1));
-    const ElPixel layers[EL_LAYER_COUNT] = {
-        [EL_DIFFUSE] = colour_at(bytes + EL_CHANNEL_DIFFUSE, alpha),
-        [EL_BRIGHT] = colour_at(bytes + EL_CHANNEL_BRIGHT, alpha),
-        [EL_TEAMCOLOR] = {team, team, team, team},
-        [EL_EMISSIVE] = colour_at(bytes + EL_CHANNEL_EMISSIVE, 255),
-        [EL_NORMAL] = {el_to_byte(127.5F * (paint[EL_CHANNEL_NORMAL_RIGHT] + 1)), 0, 0,
-                       el_to_byte(127.5F * (paint[EL_CHANNEL_NORMAL_UP] + 1))},
-        [EL_SPECULAR] = colour_at(bytes + EL_CHANNEL_SPECULAR, 255),
-        [EL_AO_DEPTH] = {0, bytes[EL_CHANNEL_OPENNESS], 0, depth},
-    };
-    for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
-        if (picture->layers[layer]) {
-            picture->layers[layer][at] = layers[layer];
-        }
-    }
-}
-
-static ElDrawCounts write_picture(const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture) {
-    ElDrawCounts counts = {0};
-    for (int at = 0; at < canvas->width * canvas->height; at++) {
-        if (canvas->coverage[at] > 0.5F / 255) {
-            write_texel(canvas, scale, at, picture);
-            counts.covered += canvas->coverage[at] >= 0.5F;
-            counts.unseen += canvas->coverage[at] >= 0.5F && canvas->confidence[at] == 0;
-        }
-    }
-    return counts;
+    EL_DISPATCH(el_paint_hits)(canvas, model);
+    return EL_DISPATCH(el_fill_unseen)(canvas, error);
 }
 
 bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *picture, ElDrawCounts *counts,
@@ -127,18 +77,14 @@ bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *pict
     bool ok = measure_range(&range, &model->surface, &pool, error);
     if (ok) {
         fit_canvas(&canvas, &range, &left, &top);
-        ok = allocate_canvas(&canvas, &pool, error);
-    }
-    if (ok) {
-        EL_DISPATCH(el_cast_rays)(&canvas, &model->solid, &range);
-        EL_DISPATCH(el_paint_hits)(&canvas, model);
-        ok = EL_DISPATCH(el_fill_unseen)(&canvas, error) &&
+        ok = EL_DISPATCH(el_cast_rays)(&canvas, &model->solid, &range, &pool, error) &&
+             paint(&canvas, model, &pool, error) &&
              el_picture_create(picture, canvas.width, canvas.height, model->views.layers, error);
     }
     if (ok) {
         picture->left = left;
         picture->top = top;
-        ElDrawCounts drawn = write_picture(&canvas, &model->views.depth_scale, picture);
+        ElDrawCounts drawn = EL_DISPATCH(el_develop)(&canvas, &model->views.depth_scale, picture);
         if (counts) {
             *counts = drawn;
         }

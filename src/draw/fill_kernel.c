@@ -4,8 +4,11 @@
 
 #include "core/simd.h"
 
-static const float PULL_GAIN = 1.0F;
+enum {
+    MOST_LEVELS = 32 /* halvings of any int */
+};
 
+/* Stored column by column, as the hits come. */
 typedef struct Level {
     int width, height;
     ElPaint *paint;
@@ -18,84 +21,89 @@ static inline void add_paint(ElPaint *sum, const ElPaint *paint, float weight) {
     }
 }
 
-static void pull(const Level *fine, const Level *coarse) {
-    for (int y = 0; y < fine->height; y++) {
-        for (int x = 0; x < fine->width; x++) {
-            float confidence = fine->confidence[y * fine->width + x];
-            if (confidence > 0) {
-                int to = y / 2 * coarse->width + x / 2;
-                add_paint(&coarse->paint[to], &fine->paint[y * fine->width + x], confidence);
-                coarse->confidence[to] += confidence;
-            }
-        }
-    }
-    for (int at = 0; at < coarse->width * coarse->height; at++) {
-        if (coarse->confidence[at] > 0) {
-            ElPaint mean = {0};
-            add_paint(&mean, &coarse->paint[at], 1 / coarse->confidence[at]);
-            coarse->paint[at] = mean;
-            coarse->confidence[at] = el_minf(coarse->confidence[at] * PULL_GAIN, 1);
-        }
-    }
+static inline void pull(const Level *coarse, int x, int y, const ElPaint *paint, float confidence) {
+    int at = x / 2 * coarse->height + y / 2;
+    add_paint(&coarse->paint[at], paint, confidence);
+    coarse->confidence[at] += confidence;
 }
 
-static inline ElPaint pushed(const Level *coarse, const Level *fine, int x, int y) {
-    float own = fine->confidence[y * fine->width + x];
-    int other_x = el_clamp(x / 2 + (x % 2 ? 1 : -1), 0, coarse->width - 1);
-    int other_y = el_clamp(y / 2 + (y % 2 ? 1 : -1), 0, coarse->height - 1);
+static inline void push(const Level *coarse, int x, int y, ElPaint *paint, float confidence) {
+    const ElPaint *own = coarse->paint + (ptrdiff_t)(x / 2) * coarse->height;
+    const ElPaint *other =
+        coarse->paint + (ptrdiff_t)el_clamp(x / 2 + x % 2 * 2 - 1, 0, coarse->width - 1) * coarse->height;
+    int other_y = el_clamp(y / 2 + y % 2 * 2 - 1, 0, coarse->height - 1);
     ElPaint mix = {0};
-    add_paint(&mix, &fine->paint[y * fine->width + x], own);
-    add_paint(&mix, &coarse->paint[y / 2 * coarse->width + x / 2], (1 - own) * 9 / 16);
-    add_paint(&mix, &coarse->paint[y / 2 * coarse->width + other_x], (1 - own) * 3 / 16);
-    add_paint(&mix, &coarse->paint[other_y * coarse->width + x / 2], (1 - own) * 3 / 16);
-    add_paint(&mix, &coarse->paint[other_y * coarse->width + other_x], (1 - own) / 16);
-    return mix;
+    add_paint(&mix, paint, confidence);
+    add_paint(&mix, &own[y / 2], (1 - confidence) * (9 / 16.0F));
+    add_paint(&mix, &own[other_y], (1 - confidence) * (3 / 16.0F));
+    add_paint(&mix, &other[y / 2], (1 - confidence) * (3 / 16.0F));
+    add_paint(&mix, &other[other_y], (1 - confidence) * (1 / 16.0F));
+    *paint = mix;
 }
 
-static void push(const Level *coarse, const Level *fine) {
-    for (int y = 0; y < fine->height; y++) {
-        for (int x = 0; x < fine->width; x++) {
-            if (fine->confidence[y * fine->width + x] < 1) {
-                fine->paint[y * fine->width + x] = pushed(coarse, fine, x, y);
+/* Turns a level's sums into means, and pulls those into the next. */
+static void pull_level(const Level *level, const Level *coarse) {
+    for (int x = 0, at = 0; x < level->width; x++) {
+        for (int y = 0; y < level->height; y++, at++) {
+            if (level->confidence[at] > 0) {
+                ElPaint mean = {0};
+                add_paint(&mean, &level->paint[at], 1 / level->confidence[at]);
+                level->paint[at] = mean;
+                level->confidence[at] = el_minf(level->confidence[at], 1);
+                pull(coarse, x, y, &mean, level->confidence[at]);
             }
         }
     }
 }
 
-/* The solid's own normal is better than a neighbour's, so it stays. */
-static void push_to_hits(const Level *coarse, const Level *top, const ElCanvas *canvas) {
-    for (int i = 0; i < canvas->hits.count; i++) {
-        int at = canvas->hits.texel[i];
-        if (top->confidence[at] < 1 && canvas->coverage[at] > 0) {
-            ElPaint paint = pushed(coarse, top, at % top->width, at / top->width);
-            paint.channels[EL_CHANNEL_NORMAL_RIGHT] = top->paint[at].channels[EL_CHANNEL_NORMAL_RIGHT];
-            paint.channels[EL_CHANNEL_NORMAL_UP] = top->paint[at].channels[EL_CHANNEL_NORMAL_UP];
-            top->paint[at] = paint;
+static void push_level(const Level *level, const Level *coarse) {
+    for (int x = 0, at = 0; x < level->width; x++) {
+        for (int y = 0; y < level->height; y++, at++) {
+            if (level->confidence[at] < 1) {
+                push(coarse, x, y, &level->paint[at], level->confidence[at]);
+            }
+        }
+    }
+}
+
+static void fill(ElCanvas *canvas, const Level *levels, int last) {
+    for (int i = 0; i < canvas->hit_count; i++) {
+        const ElHit *hit = &canvas->hits[i];
+        pull(&levels[0], hit->x, hit->y, &canvas->painted[i].paint,
+             canvas->painted[i].confidence * hit->coverage);
+    }
+    for (int level = 0; level < last; level++) {
+        pull_level(&levels[level], &levels[level + 1]);
+    }
+    for (int level = last - 2; level >= 0; level--) {
+        push_level(&levels[level], &levels[level + 1]);
+    }
+    for (int i = 0; i < canvas->hit_count; i++) {
+        if (canvas->painted[i].confidence < 1) {
+            push(&levels[0], canvas->hits[i].x, canvas->hits[i].y, &canvas->painted[i].paint,
+                 canvas->painted[i].confidence);
         }
     }
 }
 
 bool EL_KERNEL(el_fill_unseen)(ElCanvas *canvas, ElError *error) {
-    Level levels[32] = {{canvas->width, canvas->height, canvas->paint, canvas->confidence}};
+    Level levels[MOST_LEVELS];
     ElPool pool = {0};
-    int last = 0;
-    do {
-        const Level *fine = &levels[last++];
-        Level *coarse = &levels[last];
-        *coarse = (Level){.width = (fine->width + 1) / 2, .height = (fine->height + 1) / 2};
-        size_t area = (size_t)coarse->width * (size_t)coarse->height;
-        coarse->paint = el_pool_allocate(&pool, area, sizeof(ElPaint), error);
-        coarse->confidence = el_pool_allocate(&pool, area, sizeof(float), error);
-        if (!coarse->paint || !coarse->confidence) {
-            el_pool_free(&pool);
-            return false;
-        }
-        pull(fine, coarse);
-    } while (levels[last].width * levels[last].height > 1);
-    for (; last > 1; last--) {
-        push(&levels[last], &levels[last - 1]);
+    int count = 0;
+    bool ok = true;
+    /* A second level of one texel takes what the first of them pulls, and is never read. */
+    for (int width = canvas->width, height = canvas->height;
+         ok && (count < 2 || levels[count - 2].width * levels[count - 2].height > 1); count++) {
+        width = (width + 1) / 2;
+        height = (height + 1) / 2;
+        size_t area = (size_t)width * (size_t)height;
+        levels[count] = (Level){width, height, el_pool_allocate(&pool, area, sizeof(ElPaint), error),
+                                el_pool_allocate(&pool, area, sizeof(float), error)};
+        ok = levels[count].paint && levels[count].confidence;
     }
-    push_to_hits(&levels[1], &levels[0], canvas);
+    if (ok) {
+        fill(canvas, levels, count - 1);
+    }
     el_pool_free(&pool);
-    return true;
+    return ok;
 }

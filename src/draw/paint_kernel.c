@@ -1,222 +1,260 @@
 #include "draw/canvas.h"
 
+#include "draw/filter.h"
 #include "shape/sampling.h"
 
 static const float SAME_CAMERA = 6.0F;
 static const float TURN_SOFT = 0.3F;
-static const float TURN_POWER = 1.5F;
+static const float TURN_POWER = 0.8F;
 static const float HIDDEN_LO = 1.5F;
 static const float HIDDEN_HI = 3.6F;
 static const float HIDDEN_SLOPE = 1.0F;
 static const float GRAZE_LO = -0.05F;
-static const float GRAZE_HI = 0.8F;
+static const float GRAZE_HI = 1.0F;
 static const float EDGE_LO = 0.3F;
-static const float EDGE_HI = -1.0F;
+static const float EDGE_HI = -0.6F;
 static const float EDGE_FLOOR = 0.1F;
-static const float INSET = 0.0F;
-static const float CONF_HI = 0.03F;
-static const float NORMAL_REACH = 1.0F;
+
+static const float CONF_HI = 0.105F;
+static const float NORMAL_REACH = 0.4F;
 static const float MINOR = 0.05F;
 static const float GEO_NORMAL = 0.2F;
+static const float DIMMEST = 0.6F;
 
 enum {
     BLENDED_VIEWS = 3,
     VIEW_BITS = EL_MAX_DIRECTIONS - 1, /* of a weight, which carry its view's number through the ranking */
 };
 
-/* How a view relates to the camera that is being drawn. */
-typedef struct Kinship {
-    float closeness;
-    float sameness;
-    ElAxes turn; /* from the view's space to the camera's */
-} Kinship;
-
 typedef struct Painter {
-    const ElViews *views;
-    Kinship kin[EL_MAX_DIRECTIONS];
-    int twin; /* the view most like the camera */
+    const ElModel *model;
+    int order[EL_MAX_DIRECTIONS];    /* the views, the most favoured first */
+    float favour[EL_MAX_DIRECTIONS]; /* by view */
+    float cosines[EL_MAX_DIRECTIONS], sines[EL_MAX_DIRECTIONS], columns[EL_MAX_DIRECTIONS],
+        rows[EL_MAX_DIRECTIONS];
+    float sameness; /* 0 to 1: how nearly the first view's camera is the one being drawn */
 } Painter;
 
-typedef struct Sample {
-    Floats low, high; /* the halves of an ElPaint */
-} Sample;
+/* Eight hits on their way through. */
+typedef struct Batch {
+    Vectors points, normals;          /* the solid's, in the model's space */
+    Floats ranked[BLENDED_VIEWS + 1]; /* the heaviest weights, in order */
+    Floats confidence;
+    Sample sums[EL_LANES];
+    Vectors painted_normals;
+} Batch;
 
-static void relate_views(Painter *painter, const ElCanvas *canvas) {
-    const ElViews *views = painter->views;
+static void order_views(Painter *painter) {
+    const ElViews *views = &painter->model->views;
     for (int i = 0; i < views->count; i++) {
-        const ElAxes *axes = &views->view[i].axes;
-        float turn = remainderf(views->view[i].heading - canvas->camera.heading, 360);
-        float rise = views->tilt - canvas->camera.elevation;
-        float apart = turn * turn + rise * rise * TURN_SOFT * TURN_SOFT + 0.01F;
-        painter->kin[i] =
-            (Kinship){powf(apart / 1000, -TURN_POWER),
-                      el_ramp(hypotf(turn, rise), SAME_CAMERA, 0),
-                      {el_project(&canvas->axes, axes->right), el_project(&canvas->axes, axes->down),
-                       el_project(&canvas->axes, axes->away)}};
-        painter->twin = painter->kin[i].sameness > painter->kin[painter->twin].sameness ? i : painter->twin;
+        int place = i;
+        for (; place > 0 && painter->favour[painter->order[place - 1]] < painter->favour[i]; place--) {
+            painter->order[place] = painter->order[place - 1];
+        }
+        painter->order[place] = i;
+        painter->cosines[i] = views->view[i].axes.right.x;
+        painter->sines[i] = views->view[i].axes.right.y;
+        painter->columns[i] = views->view[i].column;
+        painter->rows[i] = views->view[i].row;
     }
+}
+
+static void favour_views(Painter *painter, const ElCamera *camera) {
+    const ElViews *views = &painter->model->views;
+    float rise = views->tilt - camera->elevation;
+    for (int i = 0; i < views->count; i++) {
+        float turn = remainderf(views->view[i].heading - camera->heading, 360);
+        float apart = turn * turn + rise * rise * TURN_SOFT * TURN_SOFT + 0.01F;
+        painter->favour[i] = powf(apart / 1000, -TURN_POWER);
+        painter->sameness = el_maxf(painter->sameness, el_ramp(hypotf(turn, rise), SAME_CAMERA, 0));
+    }
+    order_views(painter);
 }
 
 /* 0 to 1: how clearly a view shows each point. */
-static Floats clarity_in(const ElView *view, Vectors points, Vectors normals) {
-    Floats facing = -v_dot(normals, view->axes.away);
+static inline Floats clarity_in(const ElView *view, const Batch *batch) {
+    Floats facing = -v_dot(batch->normals, view->axes.away);
     if (!v_any(facing > GRAZE_LO)) {
         return v_all(0);
     }
-    Ints at = view_indices(view, points);
-    Floats behind = v_dot(points, view->axes.away) - v_gather(view->front, at);
+    Ints at = view_indices(view, batch->points);
+    Floats distance = v_dot(batch->points, view->axes.away);
+    Floats behind = distance - v_gather(view->front, at);
     Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(0.25F));
     Floats visible = v_ramp(behind - slope * HIDDEN_SLOPE, HIDDEN_HI, HIDDEN_LO);
+
     Floats squareness = v_ramp(facing, GRAZE_LO, GRAZE_HI);
     Floats outline = v_gather(view->outline, at);
-    Floats interior = v_ramp(outline, EDGE_LO, EDGE_HI) + EDGE_FLOOR * v_ramp(outline, 1.5F, 0.5F);
+    Floats interior =
+        v_min(v_ramp(outline, EDGE_LO, EDGE_HI) + EDGE_FLOOR * v_ramp(outline, 1.5F, 0.5F), v_all(1));
     return visible * squareness * squareness * interior;
 }
 
-/* Leaves the heaviest weights in order, and returns the best clarity. */
-static Floats rank_views(const Painter *painter, Vectors points, Vectors normals, Floats *ranked) {
+static inline void rank_views(const Painter *painter, Batch *batch) {
+    const ElViews *views = &painter->model->views;
     Floats best = v_all(0);
-    for (int i = 0; i < painter->views->count; i++) {
-        Floats clarity =
-            v_max(clarity_in(&painter->views->view[i], points, normals), v_all(painter->kin[i].sameness));
+    Floats ranked[BLENDED_VIEWS + 1] = {0};
+    for (int place = 0; place < views->count; place++) {
+        int i = painter->order[place];
+        if (!v_any((painter->favour[i] > ranked[0] * MINOR) | (best < CONF_HI))) {
+            break;
+        }
+        Floats clarity = v_max(clarity_in(&views->view[i], batch), v_all(place == 0 ? painter->sameness : 0));
         best = v_max(best, clarity);
-        Floats weight = (Floats)(((Ints)(clarity * painter->kin[i].closeness + 1e-12F) & ~VIEW_BITS) | i);
+        Floats weight = (Floats)(((Ints)(clarity * painter->favour[i] + 1e-12F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {
             Floats lighter = v_min(weight, ranked[rank]);
             ranked[rank] = v_max(weight, ranked[rank]);
             weight = lighter;
         }
     }
-    return best;
+    memcpy(batch->ranked, ranked, sizeof ranked);
+    batch->confidence = v_ramp(best, 0, CONF_HI);
 }
 
-static inline void catmull_rom(float t, float weights[4]) {
-    weights[0] = ((2 - t) * t - 1) * t / 2;
-    weights[1] = ((3 * t - 5) * t * t + 2) / 2;
-    weights[2] = ((4 - 3 * t) * t + 1) * t / 2;
-    weights[3] = (t - 1) * t * t / 2;
+static inline Floats light_on(const ElLight *light, Vectors n) {
+    const float *terms = light->terms;
+    Floats sum = terms[0] + n.x * (terms[1] + n.x * terms[4] + n.y * terms[6] + n.z * terms[7]) +
+                 n.y * (terms[2] + n.z * terms[8]) + n.z * (terms[3] + n.z * terms[5]);
+    return v_clamp(sum, DIMMEST, 1 / DIMMEST);
 }
 
-/* Half the channels of a 4 x 4 patch, held within the four middle texels so that edges do not ring. */
-static inline Floats filter_patch(const uint8_t *patch, size_t stride, const float *across,
-                                  const float *down) {
-    Floats sum = v_all(0);
-    Floats least = v_all(255);
-    Floats most = v_all(0);
-#pragma GCC unroll 4
-    for (int x = 0; x < 4; x++, patch += stride) {
-        Floats upper = v_load_bytes(patch + sizeof(ElTexel));
-        Floats lower = v_load_bytes(patch + 2 * sizeof(ElTexel));
-        sum += (v_load_bytes(patch) * down[0] + upper * down[1] +
-                (lower * down[2] + v_load_bytes(patch + 3 * sizeof(ElTexel)) * down[3])) *
-               across[x];
-        if (x == 1 || x == 2) {
-            least = v_min(least, v_min(upper, lower));
-            most = v_max(most, v_max(upper, lower));
-        }
+/* Turns clockwise, seen from above. */
+static inline Vectors turned(Vectors a, Floats cosine, Floats sine) {
+    return (Vectors){a.x * cosine + a.y * sine, a.y * cosine - a.x * sine, a.z};
+}
+
+/* Adds to each hit a sample of its own view. */
+static inline void add_samples(const Painter *painter, Batch *batch, Ints indices, Floats weights) {
+    const ElViews *views = &painter->model->views;
+    float sine_tilt = -views->view[0].axes.away.z;
+    float cosine_tilt = -views->view[0].axes.down.z;
+    Floats cosine = v_gather(painter->cosines, indices);
+    Floats sine = v_gather(painter->sines, indices);
+    Vectors posed = turned(batch->points, cosine, sine);
+    Floats column = v_gather(painter->columns, indices) + posed.x;
+    Floats row = v_gather(painter->rows, indices) - posed.y * sine_tilt - posed.z * cosine_tilt;
+    Taps across = catmull_rom(column - v_float(v_truncate(column)));
+    Taps down = catmull_rom(row - v_float(v_truncate(row)));
+    Sample samples[EL_LANES];
+    Floats right = v_all(0);
+    Floats up = v_all(0);
+    for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        samples[lane] = filter_patch(&views->view[indices[lane]], (int)column[lane], (int)row[lane], &across,
+                                     &down, lane);
+        right[lane] = samples[lane].high[EL_CHANNEL_NORMAL_RIGHT - EL_LANES];
+        up[lane] = samples[lane].high[EL_CHANNEL_NORMAL_UP - EL_LANES];
     }
-    return v_min(v_max(sum, least), most);
+    right = right * (1 / 127.5F) - 1;
+    up = up * (1 / 127.5F) - 1;
+    Floats toward = v_sqrt(v_max(1 - right * right - up * up, v_all(0)));
+    Vectors normals = v_normalise(
+        (Vectors){right, up * sine_tilt - toward * cosine_tilt, up * cosine_tilt + toward * sine_tilt});
+    Floats unlit = weights / light_on(&painter->model->light, normals);
+    batch->painted_normals = v_add_scaled(batch->painted_normals, turned(normals, cosine, -sine), weights);
+    for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        batch->sums[lane].low += samples[lane].low * v_select(LANE_NUMBERS < EL_CHANNEL_TEAM,
+                                                              v_all(unlit[lane]), v_all(weights[lane]));
+        batch->sums[lane].high += samples[lane].high * weights[lane];
+    }
 }
 
-static inline Sample sample_view(const ElView *view, ElVector point) {
-    float column = el_clampf(el_dot(view->axes.right, point) + view->column, 1, (float)view->width - 3);
-    float row = el_clampf(el_dot(view->axes.down, point) + view->row, 1, (float)view->height - 3);
-    float across[4];
-    float down[4];
-    catmull_rom(column - (float)(int)column, across);
-    catmull_rom(row - (float)(int)row, down);
-    const uint8_t *patch =
-        (const uint8_t *)(view->texels + (((int)column - 1) * view->height + (int)row - 1));
-    size_t stride = (size_t)view->height * sizeof(ElTexel);
-    return (Sample){filter_patch(patch, stride, across, down),
-                    filter_patch(patch + EL_LANES, stride, across, down)};
-}
-
-/* As (right, down, away) of the view that it came from. */
-static inline ElVector sampled_normal(Sample sample) {
-    float right = sample.high[EL_CHANNEL_NORMAL_RIGHT - EL_LANES] / 127.5F - 1;
-    float up = sample.high[EL_CHANNEL_NORMAL_UP - EL_LANES] / 127.5F - 1;
-    return (ElVector){right, -up, -sqrtf(el_maxf(1 - right * right - up * up, 0))};
-}
-
-static void blend(const Painter *painter, ElVector point, ElVector normal, const Floats *ranked, int lane,
-                  ElPaint *paint) {
-    Sample sum = {v_all(0), v_all(0)};
-    ElVector turned = {0};
-    float total = 1e-20F;
+static inline void blend(const Painter *painter, Batch *batch) {
     /* Less the first weight left out, a view enters and leaves the blend at nothing. */
-    float floor = el_maxf(ranked[BLENDED_VIEWS][lane], ranked[0][lane] * MINOR);
-    for (int rank = 0; rank < BLENDED_VIEWS && ranked[rank][lane] > floor; rank++) {
-        int index = ((Ints)ranked[rank])[lane] & VIEW_BITS;
-        float weight = ranked[rank][lane] - floor;
-        Sample sample = sample_view(&painter->views->view[index], point);
-        turned = el_along(turned, el_unproject(&painter->kin[index].turn, sampled_normal(sample)), weight);
-        sum.low += sample.low * weight;
-        sum.high += sample.high * weight;
-        total += weight;
+    Floats floor = v_max(batch->ranked[BLENDED_VIEWS], batch->ranked[0] * MINOR);
+    Floats weights[BLENDED_VIEWS];
+    Floats total = v_all(1e-20F);
+    for (int rank = 0; rank < BLENDED_VIEWS; rank++) {
+        weights[rank] =
+            v_select(batch->confidence > 0, v_max(batch->ranked[rank] - floor, v_all(0)), v_all(0));
+        total += weights[rank];
     }
-    v_store(paint->channels, sum.low / total);
-    v_store(paint->channels + EL_LANES, sum.high / total);
-    turned = el_normalise(el_along(el_scale(turned, 1 / total), normal,
-                                   GEO_NORMAL * (1 - painter->kin[painter->twin].sameness)));
-    paint->channels[EL_CHANNEL_NORMAL_RIGHT] = turned.x;
-    paint->channels[EL_CHANNEL_NORMAL_UP] = -turned.y;
+    for (int rank = 0; rank < BLENDED_VIEWS && v_any(weights[rank] > 0); rank++) {
+        add_samples(painter, batch, (Ints)batch->ranked[rank] & VIEW_BITS, weights[rank] / total);
+    }
+    bool has_normals = painter->model->views.layers & EL_LAYER_BIT(EL_NORMAL);
+    Floats solid_share = v_all(has_normals ? GEO_NORMAL * (1 - painter->sameness) : 1000) +
+                         (1 / (batch->confidence + 1e-3F) - 1 / 1.001F);
+    batch->painted_normals = v_normalise(v_add_scaled(batch->painted_normals, batch->normals, solid_share));
+}
+
+static inline void paint_batch(const Painter *painter, Vectors points, Batch *batch) {
+    const ElSolid *solid = &painter->model->solid;
+    *batch = (Batch){.points = points,
+                     .normals = solid_normals(solid, points_to_cells(solid, points), NORMAL_REACH)};
+    rank_views(painter, batch);
+    blend(painter, batch);
+}
+
+/* Through a source camera, that view's own coverage is the truth. */
+static void borrow_coverage(const Painter *painter, const ElCanvas *canvas) {
+    const ElView *twin = &painter->model->views.view[painter->order[0]];
+    const ElCamera *camera = &canvas->camera;
+    for (int i = 0; i < canvas->hit_count; i++) {
+        ElHit *hit = &canvas->hits[i];
+        ElVector seen = {((float)hit->x + 0.5F - camera->column) / camera->zoom,
+                         ((float)hit->y + 0.5F - camera->row) / camera->zoom, hit->distance};
+        ElVector place = el_project(&twin->axes, el_unproject(&canvas->axes, seen));
+        Plumb plumb = plumb_at(twin, place.x + twin->column,
+                               el_clampf(place.y + twin->row, 0, (float)twin->height - 2));
+        bool second = i > 0 && hit[-1].x == hit->x && hit[-1].y == hit->y;
+        hit->coverage = el_lerp(hit->coverage, second ? 0 : plumb_sample(&plumb, twin->coverage, 0)[0],
+                                painter->sameness);
+    }
+}
+
+static inline Vectors hit_points(const ElCanvas *canvas, int first) {
+    Floats x = v_all(0);
+    Floats y = v_all(0);
+    Floats distance = v_all(0);
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        const ElHit *hit = &canvas->hits[el_min(first + lane, canvas->hit_count - 1)];
+        x[lane] = (float)hit->x;
+        y[lane] = (float)hit->y;
+        distance[lane] = hit->distance;
+    }
+    const ElCamera *camera = &canvas->camera;
+    Vectors points = v_along((Vectors){0}, canvas->axes.right, (x + (0.5F - camera->column)) / camera->zoom);
+    points = v_along(points, canvas->axes.down, (y + (0.5F - camera->row)) / camera->zoom);
+    return v_along(points, canvas->axes.away, distance);
 }
 
 void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
-    Painter painter = {.views = &model->views};
-    relate_views(&painter, canvas);
-    const ElView *twin = &model->views.view[painter.twin];
-    float sameness = painter.kin[painter.twin].sameness;
-    const ElHits *hits = &canvas->hits;
-    for (int first = 0; first < hits->count; first += EL_LANES) {
-        Vectors points = {v_load(hits->x + first), v_load(hits->y + first), v_load(hits->z + first)};
-        Vectors cells = points_to_cells(&model->solid, points);
-        Vectors normals = solid_normals(&model->solid, cells, NORMAL_REACH);
-        Floats inset = (v_max(solid_distances(&model->solid, cells), v_all(0)) + INSET) * (1 - sameness);
-        points = (Vectors){points.x - normals.x * inset, points.y - normals.y * inset,
-                           points.z - normals.z * inset};
-        Floats ranked[BLENDED_VIEWS + 1] = {0};
-        Floats confidence = v_ramp(rank_views(&painter, points, normals, ranked), 0, CONF_HI);
-        for (int lane = 0; lane < el_min(EL_LANES, hits->count - first); lane++) {
-            int texel = hits->texel[first + lane];
-            ElVector point = {points.x[lane], points.y[lane], points.z[lane]};
-            ElVector normal =
-                el_project(&canvas->axes, (ElVector){normals.x[lane], normals.y[lane], normals.z[lane]});
-            if (sameness > 0) {
-                Plumb plumb = plumb_at(
-                    twin, el_dot(twin->axes.right, point) + twin->column,
-                    el_clampf(el_dot(twin->axes.down, point) + twin->row, 0, (float)twin->height - 2));
-                canvas->coverage[texel] =
-                    el_lerp(canvas->coverage[texel], plumb_sample(&plumb, twin->coverage, 0)[0], sameness);
-            }
-            if (canvas->coverage[texel] > 0) {
-                ElPaint *paint = &canvas->paint[texel];
-                blend(&painter, point, normal, ranked, lane, paint);
-                paint->channels[EL_CHANNEL_NORMAL_RIGHT] =
-                    el_lerp(normal.x, paint->channels[EL_CHANNEL_NORMAL_RIGHT], confidence[lane]);
-                paint->channels[EL_CHANNEL_NORMAL_UP] =
-                    el_lerp(-normal.y, paint->channels[EL_CHANNEL_NORMAL_UP], confidence[lane]);
-                canvas->confidence[texel] = confidence[lane];
-            }
+    Painter painter = {.model = model};
+    favour_views(&painter, &canvas->camera);
+    if (painter.sameness > 0) {
+        borrow_coverage(&painter, canvas);
+    }
+    const ElAxes *axes = &canvas->axes;
+    for (int first = 0; first < canvas->hit_count; first += EL_LANES) {
+        Batch batch;
+        paint_batch(&painter, hit_points(canvas, first), &batch);
+        Vectors normals = batch.painted_normals;
+        Floats light = light_on(&model->light, turned(normals, v_all(axes->right.x), v_all(axes->right.y)));
+        normals =
+            (Vectors){v_dot(normals, axes->right), v_dot(normals, axes->down), v_dot(normals, axes->away)};
+        for (int lane = 0; lane < el_min(EL_LANES, canvas->hit_count - first); lane++) {
+            ElPainted *painted = &canvas->painted[first + lane];
+            memcpy(&painted->paint, &batch.sums[lane], sizeof painted->paint);
+            painted->normal = (ElVector){normals.x[lane], normals.y[lane], normals.z[lane]};
+            painted->confidence = batch.confidence[lane];
+            painted->light = light[lane];
         }
     }
 }
 
 ElPixel EL_KERNEL(el_paint_point)(const ElModel *model, ElVector point) {
-    Vectors points = {v_all(point.x), v_all(point.y), v_all(point.z)};
-    Vectors normals = solid_normals(&model->solid, points_to_cells(&model->solid, points), NORMAL_REACH);
-    ElVector normal = {normals.x[0], normals.y[0], normals.z[0]};
-    Painter painter = {.views = &model->views};
+    Painter painter = {.model = model};
     for (int i = 0; i < model->views.count; i++) {
-        painter.kin[i].closeness = 1 / (1.01F + el_dot(normal, model->views.view[i].axes.away));
+        painter.favour[i] = 1;
     }
-    Floats ranked[BLENDED_VIEWS + 1] = {0};
-    if (rank_views(&painter, points, normals, ranked)[0] < CONF_HI / 2) {
-        return (ElPixel){0};
-    }
-    ElPaint paint;
-    blend(&painter, el_along(point, normal, -INSET), normal, ranked, 0, &paint);
-    const float *colour = paint.channels + EL_CHANNEL_DIFFUSE;
-    return (ElPixel){el_to_byte(colour[0]), el_to_byte(colour[1]), el_to_byte(colour[2]), 255};
+    order_views(&painter);
+    Batch batch;
+    paint_batch(&painter, (Vectors){v_all(point.x), v_all(point.y), v_all(point.z)}, &batch);
+    Floats colour = batch.sums[0].low;
+    return batch.confidence[0] < 0.5F
+               ? (ElPixel){0}
+               : (ElPixel){el_to_byte(colour[0]), el_to_byte(colour[1]), el_to_byte(colour[2]), 255};
 }

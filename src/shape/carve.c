@@ -64,6 +64,7 @@ static ElModel *load(const ElSprite *sprite, const ElSurvey *survey, const ElSet
 
 static ElModel *finish(ElModel *model, bool shaped, ElError *error) {
     if (shaped && find_surface(model, error)) {
+        model->light = el_fit_light(&model->views);
         return model;
     }
     el_model_free(model);

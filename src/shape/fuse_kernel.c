@@ -3,26 +3,30 @@
 #include "shape/sampling.h"
 
 /* Texels given back: the tightest of many noisy silhouettes cuts a little too deep. */
-static const float HULL_SLACK = 0.02F;
+static const float HULL_SLACK = -0.03F;
 static const float DEPTH_SLACK = 0.0F;
 
 /* Texels: however far in front of a depth a cell is, that view's vote counts for no more than this. */
 static const float FREE_BAND = 2.0F;
 
 /* Texels behind a depth at which that view has no say: the part may end there. */
-static const float SOLID_BAND = 2.5F;
+static const float SOLID_BAND = 3.0F;
 
 /* The weight, against 1 for a square view, of the belief that a cell of the hull is solid. */
-static const float PRIOR_WEIGHT = 0.02F;
+static const float PRIOR_WEIGHT = 0.008F;
 
-static const float FREE_WEIGHT = 1.0F;
-static const float BEHIND_SHARE = 0.33F;
+static const float FREE_WEIGHT = 2.0F;
+static const float BEHIND_SHARE = 0.6F;
 /* Cosine: how squarely a lifted surface is taken to face its view. */
 static const float RAY_FACING = 0.5F;
 
 /* Texels: the most that one ray can pull a lifted surface either way. */
 static const float RAY_SAY = 1.0F;
 
+static const float RAW = 0.0F;
+static const float SQUARE = 1.0F;
+static const float CUBE = 0.0F;
+static const float DEPTH_BIAS = -0.15F;
 typedef struct Column {
     const ElViews *views;
     Plumb plumbs[EL_MAX_DIRECTIONS];
@@ -45,12 +49,13 @@ static Floats depth_distances(const Column *column, int z) {
     for (int i = 0; i < column->views->count; i++) {
         const ElView *view = &column->views->view[i];
         Floats facing = plumb_least(&column->plumbs[i], view->trust, z);
-        Floats ahead =
-            plumb_sample(&column->plumbs[i], view->depth, z) - (descent + column->top_distances[i]);
-        Floats weight = facing * facing *
-                        (v_ramp(ahead, -SOLID_BAND, -SOLID_BAND * BEHIND_SHARE) +
-                         FREE_WEIGHT * v_ramp(ahead * facing, 1, 2));
-        sum += weight * v_min(ahead * facing, v_all(FREE_BAND));
+        Floats ahead = plumb_sample(&column->plumbs[i], view->depth, z) + DEPTH_BIAS -
+                       (descent + column->top_distances[i]);
+        Floats weight =
+            (facing * v_lerp(v_all(1), facing, v_all(SQUARE)) * v_lerp(v_all(1), facing, v_all(CUBE))) *
+            (v_ramp(ahead, -SOLID_BAND, -SOLID_BAND * BEHIND_SHARE) +
+             FREE_WEIGHT * v_ramp(ahead * facing, 1, 2));
+        sum += weight * v_min(ahead * v_lerp(facing, v_all(1), v_all(RAW)), v_all(FREE_BAND));
         weights += weight;
     }
     return sum / weights - DEPTH_SLACK;

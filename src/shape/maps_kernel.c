@@ -6,6 +6,7 @@
 static const float NORMAL_MATTE = 54;
 
 /* Coverage within this of 0 or 1 is compression noise. */
+static const float RIDGE_GAIN = 1.2F;
 static const float COVERAGE_NOISE = 0.03F;
 
 /* Cosine: depth that changes faster than a surface this steep is a step between two parts. */
@@ -112,6 +113,15 @@ void EL_KERNEL(el_measure_outline)(ElView *view) {
     spread_distances(view, view->outline, view->front);
     spread_distances(view, view->front, view->outline);
     bleed_colours(view);
+    int height = view->height;
+    memcpy(view->front, view->outline, el_view_area(view) * sizeof(float));
+    for (int at = height + 1; at < (view->width - 1) * height - 1; at += EL_LANES) {
+        const float *from = view->front + at;
+        Floats here = v_load(from);
+        Floats bend =
+            (v_load(from - 1) + v_load(from + 1) + v_load(from - height) + v_load(from + height)) / 4 - here;
+        v_store(view->outline + at, here - v_max(bend, v_all(0)) * RIDGE_GAIN);
+    }
 }
 
 void EL_KERNEL(el_read_depth)(ElView *view, const ElDepthScale *scale) {

@@ -3,6 +3,7 @@
 #define EL_SHAPE_MODEL_H
 
 #include "eyelevel/model.h"
+#include "shape/light.h"
 #include "shape/surface.h"
 #include "shape/voxels.h"
 
@@ -12,6 +13,7 @@ struct ElModel {
     ElViews views;
     ElSolid solid;
     ElSurface surface;
+    ElLight light;
     double decode_seconds; /* of the wall time that making it took */
 };
 

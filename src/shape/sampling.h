@@ -92,7 +92,8 @@ static inline Vectors solid_normals(const ElSolid *solid, Vectors points, float 
     Vectors sum = {v_all(0), v_all(0), v_all(0)};
     for (int i = 0; i < 4; i++) {
         ElVector step = {CORNERS[i].x, CORNERS[i].y, -CORNERS[i].z / solid->cell_height};
-        sum = v_along(sum, CORNERS[i], solid_distances(solid, v_along(points, step, v_all(reach))));
+        Floats distances = solid_distances(solid, v_along(points, step, v_all(reach)));
+        sum = v_along(sum, CORNERS[i], distances);
     }
     return v_normalise(sum);
 }

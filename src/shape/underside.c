@@ -4,10 +4,10 @@
 
 /* Nodes: the film is smooth, so this many serve a unit of any size. */
 static const float MOST_NODES = 400000;
-static const float LEAST_STEP = 2;
+static const float LEAST_STEP = 2.0F;
 
 /* The share of directions that lead to seen surface, on the film. Under a half, it sags like a real belly. */
-static const float FILM_SHARE = 0.36F;
+static const float FILM_SHARE = 0.3F;
 static const float RING0 = 2;
 static const float RING1 = 2;
 static const float RING2 = 1;
@@ -25,7 +25,7 @@ typedef struct Closing {
     const ElViews *views;
     ElCoarseGrid grid;
     size_t node_count;
-    float *point_seen;
+    float *point_seen, *point_hold, *hold_sums;
     float *seen_sums, *point_counts;
     uint8_t *ray_ends;
     uint16_t *ray_sums;
@@ -38,7 +38,7 @@ static bool rate_points(void *context, int index, ElError *error) {
     int first = index * POINTS_PER_TASK;
     int end = el_min(first + POINTS_PER_TASK, closing->surface->count);
     EL_DISPATCH(el_rate_points)
-    (closing->solid, closing->surface, closing->views, first, end, closing->point_seen);
+    (closing->solid, closing->surface, closing->views, first, end, closing->point_seen, closing->point_hold);
     return true;
 }
 
@@ -54,6 +54,7 @@ static void spread_points(const Closing *closing) {
                                       (int)node.z + (corner & 1));
             closing->seen_sums[at] += closing->point_seen[i];
             closing->point_counts[at]++;
+            closing->hold_sums[at] += closing->point_hold[i];
         }
     }
 }
@@ -64,6 +65,7 @@ static bool sample_slice(void *context, int x, ElError *error) {
     const ElCoarseGrid *grid = &closing->grid;
     const ElSolid *solid = closing->solid;
     for (size_t at = el_node_index(grid, x, 0, 0); at < el_node_index(grid, x + 1, 0, 0); at++) {
+        grid->hold[at] = (uint8_t)(255 * closing->hold_sums[at] / el_maxf(closing->point_counts[at], 1));
         grid->seen[at] = (uint8_t)(255 * closing->seen_sums[at] / el_maxf(closing->point_counts[at], 1));
     }
     for (int y = 0; x * grid->step < solid->size_x && y * grid->step < solid->size_y; y++) {
@@ -101,7 +103,7 @@ static void blur_along(const float *restrict from, float *restrict to, size_t co
     }
 }
 
-static const float CUT_SLOPE = 0.03F;
+static const float CUT_SLOPE = 0.07F;
 static void measure_cut(const Closing *closing) {
     const ElCoarseGrid *grid = &closing->grid;
     size_t along_y = (size_t)grid->size_z;
@@ -146,6 +148,10 @@ static bool allocate(Closing *closing, ElPool *pool, ElError *error) {
     closing->ray_sums = el_pool_allocate(pool, nodes, sizeof(uint16_t), error);
     closing->ray_ends = el_pool_allocate(pool, nodes, 1, error);
     grid->inside = el_pool_allocate(pool, nodes, 1, error);
+    grid->hold = el_pool_allocate(pool, nodes, 1, error);
+    closing->hold_sums = el_pool_allocate(pool, nodes, 4, error);
+    closing->point_hold =
+        el_pool_allocate(pool, (size_t)closing->surface->count + EL_MAP_SLACK, sizeof(float), error);
     grid->seen = el_pool_allocate(pool, nodes, 1, error);
     return closing->point_seen && closing->seen_sums && closing->point_counts && closing->ray_sums &&
            closing->ray_ends && grid->inside && grid->seen;

@@ -14,7 +14,8 @@ typedef struct ElCoarseGrid {
     int size_x, size_y, size_z;
     uint8_t *inside; /* 255 or 0 */
     uint8_t *seen;   /* 0 to 255: how surely a view has seen the surface near the node */
-    float *cut;      /* the distance to the film, negative on the side that is kept */
+    uint8_t *hold;
+    float *cut; /* the distance to the film, negative on the side that is kept */
 } ElCoarseGrid;
 
 static inline size_t el_node_index(const ElCoarseGrid *grid, int x, int y, int z) {
@@ -27,7 +28,7 @@ bool el_close_undersides(ElSolid *solid, const ElSurface *surface, const ElViews
 /* How surely, from 0 to 1, each of the points from `first` up to `end` has been seen. */
 EL_DECLARE_KERNEL(void, el_rate_points,
                   (const ElSolid *solid, const ElSurface *surface, const ElViews *views, int first, int end,
-                   float *seen));
+                   float *seen, float *hold));
 
 /* Adds to each node `weight` times how seen the surface is where a ray leaves the solid, going `offset`
  * nodes at a step. `ends` is scratch. */

@@ -2,14 +2,16 @@
 
 #include "shape/sampling.h"
 
-static const float AGREE = 1.2F;
+static const float AGREE = 0.6F;
 static const float VISIBLE = 2.5F;
-static const float FACE_LO = 0.05F;
-static const float FACE_HI = 0.1F;
-static const float SEEN_LO = 0.3F;
-static const float SEEN_HI = 1.0F;
-static const float UPRIGHT = 0.0F;
-static const float SKIN = 1.5F;
+static const float FACE_LO = 0.08F;
+static const float FACE_HI = 0.12F;
+static const float SEEN_LO = 0.05F;
+static const float SEEN_HI = 0.5F;
+static const float TOPS = 0.4F;
+static const float TOP_LO = 0.0F;
+static const float TOP_HI = 0.8F;
+static const float SKIN = 2.3F;
 static const float SKIN_SEEN = 0.35F;
 static const float SKIN_SLOPE = 3.0F;
 
@@ -25,7 +27,7 @@ static Floats sightings(const ElView *view, Vectors points, Vectors normals) {
 }
 
 void EL_KERNEL(el_rate_points)(const ElSolid *solid, const ElSurface *surface, const ElViews *views,
-                               int first, int end, float *seen) {
+                               int first, int end, float *seen, float *hold) {
     for (int i = first; i < end; i += EL_LANES) {
         Vectors points = {v_load(surface->x + i), v_load(surface->y + i), v_load(surface->z + i)};
         Vectors normals = solid_normals(solid, points_to_cells(solid, points), 0.8F);
@@ -33,8 +35,11 @@ void EL_KERNEL(el_rate_points)(const ElSolid *solid, const ElSurface *surface, c
         for (int view = 0; view < views->count && v_any(sum < SEEN_HI); view++) {
             sum += sightings(&views->view[view], points, normals);
         }
-        Floats grounded = v_ramp(points.z, 1, 0.5F) * UPRIGHT;
-        v_store(seen + i, v_max(v_ramp(sum, SEEN_LO, SEEN_HI), grounded));
+
+        Floats s = v_ramp(sum, SEEN_LO, SEEN_HI);
+        v_store(seen + i, s);
+
+        v_store(hold + i, s * (1 - TOPS * v_ramp(normals.z, TOP_LO, TOP_HI)));
     }
 }
 
@@ -56,11 +61,11 @@ void EL_KERNEL(el_sweep_rays)(const ElCoarseGrid *grid, ptrdiff_t offset, uint16
     ptrdiff_t count = (ptrdiff_t)el_node_index(grid, grid->size_x, 0, 0);
     ptrdiff_t margin = (ptrdiff_t)el_node_index(grid, 1, 1, 2);
     ptrdiff_t blocks = (count - 2 * margin) / SWEEP_WIDTH;
-    memcpy(ends, grid->seen, (size_t)margin);
-    memcpy(ends + margin + blocks * SWEEP_WIDTH, grid->seen + margin + blocks * SWEEP_WIDTH, (size_t)margin);
+    memcpy(ends, grid->hold, (size_t)margin);
+    memcpy(ends + margin + blocks * SWEEP_WIDTH, grid->hold + margin + blocks * SWEEP_WIDTH, (size_t)margin);
     for (ptrdiff_t block = 0; block < blocks; block++) {
         ptrdiff_t at = margin + SWEEP_WIDTH * (offset < 0 ? block : blocks - 1 - block);
-        sweep_block(grid->inside + at, grid->seen + at, ends + at + offset, ends + at, sums + at, weight);
+        sweep_block(grid->inside + at, grid->hold + at, ends + at + offset, ends + at, sums + at, weight);
     }
 }
 
