@@ -98,19 +98,15 @@ static void a_killed_run_leaves_whole_files_and_the_next_one_finishes(void **sta
     save_walker("in/0.anim", 40);
     expect(0, "for n in 1 2 3 4 5; do cp in/0.anim in/$n.anim; done; eyelevel build in -o whole --jobs 3");
     /* It cannot finish first: its last act is to open a pipe that nobody reads. */
-    expect(0, "mkfifo stall; eyelevel build in -o out --jobs 1 --report stall & run=$!;"
-              "while [ ! -e out/1.anim ] && kill -0 $run; do sleep 0.005; done; kill -9 $run; wait $run;"
-              "[ $? = 137 ] && echo half >out/.eyelevel-$run-0x1.part");
+    expect(
+        0,
+        "mkfifo stall; eyelevel build in -o out --jobs 1 --report stall & run=$!;"
+        "while [ ! -e out/1.anim ] && kill -0 $run; do sleep 0.005; done; kill -9 $run; wait $run;"
+        "[ $? = 137 ] && mkdir cache && echo half | tee out/.eyelevel-1-0x1.part cache/.eyelevel-1-0x1.part");
     expect(0, "cd out && for f in *; do cmp $f ../whole/$f || exit 1; done");
-    json_t *batch = expect_json(0, "eyelevel build in -o out --jobs 1 --json");
+    json_t *batch = expect_json(0, "eyelevel build in -o out --cache cache --json");
     assert_string_equal(text_at(batch, "units.0.state"), "skipped");
-    expect(0, "diff -r out whole");
-}
-
-static void a_live_writer_keeps_its_temporary_file(void **state) {
-    (void)state;
-    save_walker("a.anim", 40);
-    expect(0, "touch .eyelevel-$$-0x1.part; eyelevel convert a.anim -o b.anim && ls .eyelevel-*");
+    expect(0, "diff -r out whole && [ ! -e cache/.eyelevel-1-0x1.part ]");
 }
 
 static void a_full_disk_spoils_nothing_and_the_next_run_finishes(void **state) {
@@ -136,7 +132,6 @@ int main(void) {
         SCRATCH_TEST(clashes_are_refused_before_any_work),
         SCRATCH_TEST(outputs_inside_the_input_are_never_taken_for_inputs),
         SCRATCH_TEST(a_killed_run_leaves_whole_files_and_the_next_one_finishes),
-        SCRATCH_TEST(a_live_writer_keeps_its_temporary_file),
         SCRATCH_TEST(a_full_disk_spoils_nothing_and_the_next_run_finishes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

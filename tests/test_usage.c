@@ -46,6 +46,7 @@ static void mistakes_are_named(void **state) {
         {"build a.anim -o b.anim --grid 64", "as in 64x48"},
         {"build a.anim -o b.anim --grid 64x64", "--grid is for .png"},
         {"build a.anim -o b.anim --palette p.pal", "--palette is for .grp"},
+        {"build a.anim -o b.anim --keep-shadows", "is for sheets"},
         {"build a.anim -o b.png --store-tilt", "is for .anim files"},
         {"build a.anim -o b.anim --hd2 c.png", "--hd2 takes"},
         {"build a.anim -o b.anim --hd2 b.anim", "one name"},

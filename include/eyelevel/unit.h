@@ -50,7 +50,7 @@ EL_API bool el_is_model(const char *path, const ElUnitOptions *options);
 /* Whether it is a PNG with no description beside it: one frame, unless a grid or a band table says more. */
 EL_API bool el_is_lone_picture(const char *path);
 
-/* Fails if a grid or a palette is given and no file of `paths` has a format that takes it. */
+/* Fails if an option is set and no file of `paths` has a format that takes it. */
 EL_API bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error);
 
 EL_API ElFigures el_survey_figures(const ElSurvey *survey);

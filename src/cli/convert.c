@@ -4,11 +4,11 @@ bool run_convert(const Arguments *arguments, json_t *result, ElError *error) {
     const char *input = arguments->inputs.items[0];
     const char *output = text_of(arguments, OPT_OUTPUT);
     ElReadOptions options = unit_options(arguments).read;
-    options.keep_shadows = true;
     ElFormat format = el_output_format(output, wanted_format(arguments), input, error);
     if (format == EL_FORMAT_NONE || !el_read_options_check(&options, &arguments->inputs, error)) {
         return false;
     }
+    options.keep_shadows = true;
     ElPaths inputs = {0};
     ElPaths written = {0};
     ElSprite *sprite = el_sprite_read(input, &options, error);

@@ -77,22 +77,13 @@ static char *follow_links(const char *path, ElError *error) {
 }
 
 static bool replace_file(const char *from, const char *to) {
-    errno = EACCES;
-    return MoveFileExW(widen(from).text, widen(to).text, MOVEFILE_REPLACE_EXISTING);
+    bool moved = MoveFileExW(widen(from).text, widen(to).text, MOVEFILE_REPLACE_EXISTING);
+    errno = GetLastError() == ERROR_FILE_NOT_FOUND ? ENOENT : EACCES;
+    return moved;
 }
 
 static void remove_file(const char *path) {
     _wremove(widen(path).text);
-}
-
-static bool process_lives(long id) {
-    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)id);
-    if (!process) {
-        return GetLastError() == ERROR_ACCESS_DENIED;
-    }
-    bool lives = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
-    CloseHandle(process);
-    return lives;
 }
 
 static bool make_folder(const char *path) {
@@ -136,7 +127,6 @@ bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error)
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 
 bool el_is_separator(char character) {
     return character == '/';
@@ -176,10 +166,6 @@ static bool replace_file(const char *from, const char *to) {
 
 static void remove_file(const char *path) {
     unlink(path);
-}
-
-static bool process_lives(long id) {
-    return kill((pid_t)id, 0) == 0 || errno == EPERM;
 }
 
 static bool make_folder(const char *path) {
@@ -300,6 +286,26 @@ static bool write_unnamed(const char *path, const void *data, size_t size) {
 #endif
 }
 
+/* Another run that starts in the same folder may sweep the temporary file away; it is then written again. */
+static bool write_and_rename(const char *temporary, const char *target, const void *data, size_t size) {
+    enum {
+        ATTEMPTS = 8
+    }; /* each run sweeps once, so even a second is rare */
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (!write_unnamed(temporary, data, size) &&
+            !write_and_close(open_file(temporary, "wb"), data, size)) {
+            return false;
+        }
+        if (replace_file(temporary, target)) {
+            return true;
+        }
+        if (errno != ENOENT) {
+            return false;
+        }
+    }
+    return false;
+}
+
 bool el_file_write(const char *path, const void *data, size_t size, ElError *error) {
     ElPathKind kind = el_path_kind(path);
     if (kind == EL_PATH_FOLDER) {
@@ -314,10 +320,7 @@ bool el_file_write(const char *path, const void *data, size_t size, ElError *err
     snprintf(name, sizeof name, TEMPORARY_START "%d-%p" TEMPORARY_END, (int)getpid(), (void *)name);
     char *target = follow_links(path, error);
     char *temporary = target ? el_path_beside(target, name, error) : NULL;
-    bool ok =
-        temporary &&
-        (write_unnamed(temporary, data, size) || write_and_close(open_file(temporary, "wb"), data, size)) &&
-        replace_file(temporary, target);
+    bool ok = temporary && write_and_rename(temporary, target, data, size);
     if (!ok && temporary) {
         fail(path, "write it", error);
         remove_file(temporary);
@@ -337,8 +340,7 @@ void el_sweep_beside(const char *path) {
     for (int i = 0; i < hidden.count; i++) {
         const char *name = el_path_name(hidden.items[i]);
         if (strncmp(name, TEMPORARY_START, strlen(TEMPORARY_START)) == 0 &&
-            el_path_has_extension(name, TEMPORARY_END) &&
-            !process_lives(strtol(name + strlen(TEMPORARY_START), NULL, 10))) {
+            el_path_has_extension(name, TEMPORARY_END)) {
             remove_file(hidden.items[i]);
         }
     }

@@ -107,6 +107,10 @@ static ElBuildOptions options_for(const Job *job, const ElOutcome *outcome) {
     return options;
 }
 
+static bool add_stamp(const Job *job, const char *output, ElPaths *outputs, ElError *error) {
+    return !job->into_folder || el_paths_take(outputs, el_stamp_path(output, error), error);
+}
+
 /* The layers are not known before the input is read, so a sheet claims a file for every one. */
 static bool claim_unit(const Job *job, const ElOutcome *outcome, ElClaims *claims, ElError *error) {
     const ElBuildOptions options = options_for(job, outcome);
@@ -114,8 +118,9 @@ static bool claim_unit(const Job *job, const ElOutcome *outcome, ElClaims *claim
     ElPaths outputs = {0};
     bool ok = el_batch_claim_inputs(outcome, &options.unit, claims, error) &&
               el_sprite_outputs(EL_ALL_LAYERS, outcome->output, &write, &outputs, error) &&
-              (!outcome->twin_output || el_paths_add(&outputs, outcome->twin_output, error)) &&
-              (!job->into_folder || el_paths_take(&outputs, el_stamp_path(outcome->output, error), error)) &&
+              add_stamp(job, outcome->output, &outputs, error) &&
+              (!outcome->twin_output || (el_paths_add(&outputs, outcome->twin_output, error) &&
+                                         add_stamp(job, outcome->twin_output, &outputs, error))) &&
               el_claims_add_all(claims, &outputs, outcome->input, error);
     el_paths_free(&outputs);
     return ok;
@@ -153,11 +158,21 @@ static bool plan(Job *job, const ElPaths *inputs, ElError *error) {
     return error->kind == EL_ERROR_NONE && check_options(job, error) && place_units(job, error);
 }
 
+static bool prepare_cache(const char *folder, ElError *error) {
+    char *inside = el_path_join(folder, "", error);
+    bool ok = inside && el_folder_create(folder, error);
+    if (ok) {
+        el_sweep_beside(inside);
+    }
+    free(inside);
+    return ok;
+}
+
 static bool make_folders(const Job *job, ElError *error) {
     const char *cache = job->options->rebuild.model.cache_folder;
     const char *report = job->options->report;
     return (job->batch->single || el_folder_create(job->output, error)) &&
-           (!cache || el_folder_create(cache, error)) && (!report || el_folder_create_for(report, error));
+           (!cache || prepare_cache(cache, error)) && (!report || el_folder_create_for(report, error));
 }
 
 static void build_unit(void *context, int index, ElProgress progress) {

@@ -73,6 +73,10 @@ static bool consider_file(Search *search, const Folder *folder, const char *path
     if ((folder->own && el_stamp_exists(path)) || (format == EL_FORMAT_PNG && is_described(search, path))) {
         return true;
     }
+    const char *palette = search->options->read.palette;
+    if (palette && el_same_file(path, palette)) {
+        return true;
+    }
     bool unit = format == EL_FORMAT_ANIM || (format == EL_FORMAT_PNG && has_grid(search)) ||
                 (format == EL_FORMAT_GRP && !strstr(el_path_name(path), ".dds.")); /* an unrelated format */
     return unit && el_path_kind(path) != EL_PATH_STREAM

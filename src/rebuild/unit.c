@@ -48,16 +48,18 @@ bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *pat
 }
 
 bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error) {
-    bool any_png = false;
-    bool any_grp = false;
+    bool any[EL_FORMAT_FLARE + 1] = {false};
     for (int i = 0; i < paths->count; i++) {
-        any_png |= el_format_of(paths->items[i]) == EL_FORMAT_PNG;
-        any_grp |= el_format_of(paths->items[i]) == EL_FORMAT_GRP;
+        any[el_format_of(paths->items[i])] = true;
     }
+    bool any_png = any[EL_FORMAT_PNG] || any[EL_FORMAT_NONE]; /* a pipe has no extension, and may hold one */
     if (options->grid.cell_width > 0 && !any_png) {
         return EL_FAIL(error, EL_ERROR_USAGE, "--grid is for .png sheets, and no input is one");
     }
-    return !options->palette || any_grp ||
+    if (options->keep_shadows && !any_png && !any[EL_FORMAT_SHEET] && !any[EL_FORMAT_FLARE]) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "--keep-shadows is for sheets, and no input is one");
+    }
+    return !options->palette || any[EL_FORMAT_GRP] ||
            EL_FAIL(error, EL_ERROR_USAGE, "--palette is for .grp files, and no input is one");
 }
 
