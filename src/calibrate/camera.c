@@ -18,7 +18,7 @@ static const float WIDEST_GAP = 3;     /* times the tolerance: an aerial that co
 /* A pose, and the pairs of its views that are compared. */
 typedef struct Witness {
     const ElOutline *outlines;
-    const ElPose *pose;
+    const ElPoseFit *pose;
     int count;
     ElViewPair pairs[EL_MOST_PAIRS];
 } Witness;
@@ -33,7 +33,7 @@ typedef struct Gaps {
     float per_axis; /* their growth as the axis moves right */
 } Gaps;
 
-int el_pairs_list(const ElPose *pose, int most, ElViewPair *pairs) {
+int el_pairs_list(const ElPoseFit *pose, int most, ElViewPair *pairs) {
     int all = pose->view_count * (pose->view_count - 1) / 2;
     int stride = (all + most - 1) / most;
     int count = 0;
@@ -48,7 +48,7 @@ int el_pairs_list(const ElPose *pose, int most, ElViewPair *pairs) {
     return count;
 }
 
-static void call_witness(const ElOutline *outlines, const ElPose *pose, int most_pairs, Witness *witness) {
+static void call_witness(const ElOutline *outlines, const ElPoseFit *pose, int most_pairs, Witness *witness) {
     witness->outlines = outlines;
     witness->pose = pose;
     witness->count = el_pairs_list(pose, most_pairs, witness->pairs);
@@ -92,7 +92,7 @@ static double least_squares_axis(const Witness *witness, double tilt) {
     return weight > 0 ? pull / weight : 0;
 }
 
-float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig) {
+float el_camera_misfit(const ElOutline *outlines, const ElPoseFit *pose, ElRig rig) {
     Witness witness;
     call_witness(outlines, pose, EL_MOST_PAIRS, &witness);
     float tilt_sine = sinf(el_radians(rig.tilt));
@@ -105,7 +105,7 @@ float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig)
     return sum / (float)(2 * witness.count);
 }
 
-bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPose *pose, ElError *error) {
+bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPoseFit *pose, ElError *error) {
     Witness witness;
     call_witness(outlines, pose, ROUGH_PAIRS, &witness);
     Jury jury = {1, &witness};
@@ -125,11 +125,12 @@ bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPose *pose
     }
     pose->rig = (ElRig){best[0], best[1]};
     pose->misfit = el_camera_misfit(outlines, pose, pose->rig);
+    pose->motionless = el_pose_is_motionless(outlines, pose);
     return true;
 }
 
-bool el_camera_fit(const ElOutline *outlines, const ElPose *poses, int count, ElRig *rig, ElError *error) {
-    const ElPose *best[MOST_POSES];
+bool el_camera_fit(const ElOutline *outlines, const ElPoseFit *poses, int count, ElRig *rig, ElError *error) {
+    const ElPoseFit *best[MOST_POSES];
     Witness witnesses[MOST_POSES];
     double tilts[MOST_POSES];
     double axes[MOST_POSES];

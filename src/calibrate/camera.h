@@ -23,7 +23,7 @@ typedef struct ElViewPair {
 } ElViewPair;
 
 /* Lists at most `most` pairs, spread over all the turns between views, and returns their count. */
-int el_pairs_list(const ElPose *pose, int most, ElViewPair *pairs);
+int el_pairs_list(const ElPoseFit *pose, int most, ElViewPair *pairs);
 
 /* The upward normal of a pair's plane as (right, down, 0) in its second view. In its first it is mirrored. */
 static inline ElVector el_pair_normal(const ElViewPair *pair, float tilt_sine) {
@@ -42,13 +42,14 @@ static inline double el_tilt_in_range(double tilt) {
 }
 
 /* The mean gap in texels. */
-float el_camera_misfit(const ElOutline *outlines, const ElPose *pose, ElRig rig);
+float el_camera_misfit(const ElOutline *outlines, const ElPoseFit *pose, ElRig rig);
 
-/* Sets the pose's own rig and misfit. The tilt may fall outside the range that can be rebuilt. Turning the
- * other way round looks the same as a negative tilt, which is searched too if `either_way`. */
-bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPose *pose, ElError *error);
+/* Sets the pose's own rig and misfit, and whether it is motionless. The tilt may fall outside the range that
+ * can be rebuilt. Turning the other way round looks the same as a negative tilt, which is searched too if
+ * `either_way`. */
+bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPoseFit *pose, ElError *error);
 
 /* Finds the fields of `rig` that are NAN from fitted poses, of which at least one must have been tried. */
-bool el_camera_fit(const ElOutline *outlines, const ElPose *poses, int count, ElRig *rig, ElError *error);
+bool el_camera_fit(const ElOutline *outlines, const ElPoseFit *poses, int count, ElRig *rig, ElError *error);
 
 #endif

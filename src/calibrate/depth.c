@@ -1,4 +1,4 @@
-/* The hull gives a first line from level to distance, as it is never behind the unit. The exact line is the
+/* The hull hints at the line from level to distance, as it is never behind the unit. The exact line is the
  * one by which a texel, carried into another view, lands on the level that it should have there. Every texel
  * of the surface takes part in that, so it also tells the tilt better than a narrow unit's outline can. */
 #include "calibrate/depth.h"
@@ -9,26 +9,34 @@
 #include "calibrate/rounding.h"
 #include "core/parallel.h"
 
-#include <gsl/gsl_fit.h>
 #include <gsl/gsl_statistics_double.h>
 
 enum {
     FEWEST_MATCHES = 100,
-    FEWEST_AT_LEVEL = 8, /* probes that must land on a level to say whether it is bent */
-    CLIFF = 8,           /* levels between neighbouring texels that mean two surfaces */
-    SHARE_COUNT = 8,     /* parts in which the probes are summed, whatever the number of threads */
+    FEWEST_AT_LEVEL = 25, /* probes that must land on a level to say whether it is bent */
+    SHARE_COUNT = 8,      /* parts in which the probes are summed, whatever the number of threads */
     MOST_ROUNDS = 30,
+    SCAN_STEPS = 25,
+    SCAN_STRIDE = 17, /* probes of which the scan takes one */
 };
 
-static const double HULL_TOUCHES = 0.2; /* share of texels at which the hull is as far as the unit */
-static const float FIRST_NOISE = 8;     /* levels of disagreement allowed while the line is far off */
-static const float NOISE_DECAY = 0.7F;  /* a round */
-static const float LEVEL_NOISE = 1.5F;  /* levels: what 8 bits and DXT leave */
-static const double OVERSHOOT = 1.4; /* of each step: noise in the slopes makes the plain ones fall short */
-static const double SETTLED = 0.01;  /* levels or degrees that a last step moves */
-static const double OUTLINE_WEIGHT = 400;  /* of the outline's tilt, in probes that move a level a degree */
-static const double LEAST_AGREEMENT = 0.3; /* unrelated levels reach about half of it */
-static const float HARMFUL_BEND = 0.75F;   /* levels that clipping must take off to matter */
+/* Shares of the texels at which the hull may be as far as the unit: few if that is flat, more if it is tall.
+ */
+static const double HULL_TOUCHES[] = {0.02, 0.2};
+static const double FLATTEST_SCALE = -0.1; /* levels per texel at which the scan starts; it ends near -12 */
+static const double SCAN_RATIO = 1.22;
+static const float PLACE_NOISE = 0.5F; /* texels: outweighs the levels' own noise where they are fine */
+static const float FIRST_NOISE = 6;    /* levels of disagreement allowed while the line is far off */
+static const float NOISE_DECAY = 0.7F; /* a round */
+static const float LEVEL_NOISE = 1.5F; /* levels: what 8 bits and DXT leave */
+static const float CLIFF = 8;          /* levels between neighbouring texels that mean two surfaces, */
+static const float STEEPEST = 4;       /* unless they come to fewer texels than this */
+static const double OVERSHOOT = 1.4;   /* of each step: noise in the slopes makes the plain ones fall short */
+static const double SETTLED = 0.01;    /* levels or degrees that a last step moves */
+static const double OUTLINE_WEIGHT = 400; /* of the outline's tilt, in probes that move a level a degree */
+static const double ROUND_OUTLINE_WEIGHT = 0.01; /* the same where the outline never changes */
+static const double LEAST_AGREEMENT = 0.3;       /* unrelated levels reach about half of it */
+static const float HARMFUL_BEND = 0.75F;         /* levels that clipping must take off to matter */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
 enum {
@@ -57,47 +65,20 @@ typedef struct Round {
     const ElProbes *probes;
     Guess guess;
     float noise;
+    float ceiling; /* levels from here up are left out */
     Share shares[SHARE_COUNT];
 } Round;
 
-typedef struct HullLine {
-    const ElProbes *probes;
-    double pivot; /* a level; a line is {texels per level, the distance at the pivot} */
-} HullLine;
+typedef struct Start {
+    double scale, centre;
+    int agreeing;
+} Start;
 
-static double hull_cost(const void *context, const double line[2]) {
-    const HullLine *hull = context;
-    double sum = 0;
-    for (int i = 0; i < hull->probes->ray_count; i++) {
-        double behind =
-            line[1] + line[0] * (hull->probes->ray_levels[i] - hull->pivot) - hull->probes->ray_entries[i];
-        sum += behind * (behind > 0 ? HULL_TOUCHES : HULL_TOUCHES - 1);
-    }
-    return sum;
-}
-
-/* Finds the scale and centre where they are NAN. */
-static bool start_from_hull(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElError *error) {
-    double intercept = 0;
-    double slope = 0;
-    double unused[4];
-    gsl_fit_linear(probes->ray_levels, 1, probes->ray_entries, 1, probes->ray_count, &intercept, &slope,
-                   &unused[0], &unused[1], &unused[2], &unused[3]);
-    bool scale_open = isnan(unknowns[SCALE]);
-    bool centre_open = isnan(unknowns[CENTRE]);
-    HullLine hull = {probes, centre_open ? gsl_stats_mean(probes->ray_levels, 1, probes->ray_count)
-                                         : unknowns[CENTRE]};
-    double line[2] = {scale_open ? slope : 1 / unknowns[SCALE],
-                      centre_open ? intercept + slope * hull.pivot : 0};
-    if (!(line[0] < 0)) {
-        return true;
-    }
-    ElSearch search = {hull_cost, &hull, {scale_open ? line[0] / 8 : 0, centre_open ? 4 * line[0] : 0}, 0.05};
-    bool ok = el_minimise(&search, line, error);
-    unknowns[SCALE] = 1 / line[0];
-    unknowns[CENTRE] = hull.pivot - line[1] / line[0];
-    return ok;
-}
+typedef struct Scan {
+    Round round;
+    const double *given;
+    Start starts[SCAN_STEPS];
+} Scan;
 
 static Guess guess_of(const ElProbes *probes, const double unknowns[EL_UNKNOWNS]) {
     float tilt = el_radians(unknowns[TILT]);
@@ -106,7 +87,8 @@ static Guess guess_of(const ElProbes *probes, const double unknowns[EL_UNKNOWNS]
 }
 
 /* Gives the slopes across and down, and the level. False off the surface, and at a step in it. */
-static inline bool surface_at(const ElRaster *levels, float column, float row, ElVector *surface) {
+static inline bool surface_at(const ElRaster *levels, float column, float row, float cliff,
+                              ElVector *surface) {
     if (!(column >= 0 && row >= 0 && column < (float)(levels->width - 1) &&
           row < (float)(levels->height - 1))) {
         return false;
@@ -118,7 +100,7 @@ static inline bool surface_at(const ElRaster *levels, float column, float row, E
     *surface = (ElVector){(float)(above[1] + below[1] - above[0] - below[0]) / 2,
                           (float)(below[0] + below[1] - above[0] - above[1]) / 2,
                           el_raster_sample(levels, column, row)};
-    return least > 0 && most - least < CLIFF;
+    return least > 0 && (float)(most - least) < cliff;
 }
 
 /* The formulas of eyelevel/base.h, backwards for the probe's view and forwards for its target. */
@@ -133,7 +115,7 @@ static inline bool land(const Guess *guess, const ElProbe *probe, Landing *landi
                      turned_y * ct - z * st};
     ElVector surface;
     if (!surface_at(probe->target, seen.x + guess->axis - probe->target->left, seen.y - probe->target->top,
-                    &surface)) {
+                    el_maxf(CLIFF, -STEEPEST * guess->scale), &surface)) {
         return false;
     }
     ElVector gradient = {surface.x, surface.y, -guess->scale};
@@ -151,63 +133,108 @@ static inline bool land(const Guess *guess, const ElProbe *probe, Landing *landi
     return true;
 }
 
+static Share sum_some(const Round *round, int first, int end, int stride) {
+    const ElProbes *probes = round->probes;
+    float noise = el_maxf(round->noise, -round->guess.scale * PLACE_NOISE);
+    Share share = {0};
+    for (int i = first; i < end; i += stride) {
+        Landing landing;
+        if (land(&round->guess, &probes->items[i], &landing) &&
+            el_maxf(landing.found, probes->items[i].level) < round->ceiling) {
+            float miss = landing.found - landing.expected;
+            /* Most wide misses are points that the other view cannot see. */
+            float trust = 1 / (1 + miss * miss / (landing.variance * noise * noise));
+            el_equations_add(&share.equations, landing.growth, miss, trust * trust / landing.variance);
+            share.landed++;
+            share.agreeing += fabsf(miss) < noise;
+        }
+    }
+    return share;
+}
+
 static bool sum_share(void *context, int index, ElError *error) {
     (void)error;
     Round *round = context;
-    const ElProbes *probes = round->probes;
-    Share share = {0};
-    for (int i = probes->count * index / SHARE_COUNT; i < probes->count * (index + 1) / SHARE_COUNT; i++) {
-        Landing landing;
-        if (land(&round->guess, &probes->items[i], &landing) &&
-            landing.found < (float)probes->clipping.linear_below) {
-            float miss = landing.found - landing.expected;
-            /* Most wide misses are points that the other view cannot see. */
-            float trust = 1 / (1 + miss * miss / (landing.variance * round->noise * round->noise));
-            el_equations_add(&share.equations, landing.growth, miss, trust * trust / landing.variance);
-            share.landed++;
-            share.agreeing += fabsf(miss) < LEVEL_NOISE;
-        }
-    }
-    round->shares[index] = share;
+    int count = round->probes->count;
+    round->shares[index] = sum_some(round, count * index / SHARE_COUNT, count * (index + 1) / SHARE_COUNT, 1);
     return true;
 }
 
-static bool sum_probes(const ElProbes *probes, const double unknowns[EL_UNKNOWNS], float noise, Share *sum,
-                       ElError *error) {
-    Round round = {.probes = probes, .guess = guess_of(probes, unknowns), .noise = noise};
-    bool ok = el_parallel_for(SHARE_COUNT, sum_share, &round, error);
+static bool sum_probes(Round *round, Share *sum, ElError *error) {
+    bool ok = el_parallel_for(SHARE_COUNT, sum_share, round, error);
     *sum = (Share){0};
     for (int i = 0; i < SHARE_COUNT; i++) {
-        el_equations_merge(&sum->equations, &round.shares[i].equations);
-        sum->landed += round.shares[i].landed;
-        sum->agreeing += round.shares[i].agreeing;
+        el_equations_merge(&sum->equations, &round->shares[i].equations);
+        sum->landed += round->shares[i].landed;
+        sum->agreeing += round->shares[i].agreeing;
     }
     return ok;
 }
 
+/* The centre level at which a share of the rays would find the unit no farther than the hull. */
+static double centre_from_hull(const ElProbes *probes, double scale, double share) {
+    double centres[EL_MOST_PROBES / EL_PROBES_A_RAY];
+    for (int i = 0; i < probes->ray_count; i++) {
+        centres[i] = probes->ray_levels[i] - scale * probes->ray_entries[i];
+    }
+    return gsl_stats_select(centres, 1, probes->ray_count, (size_t)((1 - share) * (probes->ray_count - 1)));
+}
+
+/* Tries one scale, with the unit just inside its hull. */
+static bool try_scale(void *context, int step, ElError *error) {
+    (void)error;
+    Scan *scan = context;
+    Round round = scan->round;
+    const double *given = scan->given;
+    double scale = isnan(given[SCALE]) ? FLATTEST_SCALE * pow(SCAN_RATIO, step) : given[SCALE];
+    for (size_t i = 0; i < sizeof HULL_TOUCHES / sizeof *HULL_TOUCHES; i++) {
+        double centre =
+            isnan(given[CENTRE]) ? centre_from_hull(round.probes, scale, HULL_TOUCHES[i]) : given[CENTRE];
+        round.guess = guess_of(round.probes, (double[]){scale, centre, given[TILT]});
+        int agreeing = sum_some(&round, 0, round.probes->count, SCAN_STRIDE).agreeing;
+        if (agreeing > scan->starts[step].agreeing) {
+            scan->starts[step] = (Start){scale, centre, agreeing};
+        }
+    }
+    return true;
+}
+
+/* Gives the scale and centre that are NAN the values on which most probes roughly agree, if any do. */
+static bool find_start(Round round, double unknowns[EL_UNKNOWNS], ElError *error) {
+    Scan scan = {.round = round, .given = unknowns};
+    bool ok = el_parallel_for(isnan(unknowns[SCALE]) ? SCAN_STEPS : 1, try_scale, &scan, error);
+    Start best = {unknowns[SCALE], unknowns[CENTRE], 0};
+    for (int step = 0; step < SCAN_STEPS; step++) {
+        best = scan.starts[step].agreeing > best.agreeing ? scan.starts[step] : best;
+    }
+    unknowns[SCALE] = best.scale;
+    unknowns[CENTRE] = best.centre;
+    return ok;
+}
+
 /* Gauss-Newton steps, ever less forgiving of misses. */
-static bool refine(const ElProbes *probes, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS],
-                   double *agreement, ElError *error) {
-    double outline_tilt = unknowns[TILT];
-    double outline_weight = probes->studies[0].pose->motionless ? SETTLED : OUTLINE_WEIGHT;
-    float noise = FIRST_NOISE;
+static bool refine(Round round, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS], double *agreement,
+                   ElError *error) {
+    const ElStudy *best = &round.probes->studies[0];
+    double outline_weight = best->pose->motionless ? ROUND_OUTLINE_WEIGHT : OUTLINE_WEIGHT;
     bool settled = false;
-    for (int round = 0; round < MOST_ROUNDS && !settled && unknowns[SCALE] < 0; round++) {
+    for (int done = 0; done < MOST_ROUNDS && !settled && unknowns[SCALE] < 0; done++) {
         Share sum;
-        if (!sum_probes(probes, unknowns, noise, &sum, error)) {
+        round.guess = guess_of(round.probes, unknowns);
+        if (!sum_probes(&round, &sum, error)) {
             return false;
         }
         *agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : 0;
         el_equations_add(&sum.equations, (float[EL_UNKNOWNS]){[TILT] = 1},
-                         (float)(unknowns[TILT] - outline_tilt), (float)outline_weight);
+                         (float)(unknowns[TILT] - best->hull.rig.tilt), (float)outline_weight);
         double steps[EL_UNKNOWNS];
         el_equations_solve(&sum.equations, open, steps);
         for (int i = 0; i < EL_UNKNOWNS; i++) {
             unknowns[i] += OVERSHOOT * steps[i];
         }
         unknowns[TILT] = el_tilt_in_range(unknowns[TILT]);
-        settled = noise == LEVEL_NOISE && fabs(steps[CENTRE]) < SETTLED && fabs(steps[TILT]) < SETTLED;
-        noise = el_maxf(noise * NOISE_DECAY, LEVEL_NOISE);
+        settled = round.noise == LEVEL_NOISE && fabs(steps[CENTRE]) < SETTLED && fabs(steps[TILT]) < SETTLED;
+        round.noise = el_maxf(round.noise * NOISE_DECAY, LEVEL_NOISE);
     }
     return true;
 }
@@ -219,7 +246,8 @@ static int find_clip_level(const ElProbes *probes, Guess guess) {
     for (int i = 0; i < probes->count; i++) {
         Landing landing;
         /* A probe that finds much more than it expects is hidden behind something. */
-        if (land(&guess, &probes->items[i], &landing) && landing.found < landing.expected + 2 * LEVEL_NOISE) {
+        if (probes->items[i].level < (float)probes->clipping.linear_below &&
+            land(&guess, &probes->items[i], &landing) && landing.found < landing.expected + 2 * LEVEL_NOISE) {
             landed[el_to_byte(landing.found)]++;
             short_of[el_to_byte(landing.found)] += landing.expected - landing.found > HARMFUL_BEND;
         }
@@ -240,8 +268,11 @@ static bool fit_probes(const ElProbes *probes, int texel_size, ElDepthFit *fit, 
     double unknowns[EL_UNKNOWNS] = {known->levels_per_px * texel_size, known->centre_level, known->tilt};
     bool open[EL_UNKNOWNS] = {isnan(unknowns[SCALE]), isnan(unknowns[CENTRE]), fit->tilt_open};
     fit->agreement = 0;
-    if (!start_from_hull(probes, unknowns, error) ||
-        !refine(probes, open, unknowns, &fit->agreement, error)) {
+    Round wary = {.probes = probes, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
+    Round whole = {.probes = probes, .noise = LEVEL_NOISE, .ceiling = EL_LEVEL_COUNT};
+    if (!find_start(wary, unknowns, error) || !refine(wary, open, unknowns, &fit->agreement, error) ||
+        (find_clip_level(probes, guess_of(probes, unknowns)) == EL_LEVEL_COUNT &&
+         !refine(whole, open, unknowns, &fit->agreement, error))) {
         return false;
     }
     if (fit->agreement >= LEAST_AGREEMENT) {
@@ -255,15 +286,16 @@ static bool fit_probes(const ElProbes *probes, int texel_size, ElDepthFit *fit, 
     return true;
 }
 
-bool el_depth_fit(const ElSprite *sprite, const ElPose *poses, int count, ElDepthFit *fit, ElError *error) {
+bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit,
+                  ElError *error) {
     fit->clip_level = EL_LEVEL_COUNT;
     fit->agreement = NAN;
     if (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH))) {
         return true;
     }
     ElProbes *probes = el_probes_spread(sprite, poses, count, el_rig_of(sprite, &fit->calibration), error);
-    bool ok =
-        probes && (probes->count < FEWEST_MATCHES || fit_probes(probes, sprite->texel_size, fit, error));
+    bool ok = probes && (probes->count < FEWEST_MATCHES || probes->ray_count == 0 ||
+                         fit_probes(probes, sprite->texel_size, fit, error));
     el_probes_free(probes);
     return ok;
 }

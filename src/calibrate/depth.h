@@ -13,6 +13,6 @@ typedef struct ElDepthFit {
     double agreement; /* a result: the share of matched texels whose levels agree; NAN without depth */
 } ElDepthFit;
 
-bool el_depth_fit(const ElSprite *sprite, const ElPose *poses, int count, ElDepthFit *fit, ElError *error);
+bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit, ElError *error);
 
 #endif

@@ -19,7 +19,7 @@ static bool spread_ruling(const ElRuling *ruling, ElEvidence *evidence, ElError 
 bool el_evidence_gather(const ElSprite *sprite, const ElSurveyOptions *options, ElEvidence *evidence,
                         ElError *error) {
     *evidence = (ElEvidence){.sprite = sprite, .options = options};
-    evidence->rulings = (const ElRuling **)el_allocate(sprite->frame_count, sizeof *evidence->rulings, error);
+    evidence->rulings = (const ElRuling **)el_allocate(sprite->frame_count, sizeof(const ElRuling *), error);
     bool ok = evidence->rulings != NULL;
     for (int i = 0; ok && i < options->ruling_count; i++) {
         ok = spread_ruling(&options->rulings[i], evidence, error);

@@ -9,10 +9,13 @@
 
 /* A ray that just missed the rim would run on into the wedge, so rays are aimed inside the edge, and any
  * trace of the unit stops them. */
-static const float INSET = 0.75F;    /* texels */
-static const float TRACE = 30;       /* alpha */
-static const float SHORTFALL = 1.3F; /* texels by which those two raise the result, measured on known units */
-static const float STEEPEST = 1;     /* texels that a ray may reach below its neighbour and be believed */
+static const float INSET = 0.75F; /* texels */
+static const float TRACE = 30;    /* alpha */
+/* Texels, measured on units of known shape: what those two add to the height, and how far in from the rim a
+ * rounded sole is still falling, unseen. */
+static const float SHORTFALL = 0.6F;
+static const float HIDDEN = 1.2F;
+static const float STEEPEST = 1; /* texels that a ray may reach below its neighbour and be believed */
 enum {
     OUTVOTED = 8
 }; /* the lowest one in this many views is set aside */
@@ -50,6 +53,7 @@ bool el_ground_find(const ElHull *hull, float *ground, ElError *error) {
         return false;
     }
     float height = gsl_stats_float_select(sounding.lowest, 1, hull->count, hull->count / OUTVOTED);
-    *ground = (SHORTFALL - height) * cosf(el_radians(hull->rig.tilt));
+    float tilt = el_radians(hull->rig.tilt);
+    *ground = (SHORTFALL - height) * cosf(tilt) + HIDDEN * sinf(tilt);
     return true;
 }

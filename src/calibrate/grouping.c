@@ -15,7 +15,7 @@ typedef struct Member {
 
 typedef struct Fitting {
     const ElEvidence *evidence;
-    ElPose *poses;
+    ElPoseFit *poses;
     bool either_way;
 } Fitting;
 
@@ -26,7 +26,7 @@ typedef struct Scan {
 
 static bool fit_pose(void *context, int index, ElError *error) {
     const Fitting *fitting = context;
-    ElPose *pose = &fitting->poses[index];
+    ElPoseFit *pose = &fitting->poses[index];
     el_pose_examine(fitting->evidence->outlines, fitting->evidence->options->without, pose);
     return !el_pose_can_be_tried(pose) ||
            el_camera_fit_pose(fitting->evidence->outlines, fitting->either_way, pose, error);
@@ -49,7 +49,7 @@ static int compare_members(const void *first, const void *second) {
     return a->pose != b->pose ? (a->pose > b->pose) - (a->pose < b->pose) : a->frame - b->frame;
 }
 
-static bool add_member(const ElEvidence *evidence, int frame, ElPose *pose, ElError *error) {
+static bool add_member(const ElEvidence *evidence, int frame, ElPoseFit *pose, ElError *error) {
     ElSet *set = &pose->set;
     bool ruled = is_ruled_to_carve(evidence, frame);
     if (set->count == EL_MAX_DIRECTIONS) {
@@ -96,9 +96,9 @@ static bool take_declared(const ElEvidence *evidence, ElPoses *poses, ElError *e
 
 /* Runs, where the file declares nothing */
 
-static ElPose run_at(const ElEvidence *evidence, int start) {
+static ElPoseFit run_at(const ElEvidence *evidence, int start) {
     int length = evidence->sprite->run_length;
-    ElPose pose = {.set.count = length, .ruled = is_ruled_to_carve(evidence, start)};
+    ElPoseFit pose = {.set.count = length, .ruled = is_ruled_to_carve(evidence, start)};
     for (int d = 0; d < length; d++) {
         pose.set.frames[d] = start + d;
         pose.set.headings[d] = 180 * (float)d / (float)(length - 1);
@@ -136,7 +136,7 @@ static bool rate_run(void *context, int start, ElError *error) {
     if (!is_open(scan->evidence, start) || !ends_match(scan->evidence, start)) {
         return true;
     }
-    ElPose pose = run_at(scan->evidence, start);
+    ElPoseFit pose = run_at(scan->evidence, start);
     if (!fit_pose(&(Fitting){scan->evidence, &pose, false}, 0, error)) {
         return false;
     }
@@ -205,7 +205,7 @@ static bool find_runs(const ElEvidence *evidence, ElPoses *poses, ElError *error
 /* Each pose votes by the sign of its tilt, with more weight the better it fits. */
 static bool turn_backwards(const ElPoses *poses) {
     double forwards = 0;
-    for (const ElPose *pose = poses->items; pose < poses->items + poses->count; pose++) {
+    for (const ElPoseFit *pose = poses->items; pose < poses->items + poses->count; pose++) {
         if (!pose->motionless && pose->misfit <= el_pose_tolerance(pose) &&
             fabs(pose->rig.tilt) >= EL_MIN_TILT / 2) {
             forwards += copysign(1 / (pose->misfit + EL_GAP_NOISE), pose->rig.tilt);
@@ -214,7 +214,7 @@ static bool turn_backwards(const ElPoses *poses) {
     return forwards < 0;
 }
 
-static void reverse(ElPose *pose) {
+static void reverse(ElPoseFit *pose) {
     float first = pose->set.headings[0];
     for (int d = 0; d < pose->set.count; d++) {
         float heading = 2 * first - pose->set.headings[d];

@@ -7,7 +7,7 @@
 
 typedef struct ElPoses {
     int count;
-    ElPose *items;
+    ElPoseFit *items;
     bool reversed; /* the sprite's headings proved to run the other way round, and these are corrected */
 } ElPoses;
 

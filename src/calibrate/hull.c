@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Alphas. Under a half, or a thin part would be lost to any one view's noise, which hard edges have more of.
@@ -18,9 +19,15 @@ enum {
 
 typedef struct Reading {
     const ElSprite *sprite;
-    const ElPose *pose;
+    const ElPoseFit *pose;
     ElHull *hull;
 } Reading;
+
+typedef struct Casting {
+    const ElHull *hull;
+    int rays_a_view;
+    atomic_int rays, hits;
+} Casting;
 
 /* A ray as another view sees it. */
 typedef struct Track {
@@ -39,7 +46,7 @@ static bool read_view(void *context, int view, ElError *error) {
     return el_silhouette_read(reading->sprite, el_view_frame(reading->pose, view), &into->silhouette, error);
 }
 
-bool el_hull_read(const ElSprite *sprite, const ElPose *pose, ElRig rig, ElHull *hull, ElError *error) {
+bool el_hull_read(const ElSprite *sprite, const ElPoseFit *pose, ElRig rig, ElHull *hull, ElError *error) {
     *hull = (ElHull){.bound = sprite->hard_edged ? HARD_BOUND : SOFT_BOUND, .count = pose->view_count};
     bool ok = el_parallel_for(hull->count, read_view, &(Reading){sprite, pose, hull}, error);
     el_hull_aim(hull, rig);
@@ -116,20 +123,26 @@ float el_hull_entry(const ElHull *hull, int view, float column, float row, float
     return NAN;
 }
 
-double el_hull_iou(const ElHull *hull, int ray_count) {
+static bool cast_view(void *context, int view, ElError *error) {
+    (void)error;
+    Casting *casting = context;
+    const ElHull *hull = casting->hull;
     int rays = 0;
     int hits = 0;
-    int rays_a_view = ray_count / hull->count + 1;
-    for (int view = 0; view < hull->count; view++) {
-        ElScatter scatter = el_scatter(&hull->views[view].silhouette);
-        for (int cast = 0; cast < rays_a_view && el_scatter_next(&scatter);) {
-            if (scatter.value >= EL_HALF_COVERED) {
-                hits +=
-                    !isnan(el_hull_entry(hull, view, (float)scatter.column, (float)scatter.row, hull->bound));
-                cast++;
-                rays++;
-            }
+    ElScatter at = el_scatter(&hull->views[view].silhouette);
+    while (rays < casting->rays_a_view && el_scatter_next(&at)) {
+        if (at.value >= EL_HALF_COVERED) {
+            hits += !isnan(el_hull_entry(hull, view, (float)at.column, (float)at.row, hull->bound));
+            rays++;
         }
     }
-    return rays > 0 ? (double)hits / rays : 0;
+    casting->rays += rays;
+    casting->hits += hits;
+    return true;
+}
+
+double el_hull_iou(const ElHull *hull, int ray_count) {
+    Casting casting = {.hull = hull, .rays_a_view = ray_count / hull->count + 1};
+    el_parallel_for(hull->count, cast_view, &casting, &(ElError){0}); /* no task fails */
+    return casting.rays > 0 ? (double)casting.hits / casting.rays : 0;
 }

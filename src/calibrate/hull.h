@@ -21,7 +21,7 @@ typedef struct ElHull {
 } ElHull;
 
 /* Decodes the pose's views. Free the hull with el_hull_free, after a failure too. */
-bool el_hull_read(const ElSprite *sprite, const ElPose *pose, ElRig rig, ElHull *hull, ElError *error);
+bool el_hull_read(const ElSprite *sprite, const ElPoseFit *pose, ElRig rig, ElHull *hull, ElError *error);
 void el_hull_aim(ElHull *hull, ElRig rig);
 void el_hull_free(ElHull *hull);
 

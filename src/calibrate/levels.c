@@ -12,7 +12,7 @@ enum {
 
 static const double STRAY_SHARE = 0.002; /* of the texels, at either end, that may be noise */
 static const double LEAST_VARIED = 0.05; /* share of a frame that normals must differ from its corner on */
-static const double PILE_UP = 1.8;       /* times as many texels as on the shoulder make a plateau */
+static const double PILE_UP = 2.7;       /* times as many texels as on the shoulder make a plateau */
 static const double ROLL_OFF = 0.25;     /* share of the range that the softest known clip bends */
 
 bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouette, ElRaster *levels,
@@ -30,7 +30,7 @@ bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouett
     int end = width * (levels->height - 1);
     for (int i = width; i < end; i++) {
         int beside = el_min(el_min(alpha[i - 1], alpha[i + 1]), el_min(alpha[i - width], alpha[i + width]));
-        level[i] = (alpha[i] >= EL_OPAQUE) & (beside >= EL_HALF_COVERED) ? level[i] : 0;
+        level[i] = alpha[i] >= EL_OPAQUE && beside >= EL_HALF_COVERED ? level[i] : 0;
     }
     return true;
 }

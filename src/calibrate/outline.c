@@ -39,7 +39,7 @@ static int drop_flattest(Corner *corners, int count) {
     return count - 1;
 }
 
-static void trace_arc(const ElRaster *silhouette, ElSide side, ElArc *arc) {
+static void trace_arc(const ElRaster *silhouette, ElEdge side, ElArc *arc) {
     bool vertical = side == EL_TOP || side == EL_BOTTOM;
     Corner chain[EL_MAX_FRAME_SIDE];
     int count = 0;
@@ -123,7 +123,7 @@ static bool trace_frame(void *context, int frame, ElError *error) {
               el_raster_from_alpha(tracing->sprite, &picture, EL_DIFFUSE, &silhouette, error);
     if (ok) {
         count_texels(&silhouette, outline);
-        for (ElSide side = 0; side < EL_SIDE_COUNT; side++) {
+        for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
             trace_arc(&silhouette, side, &outline->arcs[side]);
         }
         ok = frame == 0 || find_repeat(tracing->sprite, frame, &picture, outline, error);
@@ -144,8 +144,8 @@ ElOutline *el_outlines_trace(const ElSprite *sprite, ElError *error) {
 
 float el_outline_reach(const ElOutline *outline, float right, float down) {
     bool vertical = fabsf(down) >= fabsf(right);
-    ElSide upright_side = down < 0 ? EL_TOP : EL_BOTTOM;
-    ElSide level_side = right < 0 ? EL_LEFT : EL_RIGHT;
+    ElEdge upright_side = down < 0 ? EL_TOP : EL_BOTTOM;
+    ElEdge level_side = right < 0 ? EL_LEFT : EL_RIGHT;
     const ElArc *arc = &outline->arcs[vertical ? upright_side : level_side];
     float along = vertical ? right : down;
     float outward = fabsf(vertical ? down : right);

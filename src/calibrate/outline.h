@@ -17,7 +17,7 @@ typedef struct ElArc {
 typedef struct ElOutline {
     int visible, covered, opaque; /* texels; the arcs mean nothing unless some are covered */
     bool repeats;                 /* the frame shows the same picture as the one before it */
-    ElArc arcs[EL_SIDE_COUNT];
+    ElArc arcs[EL_EDGE_COUNT];
 } ElOutline;
 
 /* An outline for each frame. Release them with free. */

@@ -137,7 +137,7 @@ static int height_of(const ElSet *set) {
 static bool draw_pose(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int top,
                       ElImage *image, ElError *error) {
     bool best = top == POSES_TOP;
-    ElPose pose = {.set = *set};
+    ElPoseFit pose = {.set = *set};
     el_pose_choose_views(0, &pose);
     ElHull hull;
     Panel panel = {.image = image, .hull = &hull, .top = top + LINE};

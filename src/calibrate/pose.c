@@ -2,6 +2,11 @@
 
 #include "core/vector.h"
 
+enum {
+    BEARINGS = 8
+}; /* in which an outline is watched for motion */
+
+static const float TURNING_GAIN = 2; /* times its misfit that a turning outline moves, on average, at least */
 static const float MISFIT_SLACK = 0.5F;     /* texels: what hard edges and lost hairs do to any outline */
 static const float MISFIT_SHARE = 0.03F;    /* of a pose's size: what glows and retouching add */
 static const float SOLID_SHARE = 0.2F;      /* of the visible texels that are opaque, at least, in a solid */
@@ -26,18 +31,26 @@ static void find_repeats(const ElOutline *outlines, ElSet *set) {
     }
 }
 
-static bool outlines_match(const ElOutline *a, const ElOutline *b) {
-    for (int degrees = 0; degrees < 360; degrees += 45) {
-        float right = cosf(el_radians(degrees));
-        float down = sinf(el_radians(degrees));
-        if (fabsf(el_outline_reach(a, right, down) - el_outline_reach(b, right, down)) > STIR) {
-            return false;
+/* An animated building has an outline that moves, but no further than it misses being a turntable's. */
+bool el_pose_is_motionless(const ElOutline *outlines, const ElPoseFit *pose) {
+    float most = 0;
+    float sum = 0;
+    for (int bearing = 0; bearing < BEARINGS; bearing++) {
+        float right = cosf(el_radians(360.0 * bearing / BEARINGS));
+        float down = sinf(el_radians(360.0 * bearing / BEARINGS));
+        float first = el_outline_reach(&outlines[el_view_frame(pose, 0)], right, down);
+        for (int view = 1; view < pose->view_count; view++) {
+            float moved = fabsf(el_outline_reach(&outlines[el_view_frame(pose, view)], right, down) - first);
+            most = el_maxf(most, moved);
+            sum += moved;
         }
     }
-    return true;
+    float mean = sum / (float)(BEARINGS * (pose->view_count - 1));
+    return most <= STIR ||
+           (pose->misfit <= el_pose_tolerance(pose) && mean < TURNING_GAIN * (pose->misfit - EL_GAP_NOISE));
 }
 
-void el_pose_choose_views(uint64_t without, ElPose *pose) {
+void el_pose_choose_views(uint64_t without, ElPoseFit *pose) {
     pose->view_count = 0;
     for (int d = 0; d < pose->set.count; d++) {
         if (!((pose->set.repeats | without) >> d & 1)) {
@@ -46,19 +59,17 @@ void el_pose_choose_views(uint64_t without, ElPose *pose) {
     }
 }
 
-void el_pose_examine(const ElOutline *outlines, uint64_t without, ElPose *pose) {
+void el_pose_examine(const ElOutline *outlines, uint64_t without, ElPoseFit *pose) {
     find_repeats(outlines, &pose->set);
     el_pose_choose_views(without, pose);
     float visible = 0;
     float covered = 0;
     float opaque = 0;
-    pose->motionless = true;
     for (int view = 0; view < pose->view_count; view++) {
         const ElOutline *outline = &outlines[el_view_frame(pose, view)];
         visible += (float)outline->visible;
         covered += (float)outline->covered;
         opaque += (float)outline->opaque;
-        pose->motionless = pose->motionless && outlines_match(outline, &outlines[el_view_frame(pose, 0)]);
     }
     pose->size = sqrtf(covered / (float)el_max(pose->view_count, 1));
     pose->translucent = opaque < SOLID_SHARE * visible;
@@ -71,17 +82,17 @@ void el_pose_examine(const ElOutline *outlines, uint64_t without, ElPose *pose) 
     }
 }
 
-float el_pose_tolerance(const ElPose *pose) {
+float el_pose_tolerance(const ElPoseFit *pose) {
     return MISFIT_SLACK + MISFIT_SHARE * pose->size;
 }
 
-static float unfitness(const ElPose *pose) {
+static float unfitness(const ElPoseFit *pose) {
     return pose->misfit + (pose->motionless ? MOTIONLESS_DOUBT : EL_GAP_NOISE);
 }
 
-int el_poses_rank(const ElPose *poses, int count, int most, const ElPose **best) {
+int el_poses_rank(const ElPoseFit *poses, int count, int most, const ElPoseFit **best) {
     int listed = 0;
-    for (const ElPose *pose = poses; pose < poses + count; pose++) {
+    for (const ElPoseFit *pose = poses; pose < poses + count; pose++) {
         if (!el_pose_can_be_tried(pose) || (listed == most && unfitness(pose) >= unfitness(best[most - 1]))) {
             continue;
         }

@@ -13,14 +13,14 @@ static bool read_levels(void *context, int view, ElError *error) {
                           &study->hull.views[view].silhouette, &study->levels[view], error);
 }
 
-static bool read_studies(const ElSprite *sprite, const ElPose *poses, int count, ElRig rig, ElProbes *probes,
-                         ElError *error) {
+static bool read_studies(const ElSprite *sprite, const ElPoseFit *poses, int count, ElRig rig,
+                         ElProbes *probes, ElError *error) {
     ElLevelCounts counts = {0};
     float texels = 0;
-    const ElPose *best[EL_MOST_STUDIES];
+    const ElPoseFit *best[EL_MOST_STUDIES];
     int best_count = el_poses_rank(poses, count, EL_MOST_STUDIES, best);
     while (probes->study_count < best_count && texels < ENOUGH_TEXELS) {
-        const ElPose *pose = best[probes->study_count];
+        const ElPoseFit *pose = best[probes->study_count];
         ElStudy *study = &probes->studies[probes->study_count++];
         study->sprite = sprite;
         study->pose = pose;
@@ -62,7 +62,7 @@ static void add_probes(const ElStudy *study, int view, int wanted, ElProbes *pro
     int partner_count = list_partners(study, view, partners);
     ElScatter at = el_scatter(levels);
     for (int added = 0; added < wanted && partner_count > 0 && el_scatter_next(&at);) {
-        if (at.value == 0 || at.value >= probes->clipping.linear_below) {
+        if (at.value == 0 || (probes->clipping.piles_up && at.value >= probes->clipping.linear_below)) {
             continue;
         }
         if (probes->count % EL_PROBES_A_RAY == 0) {
@@ -80,7 +80,7 @@ static void add_probes(const ElStudy *study, int view, int wanted, ElProbes *pro
     }
 }
 
-ElProbes *el_probes_spread(const ElSprite *sprite, const ElPose *poses, int count, ElRig rig,
+ElProbes *el_probes_spread(const ElSprite *sprite, const ElPoseFit *poses, int count, ElRig rig,
                            ElError *error) {
     ElProbes *probes = el_allocate(1, sizeof *probes, error);
     if (!probes || !read_studies(sprite, poses, count, rig, probes, error)) {

@@ -21,7 +21,7 @@ typedef struct ElProbe {
 /* A pose with its depth decoded. */
 typedef struct ElStudy {
     const ElSprite *sprite;
-    const ElPose *pose;
+    const ElPoseFit *pose;
     ElHull hull;
     ElRaster levels[EL_MAX_DIRECTIONS];
 } ElStudy;
@@ -29,7 +29,7 @@ typedef struct ElStudy {
 typedef struct ElProbes {
     int study_count;
     ElStudy studies[EL_MOST_STUDIES];
-    ElClipping clipping; /* no probe starts from a level that it may have harmed */
+    ElClipping clipping; /* where it is plain, no probe starts from a level that it may have harmed */
     int count;
     ElProbe items[EL_MOST_PROBES];
     /* For a few of the probes: the level, and the distance at which the ray enters the hull. */
@@ -39,7 +39,8 @@ typedef struct ElProbes {
 
 /* Spreads probes over the poses that fit best. The sprite must have a depth layer.
  * Free them with el_probes_free. */
-ElProbes *el_probes_spread(const ElSprite *sprite, const ElPose *poses, int count, ElRig rig, ElError *error);
+ElProbes *el_probes_spread(const ElSprite *sprite, const ElPoseFit *poses, int count, ElRig rig,
+                           ElError *error);
 void el_probes_free(ElProbes *probes);
 
 #endif

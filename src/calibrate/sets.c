@@ -11,7 +11,7 @@
 static const double LEAST_RELIEF = 0.25; /* share of the covered texels that must have depth */
 
 typedef struct Place {
-    const ElPose *pose; /* NULL for a single frame */
+    const ElPoseFit *pose; /* NULL for a single frame */
     int direction;
     ElTreatment treatment;
     int set; /* where the frame went */
@@ -137,7 +137,7 @@ bool el_sets_make(const ElEvidence *evidence, const ElPoses *poses, ElSurvey *su
         return false;
     }
     for (int i = 0; i < poses->count; i++) {
-        const ElPose *pose = &poses->items[i];
+        const ElPoseFit *pose = &poses->items[i];
         for (int d = 0; d < pose->set.count; d++) {
             sorting.places[pose->set.frames[d]] = (Place){.pose = pose, .direction = d};
         }

@@ -39,7 +39,7 @@ bool el_silhouette_read(const ElSprite *sprite, int frame, ElRaster *silhouette,
     return ok;
 }
 
-float el_silhouette_edge(const ElRaster *silhouette, ElSide side, int line) {
+float el_silhouette_edge(const ElRaster *silhouette, ElEdge side, int line) {
     bool vertical = side == EL_TOP || side == EL_BOTTOM;
     int length = vertical ? silhouette->height : silhouette->width;
     ptrdiff_t stride = vertical ? silhouette->width : 1;

@@ -24,13 +24,13 @@ typedef struct ElScatter {
     uint8_t value;
 } ElScatter;
 
-typedef enum ElSide {
+typedef enum ElEdge {
     EL_TOP,
     EL_BOTTOM,
     EL_LEFT,
     EL_RIGHT,
-    EL_SIDE_COUNT
-} ElSide;
+    EL_EDGE_COUNT
+} ElEdge;
 
 /* Copies out the alpha of one of a frame's layers. Free the raster's values. */
 bool el_raster_from_alpha(const ElSprite *sprite, const ElPicture *picture, ElLayer layer, ElRaster *raster,
@@ -41,7 +41,7 @@ bool el_silhouette_read(const ElSprite *sprite, int frame, ElRaster *silhouette,
 
 /* Comes in from one side along a column or row, and gives the place, across that side, at which the coverage
  * reaches a half. NAN if it never does. */
-float el_silhouette_edge(const ElRaster *silhouette, ElSide side, int line);
+float el_silhouette_edge(const ElRaster *silhouette, ElEdge side, int line);
 
 ElScatter el_scatter(const ElRaster *raster);
 

@@ -38,7 +38,7 @@ typedef struct Matches {
 
 typedef struct Matching {
     const ElSprite *sprite;
-    const ElPose *pose;
+    const ElPoseFit *pose;
     ElRig rig;
     ElContour contours[EL_MAX_DIRECTIONS];
     ElViewPair pairs[EL_MOST_PAIRS];
@@ -129,7 +129,7 @@ static bool trace_view(void *context, int view, ElError *error) {
     return ok;
 }
 
-static bool match_pose(const ElSprite *sprite, const ElPose *pose, ElRig rig, Matches *matches,
+static bool match_pose(const ElSprite *sprite, const ElPoseFit *pose, ElRig rig, Matches *matches,
                        ElError *error) {
     Matching matching = {.sprite = sprite, .pose = pose, .rig = rig, .matches = matches};
     int pair_count = el_pairs_list(pose, EL_MOST_PAIRS, matching.pairs);
@@ -158,10 +158,10 @@ static void solve(const Matches *matches, int count, const bool open[EL_UNKNOWNS
     }
 }
 
-bool el_tips_refine(const ElSprite *sprite, const ElPose *poses, int count, ElRig given, ElRig *rig,
+bool el_tips_refine(const ElSprite *sprite, const ElPoseFit *poses, int count, ElRig given, ElRig *rig,
                     ElError *error) {
     bool open[EL_UNKNOWNS] = {[TILT] = isnan(given.tilt), [AXIS] = isnan(given.axis)};
-    const ElPose *best[MOST_POSES];
+    const ElPoseFit *best[MOST_POSES];
     int best_count = el_poses_rank(poses, count, MOST_POSES, best);
     Matches *matches = el_allocate((size_t)best_count * EL_MOST_PAIRS, sizeof *matches, error);
     bool ok = matches != NULL;

@@ -5,7 +5,7 @@
 #include "calibrate/pose.h"
 
 /* Improves those fields of a nearly right `rig` that are NAN in `given`. */
-bool el_tips_refine(const ElSprite *sprite, const ElPose *poses, int count, ElRig given, ElRig *rig,
+bool el_tips_refine(const ElSprite *sprite, const ElPoseFit *poses, int count, ElRig given, ElRig *rig,
                     ElError *error);
 
 #endif

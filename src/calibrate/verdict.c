@@ -6,26 +6,26 @@
 #include "core/parallel.h"
 
 enum {
-    RAY_COUNT = 1500
-}; /* a pose: gives its IoU to about 0.005 */
+    RAY_COUNT = 1000
+}; /* a pose: gives its IoU to 0.01 or better */
 
 static const double LEAST_IOU = 0.9; /* below it, carving takes whole limbs away */
 static const double LEAST_ROUND_IOU =
     0.985; /* with an outline that never changes, only roundness explains it */
+static const float MOST_ROUND_MISFIT = 0.6F;      /* texels: what hard edges do, but no moving part */
 static const double LEAST_ROUND_AGREEMENT = 0.85; /* of its depth with itself, turned: nothing gets hidden */
 static const double TILT_SLACK = 3; /* degrees by which one pose's own tilt may leave the range */
 
 typedef struct Trial {
     const ElEvidence *evidence;
     ElRig rig, natural;
-    ElPose *poses;
+    ElPoseFit *poses;
 } Trial;
 
 /* Writes the reason either way. */
-static bool fits(ElPose *pose, double iou, float misfit) {
-    bool agree = misfit <= el_pose_tolerance(pose);
+static bool fits(ElPoseFit *pose, double iou, float misfit) {
     if (pose->motionless) {
-        bool round = agree && iou >= LEAST_ROUND_IOU;
+        bool round = misfit <= MOST_ROUND_MISFIT && iou >= LEAST_ROUND_IOU;
         EL_EXPLAIN(pose, "%s", round ? "round: it looks alike from all sides" : "does not turn");
         return round;
     }
@@ -39,7 +39,7 @@ static bool fits(ElPose *pose, double iou, float misfit) {
                    lround(pose->rig.tilt));
         return false;
     }
-    if (!agree || iou < LEAST_IOU) {
+    if (misfit > el_pose_tolerance(pose) || iou < LEAST_IOU) {
         EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", iou, misfit);
         return false;
     }
@@ -51,7 +51,7 @@ static bool fits(ElPose *pose, double iou, float misfit) {
     return true;
 }
 
-static bool turns(const Trial *trial, ElHull *hull, ElPose *pose) {
+static bool turns(const Trial *trial, ElHull *hull, ElPoseFit *pose) {
     const ElOutline *outlines = trial->evidence->outlines;
     pose->set.iou = el_hull_iou(hull, RAY_COUNT);
     if (pose->ruled) {
@@ -73,7 +73,7 @@ static bool turns(const Trial *trial, ElHull *hull, ElPose *pose) {
 }
 
 /* A pyramid that never turns has the outline of a cone that does. Only depth can tell them apart. */
-static bool check_roundness(const Trial *trial, ElPose *pose, ElError *error) {
+static bool check_roundness(const Trial *trial, ElPoseFit *pose, ElError *error) {
     const ElSprite *sprite = trial->evidence->sprite;
     ElDepthFit fit = {.calibration = el_survey_defaults().given, .tilt_open = true};
     fit.calibration.tilt = trial->natural.tilt;
@@ -88,7 +88,7 @@ static bool check_roundness(const Trial *trial, ElPose *pose, ElError *error) {
 
 static bool judge_pose(void *context, int index, ElError *error) {
     const Trial *trial = context;
-    ElPose *pose = &trial->poses[index];
+    ElPoseFit *pose = &trial->poses[index];
     if (!el_pose_can_be_tried(pose)) {
         return true;
     }
