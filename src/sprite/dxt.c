@@ -177,17 +177,44 @@ void el_dxt_encode_colour(const ElPixel *texels, bool thorough, uint8_t *half) {
     stb_compress_dxt_block(half, (const uint8_t *)aligned, 0, thorough ? STB_DXT_HIGHQUAL : STB_DXT_NORMAL);
 }
 
+static inline uint8_t clamped_level(float level) {
+    level = level < 0 ? 0 : level;
+    return (uint8_t)(level > UINT8_MAX ? UINT8_MAX : level + 0.5F);
+}
+
+/* The ends of the least-squares line through the levels at their steps, which run from 0 to 3. */
+static inline Range fitted_ends(const uint8_t *levels, const int *steps, Range range) {
+    int step_sum = 0;
+    int level_sum = 0;
+    int square_sum = 0;
+    int product_sum = 0;
+    for (int i = 0; i < EL_BLOCK_TEXELS; i++) {
+        step_sum += steps[i];
+        level_sum += levels[i];
+        square_sum += (int16_t)steps[i] * (int16_t)steps[i];
+        product_sum += (int16_t)steps[i] * (int16_t)levels[i];
+    }
+    int spread = EL_BLOCK_TEXELS * square_sum - step_sum * step_sum;
+    if (spread == 0) {
+        return range;
+    }
+    float slope = (float)(EL_BLOCK_TEXELS * product_sum - step_sum * level_sum) / (float)spread;
+    float start = ((float)level_sum - slope * (float)step_sum) / EL_BLOCK_TEXELS;
+    return (Range){clamped_level(start), clamped_level(start + 3 * slope)};
+}
+
 static inline void encode_channel(const uint8_t *levels, int bits, int shift, uint8_t *half) {
     Range range = range_of(levels);
     int top = (1 << bits) - 1;
-    int inset = (range.high - range.low) / 12; /* few texels lie at the ends, so ends drawn in serve more */
-    int low = ((range.low + inset) * top + UINT8_MAX / 2) / UINT8_MAX;
-    int high = ((range.high - inset) * top + UINT8_MAX / 2) / UINT8_MAX;
+    int steps[EL_BLOCK_TEXELS];
+    nearest_steps(levels, range.low, range.high, 3, steps);
+    Range ends = fitted_ends(levels, steps, range);
+    int low = (ends.low * top + UINT8_MAX / 2) / UINT8_MAX;
+    int high = (ends.high * top + UINT8_MAX / 2) / UINT8_MAX;
     if (low == high) { /* the steps between two neighbouring ends are finer than the ends are */
         low = range.low * top / UINT8_MAX;
         high = (range.high * top + UINT8_MAX - 1) / UINT8_MAX;
     }
-    int steps[EL_BLOCK_TEXELS];
     nearest_steps(levels, widened((uint32_t)low, bits), widened((uint32_t)high, bits), 3, steps);
     uint32_t picks = 0;
     for (int i = 0; i < EL_BLOCK_TEXELS; i++) {

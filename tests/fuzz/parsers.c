@@ -101,8 +101,9 @@ static bool cut_sample(bool parsed, ElSheet *sheet, ElError *error) {
             cut->files[plane] = cut->files[plane] ? "grid.png" : NULL;
         }
     }
+    const char *output = sheet->count % 2 ? "out.anim" : "out.png";
     bool ok =
-        parsed && rewrite(el_sheet_read(sheet, false, error), sheet->count % 2 ? "out.anim" : "out.png");
+        parsed && (sheet->count > MOST_REWRITTEN || rewrite(el_sheet_read(sheet, false, error), output));
     el_sheet_free(sheet);
     return ok;
 }
