@@ -42,7 +42,12 @@ static bool is_small(const ElSprite *sprite) {
 /* Whatever is read and can be written must read back. Takes the sprite, which may be NULL. */
 static bool rewrite(ElSprite *sprite, const char *path) {
     ElError refusal = {0};
-    remove(path);
+    ElPaths earlier = {0};
+    el_sprite_outputs(EL_ALL_LAYERS, path, NULL, &earlier, &refusal);
+    for (int i = 0; i < earlier.count; i++) {
+        remove(earlier.items[i]); /* some file systems flush a file that replaces another, which is slow */
+    }
+    el_paths_free(&earlier);
     if (sprite && is_small(sprite) && el_sprite_write(sprite, path, NULL, &refusal)) {
         ElError error = {0};
         ElSprite *again = el_sprite_read(path, &(ElReadOptions){.palette = "unit.pal"}, &error);
