@@ -11,7 +11,7 @@ static const float SOFT_BOUND = 112;
 static const float HARD_BOUND = 64;
 
 static const float STRIDE = 0.7F;    /* texels along a ray: too short to pass through a limb */
-static const float MARGIN = 0.01F;   /* texels that keep rounding from carrying a sample off its raster */
+static const float MARGIN = 0.1F;    /* texels that keep rounding from carrying a sample off its raster */
 static const float FARTHEST = 65536; /* texels: beyond any box */
 enum {
     HALVINGS = 3
