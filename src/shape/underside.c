@@ -154,7 +154,8 @@ static bool allocate(Closing *closing, ElPool *pool, ElError *error) {
         el_pool_allocate(pool, (size_t)closing->surface->count + EL_MAP_SLACK, sizeof(float), error);
     grid->seen = el_pool_allocate(pool, nodes, 1, error);
     return closing->point_seen && closing->seen_sums && closing->point_counts && closing->ray_sums &&
-           closing->ray_ends && grid->inside && grid->seen;
+           closing->ray_ends && grid->inside && grid->seen && grid->hold && closing->hold_sums &&
+           closing->point_hold;
 }
 
 bool el_close_undersides(ElSolid *solid, const ElSurface *surface, const ElViews *views, ElError *error) {
