@@ -72,6 +72,7 @@ static void bridge_steps(const Lifting *lifting, float longest) {
 /* The first and last y of a texel's stretch of ray, with room for the distances about it. */
 static void ray_extent(const Lifting *lifting, int at, int *first, int *last) {
     const ElView *view = lifting->view;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a view that has texel `at` has rows */
     float start = ((float)(at % view->height) - view->row) * view->axes.down.y;
     float back = el_minf(lifting->back[at], el_ground_distance(view, at % view->height));
     *first = (int)floorf(start + view->depth[at] * view->axes.away.y - EL_SPAN_MARGIN);

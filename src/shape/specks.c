@@ -31,7 +31,7 @@ static int root_of(Run *runs, int run) {
 }
 
 static bool add_column(Runs *all, const uint8_t *cells, ElSpan span, ElError *error) {
-    if (all->count + span.end - span.first >= all->room) {
+    if (!all->runs || all->count + span.end - span.first >= all->room) {
         all->room = 2 * (all->count + span.end - span.first) + 1;
         Run *larger = el_reallocate(all->runs, (size_t)all->room, sizeof *larger, error);
         if (!larger) {

@@ -30,7 +30,7 @@ static ElVector surface_near(const ElSolid *solid, const uint8_t *cell, ElVector
 
 static bool search_column(const ElSolid *solid, int x, int y, Slice *slice, ElError *error) {
     ElSpan span = solid->spans[el_column_index(solid, x, y)];
-    if (slice->count + span.end - span.first > slice->room) {
+    if (!slice->points || slice->count + span.end - span.first > slice->room) {
         slice->room = 2 * slice->room + 4 * solid->size_z;
         ElVector *larger = el_reallocate(slice->points, (size_t)slice->room, sizeof *larger, error);
         if (!larger) {
