@@ -12,7 +12,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(eyelevel_shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
   set(archive_objects "${PROJECT_BINARY_DIR}/eyelevel.o")
   add_custom_command(OUTPUT "${archive_objects}" DEPENDS ${library_objects} COMMAND_EXPAND_LISTS VERBATIM
-    COMMAND "${CMAKE_LINKER}" -r $<$<C_COMPILER_ID:GNU>:-d> -o "${archive_objects}" ${library_objects}
+    COMMAND "${CMAKE_LINKER}" -r $<$<STREQUAL:${CMAKE_C_COMPILER_ID},GNU>:-d> -o "${archive_objects}" ${library_objects}
     COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --wildcard --localize-symbol=.gomp_* "${archive_objects}"
     COMMENT "Hiding the static library's internals")
 endif()
