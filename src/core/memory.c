@@ -32,6 +32,7 @@ void *el_pool_allocate(ElPool *pool, size_t count, size_t size, ElError *error) 
     struct ElPoolBlock *block =
         checked(fits(count, size) ? calloc(sizeof *block + count * size, 1) : NULL, error);
     if (!block) {
+        pool->failed = true;
         return NULL;
     }
     block->older = pool->newest;

@@ -15,6 +15,7 @@ void *el_reallocate(void *block, size_t count, size_t size, ElError *error);
 /* Allocations that are released together. Start it zeroed; one thread uses it at a time. */
 typedef struct ElPool {
     struct ElPoolBlock *newest;
+    bool failed; /* some allocation did, so a run of them needs one check at its end */
 } ElPool;
 
 /* Zeroed room that lives until el_pool_free, or NULL and an error. */

@@ -62,6 +62,11 @@ static inline Floats v_sqrt(Floats value) {
     return _mm256_sqrt_ps(value);
 }
 
+/* Lane n takes lane `lanes[n]` of the value. */
+static inline Floats v_pick(Floats value, Ints lanes) {
+    return _mm256_permutevar8x32_ps(value, (__m256i)lanes);
+}
+
 /* Bit n is set if lane n is. */
 static inline unsigned v_lane_bits(Ints mask) {
     return (unsigned)_mm256_movemask_ps((Floats)mask);
@@ -88,6 +93,11 @@ static inline Floats v_byte_differences(Ints words, uint32_t other) {
 }
 
 #else
+
+static inline Floats v_pick(Floats value, Ints lanes) {
+    return (Floats){value[lanes[0]], value[lanes[1]], value[lanes[2]], value[lanes[3]],
+                    value[lanes[4]], value[lanes[5]], value[lanes[6]], value[lanes[7]]};
+}
 
 static inline Floats v_byte_differences(Ints words, uint32_t other) {
     Floats sum = v_all(0);

@@ -5,11 +5,11 @@
 
 static const float SAME_CAMERA = 6.0F;
 static const float TURN_SOFT = 0.3F;
-static const float TURN_POWER = 0.8F;
+static const float TURN_POWER = 1.0F;
 static const float HIDDEN_LO = 1.5F;
 static const float HIDDEN_HI = 3.6F;
 static const float HIDDEN_SLOPE = 1.0F;
-static const float GRAZE_LO = -0.05F;
+static const float GRAZE_LO = -0.1F;
 static const float GRAZE_HI = 1.0F;
 static const float EDGE_LO = 0.3F;
 static const float EDGE_HI = -0.6F;
@@ -19,6 +19,8 @@ static const float CONF_HI = 0.105F;
 static const float NORMAL_REACH = 0.4F;
 static const float MINOR = 0.05F;
 static const float GEO_NORMAL = 0.2F;
+static const float GLOW = 1.0F;
+static const float LIKE_CAMERA = 13.0F;
 static const float DIMMEST = 0.6F;
 
 enum {
@@ -32,6 +34,7 @@ typedef struct Painter {
     float favour[EL_MAX_DIRECTIONS]; /* by view */
     float cosines[EL_MAX_DIRECTIONS], sines[EL_MAX_DIRECTIONS], columns[EL_MAX_DIRECTIONS],
         rows[EL_MAX_DIRECTIONS];
+    float benefit[EL_MAX_DIRECTIONS];
     float sameness; /* 0 to 1: how nearly the first view's camera is the one being drawn */
 } Painter;
 
@@ -39,7 +42,7 @@ typedef struct Painter {
 typedef struct Batch {
     Vectors points, normals;          /* the solid's, in the model's space */
     Floats ranked[BLENDED_VIEWS + 1]; /* the heaviest weights, in order */
-    Floats confidence;
+    Floats confidence, glow;
     Sample sums[EL_LANES];
     Vectors painted_normals;
 } Batch;
@@ -66,6 +69,7 @@ static void favour_views(Painter *painter, const ElCamera *camera) {
         float turn = remainderf(views->view[i].heading - camera->heading, 360);
         float apart = turn * turn + rise * rise * TURN_SOFT * TURN_SOFT + 0.01F;
         painter->favour[i] = powf(apart / 1000, -TURN_POWER);
+        painter->benefit[i] = el_ramp(hypotf(turn, rise), LIKE_CAMERA, 0);
         painter->sameness = el_maxf(painter->sameness, el_ramp(hypotf(turn, rise), SAME_CAMERA, 0));
     }
     order_views(painter);
@@ -99,7 +103,7 @@ static inline void rank_views(const Painter *painter, Batch *batch) {
         if (!v_any((painter->favour[i] > ranked[0] * MINOR) | (best < CONF_HI))) {
             break;
         }
-        Floats clarity = v_max(clarity_in(&views->view[i], batch), v_all(place == 0 ? painter->sameness : 0));
+        Floats clarity = v_max(clarity_in(&views->view[i], batch), v_all(painter->benefit[i]));
         best = v_max(best, clarity);
         Floats weight = (Floats)(((Ints)(clarity * painter->favour[i] + 1e-12F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {
@@ -112,11 +116,17 @@ static inline void rank_views(const Painter *painter, Batch *batch) {
     batch->confidence = v_ramp(best, 0, CONF_HI);
 }
 
-static inline Floats light_on(const ElLight *light, Vectors n) {
+static inline float glow_of(Sample sample) {
+    const int first = EL_CHANNEL_EMISSIVE - EL_LANES;
+    return el_maxf(el_maxf(sample.high[first], sample.high[first + 1]), sample.high[first + 2]);
+}
+
+/* What glows makes its own light. */
+static inline Floats light_on(const ElLight *light, Vectors n, Floats glow) {
     const float *terms = light->terms;
     Floats sum = terms[0] + n.x * (terms[1] + n.x * terms[4] + n.y * terms[6] + n.z * terms[7]) +
                  n.y * (terms[2] + n.z * terms[8]) + n.z * (terms[3] + n.z * terms[5]);
-    return v_clamp(sum, DIMMEST, 1 / DIMMEST);
+    return v_lerp(v_clamp(sum, DIMMEST, 1 / DIMMEST), v_all(1), glow * (GLOW / 255));
 }
 
 /* Turns clockwise, seen from above. */
@@ -139,10 +149,12 @@ static inline void add_samples(const Painter *painter, Batch *batch, Ints indice
     Sample samples[EL_LANES];
     Floats right = v_all(0);
     Floats up = v_all(0);
+    Floats glow = v_all(0);
     for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         samples[lane] = filter_patch(&views->view[indices[lane]], (int)column[lane], (int)row[lane], &across,
                                      &down, lane);
+        glow[lane] = glow_of(samples[lane]);
         right[lane] = samples[lane].high[EL_CHANNEL_NORMAL_RIGHT - EL_LANES];
         up[lane] = samples[lane].high[EL_CHANNEL_NORMAL_UP - EL_LANES];
     }
@@ -151,7 +163,8 @@ static inline void add_samples(const Painter *painter, Batch *batch, Ints indice
     Floats toward = v_sqrt(v_max(1 - right * right - up * up, v_all(0)));
     Vectors normals = v_normalise(
         (Vectors){right, up * sine_tilt - toward * cosine_tilt, up * cosine_tilt + toward * sine_tilt});
-    Floats unlit = weights / light_on(&painter->model->light, normals);
+    batch->glow += glow * weights;
+    Floats unlit = weights / light_on(&painter->model->light, normals, glow);
     batch->painted_normals = v_add_scaled(batch->painted_normals, turned(normals, cosine, -sine), weights);
     for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
@@ -232,7 +245,8 @@ void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
         Batch batch;
         paint_batch(&painter, hit_points(canvas, first), &batch);
         Vectors normals = batch.painted_normals;
-        Floats light = light_on(&model->light, turned(normals, v_all(axes->right.x), v_all(axes->right.y)));
+        Floats light =
+            light_on(&model->light, turned(normals, v_all(axes->right.x), v_all(axes->right.y)), batch.glow);
         normals =
             (Vectors){v_dot(normals, axes->right), v_dot(normals, axes->down), v_dot(normals, axes->away)};
         for (int lane = 0; lane < el_min(EL_LANES, canvas->hit_count - first); lane++) {

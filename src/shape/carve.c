@@ -26,11 +26,23 @@ static bool fuse(ElModel *model, ElError *error) {
     return el_parallel_for(model->solid.size_x, fuse_slice, model, error) && find_surface(model, error);
 }
 
+static const float ROUNDS = 2.0F;
+static bool match(ElModel *model, ElError *error) {
+    for (int round = 0; round < (model->views.depth_scale.measured ? 1 : ROUNDS); round++) {
+        if (round)
+            for (int i = 0; i < model->views.count; i++)
+                for (size_t at = 0; at < el_view_area(&model->views.view[i]); at++)
+                    model->views.view[i].trust[at] = 0;
+        if (!el_match_views(&model->views, error) || !fuse(model, error))
+            return false;
+    }
+    return true;
+}
+
 static bool carve(ElModel *model, ElError *error) {
     ElSolid *solid = &model->solid;
     return el_enclose_hull(solid, &model->views, error) && fuse(model, error) &&
-           (!el_views_lack_depth(&model->views) ||
-            (el_match_views(&model->views, error) && fuse(model, error))) &&
+           (!el_views_lack_depth(&model->views) || match(model, error)) &&
            el_close_undersides(solid, &model->surface, &model->views, error) &&
            el_remove_specks(solid, error);
 }

@@ -3,7 +3,7 @@
 #include "shape/sampling.h"
 
 /* Texels given back: the tightest of many noisy silhouettes cuts a little too deep. */
-static const float HULL_SLACK = -0.03F;
+static const float HULL_SLACK = 0.0F;
 static const float DEPTH_SLACK = 0.0F;
 
 /* Texels: however far in front of a depth a cell is, that view's vote counts for no more than this. */
@@ -27,6 +27,8 @@ static const float RAW = 0.0F;
 static const float SQUARE = 1.0F;
 static const float CUBE = 0.0F;
 static const float DEPTH_BIAS = -0.15F;
+static const float DOUBT = 0.35F;
+static const float DOUBT_GAIN = 2.0F;
 typedef struct Column {
     const ElViews *views;
     Plumb plumbs[EL_MAX_DIRECTIONS];
@@ -79,7 +81,8 @@ void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x) {
             Floats cells = LANE_NUMBERS + (float)z;
             Floats distances = v_max(hull_distances(&column, z), cells * solid->cell_height - top.z);
             if (v_any(distances < 1.5F)) {
-                distances = v_max(distances, depth_distances(&column, z));
+                Floats gap = depth_distances(&column, z) - distances;
+                distances += v_min(v_max(gap - DOUBT, v_all(0)) * DOUBT_GAIN, v_max(gap, v_all(0)));
             }
             store_cells(solid, x, y, z, distances);
         }

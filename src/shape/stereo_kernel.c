@@ -5,11 +5,14 @@
 static const float WORST_MATCH = 105.0F;
 static const float BOTH_SIDES = 0.3F;
 static const float RUNG_COST = 0.2F;
+static const float RUNG_FLAT = 0.6F;
+static const float LIT_BASE = 60.0F;
+static const float LIT_GAIN = 0.5F;
 static const float BEND_COST = 8.0F;
 static const float JUMP_COST = 60.0F;
 static const float BEND_FLAT = 1.0F;
 static const float FOLLOW = 1.0F;
-static const float MATCH_TRUST = 1.5F;
+static const float MATCH_TRUST = 1.2F;
 static const float GOOD_MATCH = 0.7F;
 static const float LUMA_GAIN = 1.0F;
 static const float NORMAL_GAIN = 100.0F;
@@ -32,7 +35,8 @@ static uint32_t feature_of(const ElView *view, ElLayerSet layers, int at) {
         texel->channels + (layers & EL_LAYER_BIT(EL_BRIGHT) ? EL_CHANNEL_BRIGHT : EL_CHANNEL_DIFFUSE);
     if (!(layers & EL_LAYER_BIT(EL_NORMAL))) {
         return pack_bytes(colour[0] * COLOUR_GAIN, colour[1] * COLOUR_GAIN, colour[2] * COLOUR_GAIN,
-                          255 * el_ramp(view->outline[at], 1.5F, 0.5F));
+                          LIT_BASE +
+                              LIT_GAIN * (texel->channels[0] + texel->channels[1] + texel->channels[2]) / 3);
     }
     ElVector normal = el_scale(el_unproject(&view->axes, el_texel_normal(texel)), NORMAL_GAIN);
     return pack_bytes(128 + normal.x, 128 + normal.y, 128 + normal.z,

@@ -2,34 +2,44 @@
 
 #include "core/parallel.h"
 
-/* Nodes: the film is smooth, so this many serve a unit of any size. */
-static const float MOST_NODES = 400000;
-static const float LEAST_STEP = 2.0F;
-
-/* The share of directions that lead to seen surface, on the film. Under a half, it sags like a real belly. */
-static const float FILM_SHARE = 0.3F;
-static const float RING0 = 2;
-static const float RING1 = 2;
-static const float RING2 = 1;
-static const float UPW = 0;
+/* The film is smooth, so this many nodes serve a unit of any size, and one for every second cell a small one.
+ */
+static const float MOST_NODES = 400000.0F;
+enum {
+    LEAST_STEP = 2
+};
 
 enum {
     POINTS_PER_TASK = 2048,
-    STEEPEST_RAY = 2, /* nodes up or down for each one across */
-    NODE_BORDER = STEEPEST_RAY,
+    HALVES = 2, /* of the rays, to the left and to the right, which are swept side by side */
 };
+
+/* The ways that rays go across, in one half; each also goes up and down. */
+static const int HEADINGS[][2] = {{1, -1}, {1, 0}, {1, 1}, {0, 1}};
+#define HEADING_COUNT ((int)(sizeof HEADINGS / sizeof *HEADINGS))
+
+/* A ray's weight, from the steepest up to the steepest down: about the solid angle that it stands for. */
+static const uint16_t RAY_WEIGHTS[2 * EL_STEEPEST_RAY + 1] = {1, 2, 2, 2, 1};
+enum {
+    HEADING_WEIGHT = 8 /* their sum */
+};
+
+/* The points in the box between eight nodes. */
+typedef struct Tally {
+    float count, seen, hold;
+} Tally;
 
 typedef struct Closing {
     ElSolid *solid;
     const ElSurface *surface;
     const ElViews *views;
-    ElCoarseGrid grid;
-    size_t node_count;
-    float *point_seen, *point_hold, *hold_sums;
-    float *seen_sums, *point_counts;
-    uint8_t *ray_ends;
-    uint16_t *ray_sums;
+    ElSightings sightings;
+    ElFilm film;
+    Tally *tallies; /* by the box's lowest node */
+    uint8_t *ray_ends[HALVES];
+    uint16_t *ray_sums[HALVES];
     float *shares;
+    bool symmetric;
 } Closing;
 
 static bool rate_points(void *context, int index, ElError *error) {
@@ -38,140 +48,162 @@ static bool rate_points(void *context, int index, ElError *error) {
     int first = index * POINTS_PER_TASK;
     int end = el_min(first + POINTS_PER_TASK, closing->surface->count);
     EL_DISPATCH(el_rate_points)
-    (closing->solid, closing->surface, closing->views, first, end, closing->point_seen, closing->point_hold);
+    (closing->solid, closing->surface, closing->views, first, end, &closing->sightings);
     return true;
 }
 
-/* Each point speaks for the eight nodes round it. */
-static void spread_points(const Closing *closing) {
-    const ElCoarseGrid *grid = &closing->grid;
+static void tally_points(const Closing *closing) {
     const ElSurface *surface = closing->surface;
     for (int i = 0; i < surface->count; i++) {
         ElVector cell = el_to_cells(closing->solid, (ElVector){surface->x[i], surface->y[i], surface->z[i]});
-        ElVector node = el_scale(cell, 1 / (float)grid->step);
-        for (int corner = 0; corner < 8; corner++) {
-            size_t at = el_node_index(grid, (int)node.x + (corner >> 2), (int)node.y + (corner >> 1 & 1),
-                                      (int)node.z + (corner & 1));
-            closing->seen_sums[at] += closing->point_seen[i];
-            closing->point_counts[at]++;
-            closing->hold_sums[at] += closing->point_hold[i];
-        }
+        ElVector node = el_scale(cell, 1 / (float)closing->film.step);
+        Tally *tally =
+            &closing->tallies[el_node_index(&closing->film, (int)node.x, (int)node.y, (int)node.z)];
+        tally->count++;
+        tally->seen += closing->sightings.seen[i];
+        tally->hold += closing->sightings.hold[i];
     }
 }
 
+/* Each node takes the mean of the eight boxes round it, and the cell that it sits on. */
 static bool sample_slice(void *context, int x, ElError *error) {
     (void)error;
     const Closing *closing = context;
-    const ElCoarseGrid *grid = &closing->grid;
+    const ElFilm *film = &closing->film;
     const ElSolid *solid = closing->solid;
-    for (size_t at = el_node_index(grid, x, 0, 0); at < el_node_index(grid, x + 1, 0, 0); at++) {
-        grid->hold[at] = (uint8_t)(255 * closing->hold_sums[at] / el_maxf(closing->point_counts[at], 1));
-        grid->seen[at] = (uint8_t)(255 * closing->seen_sums[at] / el_maxf(closing->point_counts[at], 1));
+    for (size_t at = el_node_index(film, x, 0, 0); at < el_node_index(film, x + 1, 0, 0); at++) {
+        Tally sum = {0};
+        for (int corner = 0; corner < 8; corner++) {
+            const Tally *box =
+                closing->tallies + at - el_node_index(film, corner >> 2, corner >> 1 & 1, corner & 1);
+            sum = (Tally){sum.count + box->count, sum.seen + box->seen, sum.hold + box->hold};
+        }
+        float scale = 255 / el_maxf(sum.count, 1);
+        film->seen[at] = (uint8_t)(sum.seen * scale);
+        film->hold[at] = (uint8_t)(sum.hold * scale);
     }
-    for (int y = 0; x * grid->step < solid->size_x && y * grid->step < solid->size_y; y++) {
-        const uint8_t *cells = el_column(solid, x * grid->step, y * grid->step);
-        ElSpan span = solid->spans[el_column_index(solid, x * grid->step, y * grid->step)];
-        for (int z = span.first / grid->step; z * grid->step < span.end; z++) {
-            grid->inside[el_node_index(grid, x, y, z)] = cells[z * grid->step] >= EL_SURFACE_CELL ? 255 : 0;
+    for (int y = 0; x * film->step < solid->size_x && y * film->step < solid->size_y; y++) {
+        const uint8_t *cells = el_column(solid, x * film->step, y * film->step);
+        ElSpan span = solid->spans[el_column_index(solid, x * film->step, y * film->step)];
+        for (int z = span.first / film->step * film->step; z < span.end; z += film->step) {
+            film->inside[el_node_index(film, x, y, z / film->step)] = cells[z] >= EL_SURFACE_CELL ? 255 : 0;
         }
     }
     return true;
 }
 
-static void sweep(const Closing *closing) {
-    const ElCoarseGrid *grid = &closing->grid;
-    int total = 0;
-    for (int dx = -1; dx <= 1; dx++) {
-        for (int dy = -1; dy <= 1; dy++) {
-            for (int dz = -STEEPEST_RAY; dz <= STEEPEST_RAY && (dx || dy); dz++) {
-                int weight = (int)(dz == 0 ? RING0 : abs(dz) == 1 ? RING1 : RING2) + (dz < 0 ? (int)UPW : 0);
-                ptrdiff_t offset = ((ptrdiff_t)dx * grid->size_y + dy) * grid->size_z + dz;
-                EL_DISPATCH(el_sweep_rays)
-                (grid, offset, (uint16_t)weight, closing->ray_ends, closing->ray_sums);
-                total += weight;
-            }
+static bool sweep_half(void *context, int half, ElError *error) {
+    (void)error;
+    const Closing *closing = context;
+    const ElFilm *film = &closing->film;
+    for (int i = 0; i < HEADING_COUNT; i++) {
+        ptrdiff_t across = ((ptrdiff_t)HEADINGS[i][0] * film->size_y + HEADINGS[i][1]) * film->size_z;
+        for (int down = -EL_STEEPEST_RAY; down <= EL_STEEPEST_RAY; down++) {
+            EL_DISPATCH(el_sweep_rays)
+            (film, (half ? across : -across) + down, RAY_WEIGHTS[down + EL_STEEPEST_RAY],
+             closing->ray_ends[half], closing->ray_sums[half]);
         }
     }
-    for (size_t at = 0; at < closing->node_count; at++) {
-        closing->shares[at] = (float)closing->ray_sums[at] * (1 / (255 * (float)total));
-    }
+    return true;
 }
 
-static void blur_along(const float *restrict from, float *restrict to, size_t count, size_t stride) {
-    for (size_t at = stride; at < count - stride; at++) {
-        to[at] = 0.5F * from[at] + 0.25F * (from[at - stride] + from[at + stride]);
-    }
-}
-
-static const float CUT_SLOPE = 0.07F;
-static void measure_cut(const Closing *closing) {
-    const ElCoarseGrid *grid = &closing->grid;
-    size_t along_y = (size_t)grid->size_z;
-    size_t along_x = along_y * (size_t)grid->size_y;
-    float *restrict shares = closing->seen_sums;
-    blur_along(closing->shares, shares, closing->node_count, 1);
-    blur_along(shares, closing->shares, closing->node_count, along_y);
-    blur_along(closing->shares, shares, closing->node_count, along_x);
-    for (size_t at = along_x; at < closing->node_count - along_x; at++) {
-        ElVector slope = {shares[at + along_x] - shares[at - along_x],
-                          shares[at + along_y] - shares[at - along_y], shares[at + 1] - shares[at - 1]};
-        float distance = (FILM_SHARE - shares[at]) * 2 * (float)grid->step / (el_length(slope) + CUT_SLOPE);
-        grid->cut[at] = el_clampf(distance, -3.0F * (float)grid->step, 3.0F * (float)grid->step);
-    }
-}
-
-static bool cut_slice(void *context, int x, ElError *error) {
+/* Blurs the halves' sums over 27 nodes, since so few rays leave streaks. */
+static bool share_slice(void *context, int x, ElError *error) {
+    (void)error;
+    static const float TENT[] = {0.25F, 0.5F, 0.25F};
     const Closing *closing = context;
-    float *scratch = el_allocate(2 * (size_t)closing->grid.size_z + EL_MAP_SLACK, sizeof(float), error);
-    if (scratch) {
-        EL_DISPATCH(el_cut_slice)(closing->solid, &closing->grid, x, scratch);
+    const ElFilm *film = &closing->film;
+    ptrdiff_t first = (ptrdiff_t)el_node_index(film, x, 0, 0);
+    ptrdiff_t count = (ptrdiff_t)el_node_index(film, 1, 0, 0);
+    float *restrict shares = closing->shares + first;
+    for (int column = 0; column < 9; column++) {
+        ptrdiff_t from = first + (column / 3 - 1) * count + (ptrdiff_t)(column % 3 - 1) * film->size_z;
+        const uint16_t *left = closing->ray_sums[0] + from;
+        const uint16_t *right = closing->ray_sums[1] + from;
+        float weight =
+            TENT[column / 3] * TENT[column % 3] / (4 * 255 * HALVES * HEADING_COUNT * HEADING_WEIGHT);
+        for (ptrdiff_t at = 0; at < count; at++) {
+            shares[at] += weight * (float)(left[at - 1] + right[at - 1] + 2 * (left[at] + right[at]) +
+                                           left[at + 1] + right[at + 1]);
+        }
+    }
+    return true;
+}
+
+static bool measure_slice(void *context, int x, ElError *error) {
+    (void)error;
+    const Closing *closing = context;
+    EL_DISPATCH(el_measure_film)(&closing->film, closing->shares, x);
+    return true;
+}
+
+/* Cuts a slice on the right, then its mirror image. A half turn shows only the right side, so on a symmetric
+ * unit the left keeps what the right has kept. */
+static bool cut_slices(void *context, int offset, ElError *error) {
+    const Closing *closing = context;
+    ElSolid *solid = closing->solid;
+    float *scratch = el_allocate(2 * ((size_t)closing->film.size_z + EL_MAP_SLACK), sizeof(float), error);
+    int right = (int)-solid->corner.x + offset;
+    int left = right - 2 * offset;
+    bool has_right = right >= 0 && right < solid->size_x;
+    if (scratch && has_right) {
+        EL_DISPATCH(el_cut_slice)(solid, &closing->film, right, -1, scratch);
+    }
+    if (scratch && offset > 0 && left >= 0 && left < solid->size_x) {
+        EL_DISPATCH(el_cut_slice)
+        (solid, &closing->film, left, closing->symmetric && has_right ? right : -1, scratch);
     }
     free(scratch);
     return scratch != NULL;
 }
 
+/* An item for each node, with a slice and a bit to spare at both ends, so that every node has neighbours. */
+static void *node_array(const ElFilm *film, size_t size, ElPool *pool, ElError *error) {
+    size_t spare = el_node_index(film, 1, 1, EL_MAP_SLACK);
+    char *room = el_pool_allocate(pool, el_node_index(film, film->size_x, 0, 0) + 2 * spare, size, error);
+    return room ? room + spare * size : NULL;
+}
+
 static bool allocate(Closing *closing, ElPool *pool, ElError *error) {
     const ElSolid *solid = closing->solid;
-    ElCoarseGrid *grid = &closing->grid;
     float cells = (float)solid->size_x * (float)solid->size_y * (float)solid->size_z;
-    int step = (int)el_maxf(ceilf(cbrtf(cells / MOST_NODES)), LEAST_STEP);
-    *grid = (ElCoarseGrid){.step = step,
-                           .size_x = solid->size_x / step + 2,
-                           .size_y = solid->size_y / step + 2,
-                           .size_z = el_max(solid->size_z / step + 2, 32 + NODE_BORDER)};
-    size_t nodes = closing->node_count = el_node_index(grid, grid->size_x, 0, 0);
-    closing->point_seen =
-        el_pool_allocate(pool, (size_t)closing->surface->count + EL_MAP_SLACK, sizeof(float), error);
-    closing->seen_sums = el_pool_allocate(pool, nodes, sizeof(float), error);
-    closing->point_counts = el_pool_allocate(pool, nodes, sizeof(float), error);
-    closing->shares = grid->cut = closing->point_counts;
-    closing->ray_sums = el_pool_allocate(pool, nodes, sizeof(uint16_t), error);
-    closing->ray_ends = el_pool_allocate(pool, nodes, 1, error);
-    grid->inside = el_pool_allocate(pool, nodes, 1, error);
-    grid->hold = el_pool_allocate(pool, nodes, 1, error);
-    closing->hold_sums = el_pool_allocate(pool, nodes, 4, error);
-    closing->point_hold =
-        el_pool_allocate(pool, (size_t)closing->surface->count + EL_MAP_SLACK, sizeof(float), error);
-    grid->seen = el_pool_allocate(pool, nodes, 1, error);
-    return closing->point_seen && closing->seen_sums && closing->point_counts && closing->ray_sums &&
-           closing->ray_ends && grid->inside && grid->seen && grid->hold && closing->hold_sums &&
-           closing->point_hold;
+    int step = el_max((int)ceilf(cbrtf(cells / MOST_NODES)), LEAST_STEP);
+    ElFilm *film = &closing->film;
+    *film = (ElFilm){.step = step,
+                     .size_x = solid->size_x / step + 2,
+                     .size_y = solid->size_y / step + 2,
+                     .size_z = el_max(solid->size_z / step + 2, EL_SWEEP_WIDTH + EL_STEEPEST_RAY)};
+    size_t points = (size_t)closing->surface->count + EL_MAP_SLACK;
+    closing->sightings = (ElSightings){el_pool_allocate(pool, points, sizeof(float), error),
+                                       el_pool_allocate(pool, points, sizeof(float), error)};
+    film->inside = node_array(film, 1, pool, error);
+    film->seen = node_array(film, 1, pool, error);
+    film->hold = node_array(film, 1, pool, error);
+    film->distances = node_array(film, sizeof(float), pool, error);
+    closing->tallies = node_array(film, sizeof(Tally), pool, error);
+    closing->shares = node_array(film, sizeof(float), pool, error);
+    for (int half = 0; half < HALVES; half++) {
+        closing->ray_ends[half] = node_array(film, 1, pool, error);
+        closing->ray_sums[half] = node_array(film, sizeof(uint16_t), pool, error);
+    }
+    return !pool->failed;
 }
 
 bool el_close_undersides(ElSolid *solid, const ElSurface *surface, const ElViews *views, ElError *error) {
     Closing closing = {.solid = solid, .surface = surface, .views = views};
     ElPool pool = {0};
-    bool ok = allocate(&closing, &pool, error) &&
-              el_parallel_for((surface->count + POINTS_PER_TASK - 1) / POINTS_PER_TASK, rate_points, &closing,
-                              error);
+    int point_tasks = (surface->count + POINTS_PER_TASK - 1) / POINTS_PER_TASK;
+    bool ok = allocate(&closing, &pool, error) && el_parallel_for(point_tasks, rate_points, &closing, error);
     if (ok) {
-        spread_points(&closing);
-        ok = el_parallel_for(closing.grid.size_x, sample_slice, &closing, error);
-    }
-    if (ok) {
-        sweep(&closing);
-        measure_cut(&closing);
-        ok = el_parallel_for(solid->size_x, cut_slice, &closing, error);
+        tally_points(&closing);
+        closing.symmetric = EL_DISPATCH(el_is_symmetric)(solid, surface, &closing.sightings);
+        int slices = closing.film.size_x;
+        int reach = (int)el_maxf(-solid->corner.x + 1, solid->corner.x + (float)solid->size_x);
+        ok = el_parallel_for(slices, sample_slice, &closing, error) &&
+             el_parallel_for(HALVES, sweep_half, &closing, error) &&
+             el_parallel_for(slices, share_slice, &closing, error) &&
+             el_parallel_for(slices, measure_slice, &closing, error) &&
+             el_parallel_for(reach, cut_slices, &closing, error);
     }
     el_pool_free(&pool);
     return ok;
