@@ -16,6 +16,8 @@ enum {
 typedef float Floats __attribute__((vector_size(4 * EL_LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * EL_LANES))); /* also a comparison's result: 0 or -1 */
 
+typedef int16_t Shorts __attribute__((vector_size(4 * EL_LANES))); /* twice as many */
+
 #define LANE_NUMBERS ((Floats){0, 1, 2, 3, 4, 5, 6, 7})
 
 static inline Floats v_all(float value) {
@@ -92,7 +94,56 @@ static inline Floats v_byte_differences(Ints words, uint32_t other) {
         (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16(apart, _mm256_set1_epi8(1)), _mm256_set1_epi16(1)));
 }
 
+static inline Shorts s_load_bytes(const uint8_t *from) {
+    return (Shorts)_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)from));
+}
+
+static inline Shorts s_min(Shorts a, Shorts b) {
+    return (Shorts)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+static inline Shorts s_max(Shorts a, Shorts b) {
+    return (Shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+/* Times `factor` / 32768, rounded. */
+static inline Shorts s_scale(Shorts a, int16_t factor) {
+    return (Shorts)_mm256_mulhrs_epi16((__m256i)a, _mm256_set1_epi16(factor));
+}
+
+/* The first or second eight. */
+static inline Floats s_half(Shorts a, int half) {
+    __m128i eight = half ? _mm256_extracti128_si256((__m256i)a, 1) : _mm256_castsi256_si128((__m256i)a);
+    return v_float((Ints)_mm256_cvtepi16_epi32(eight));
+}
+
 #else
+
+static inline Shorts s_load_bytes(const uint8_t *from) {
+    uint8_t bytes __attribute__((vector_size(2 * EL_LANES)));
+    memcpy(&bytes, from, sizeof bytes);
+    return __builtin_convertvector(bytes, Shorts);
+}
+
+static inline Shorts s_min(Shorts a, Shorts b) {
+    return b + ((a - b) & (a - b) >> 15);
+}
+
+static inline Shorts s_max(Shorts a, Shorts b) {
+    return a - ((a - b) & (a - b) >> 15);
+}
+
+static inline Shorts s_scale(Shorts a, int16_t factor) {
+    for (int lane = 0; lane < 2 * EL_LANES; lane++) {
+        a[lane] = (int16_t)((a[lane] * factor + (1 << 14)) >> 15);
+    }
+    return a;
+}
+
+static inline Floats s_half(Shorts a, int half) {
+    int at = half * EL_LANES;
+    return (Floats){a[at], a[at + 1], a[at + 2], a[at + 3], a[at + 4], a[at + 5], a[at + 6], a[at + 7]};
+}
 
 static inline Floats v_pick(Floats value, Ints lanes) {
     return (Floats){value[lanes[0]], value[lanes[1]], value[lanes[2]], value[lanes[3]],

@@ -2,8 +2,6 @@
 
 #include "core/simd.h"
 
-static const float TEAM_LEVEL = 128.0F;
-
 /* A texel's hits, mixed. */
 typedef struct Mix {
     Floats low, high;
@@ -33,7 +31,7 @@ static inline void write_texel(const Mix *mix, const ElDepthScale *scale, ElPict
     v_store_bytes(bytes, v_clamp(mix->low * share + 0.5F, 0, 255));
     v_store_bytes(bytes + EL_LANES, v_clamp(mix->high * share + 0.5F, 0, 255));
     uint8_t alpha = el_to_byte(mix->coverage * 255);
-    uint8_t team = bytes[EL_CHANNEL_TEAM] >= TEAM_LEVEL ? 255 : 0;
+    uint8_t team = bytes[EL_CHANNEL_TEAM] > 127 ? 255 : 0;
     uint8_t depth = el_to_byte(el_maxf(scale->at_origin + scale->per_texel * mix->distance, 1));
     ElVector normal = el_scale(el_normalise(mix->normal), 127.5F);
     const ElPixel layers[EL_LAYER_COUNT] = {

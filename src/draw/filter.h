@@ -1,9 +1,15 @@
-/* Sharp samples of a view's texels, for *_kernel.c files. */
+/* Sharp samples of a view's texels, for *_kernel.c files. All sixteen channels go through at once, in fixed
+ * point. */
 #ifndef EL_DRAW_FILTER_H
 #define EL_DRAW_FILTER_H
 
 #include "core/simd.h"
 #include "shape/view.h"
+
+enum {
+    DOWN_ONE = 64,        /* a whole weight down a column: any more, and 255 times it would overflow */
+    ACROSS_ONE = 1 << 14, /* and across a row, which s_scale takes for a half */
+};
 
 /* The halves of an ElPaint. */
 typedef struct Sample {
@@ -12,45 +18,41 @@ typedef struct Sample {
 
 /* The Catmull-Rom weights of four texels, for eight places between the middle two. */
 typedef struct Taps {
-    Floats weights[4];
+    Ints weights[4];
 } Taps;
 
-static inline Taps catmull_rom(Floats t) {
-    return (Taps){{((1 - 0.5F * t) * t - 0.5F) * t, (1.5F * t - 2.5F) * t * t + 1,
-                   ((2 - 1.5F * t) * t + 0.5F) * t, (t - 1) * t * t * 0.5F}};
+static inline Taps catmull_rom(Floats t, int one) {
+    Ints before = v_truncate(((1 - 0.5F * t) * t - 0.5F) * t * (float)one - 0.5F);
+    Ints second = v_truncate(((2 - 1.5F * t) * t + 0.5F) * t * (float)one + 0.5F);
+    Ints after = v_truncate((t - 1) * t * t * 0.5F * (float)one - 0.5F);
+    return (Taps){{before, one - before - second - after, second, after}};
 }
 
-/* Half the channels of a 4 x 4 patch, held within the four middle texels so that edges do not ring. */
-static inline Floats filter_half(const uint8_t *patch, size_t stride, const Taps *across, const Taps *down,
-                                 int lane) {
-    Floats sum = v_all(0);
-    Floats least = v_all(255);
-    Floats most = v_all(0);
-#pragma GCC unroll 4
-    for (int x = 0; x < 4; x++, patch += stride) {
-        Floats upper = v_load_bytes(patch + sizeof(ElTexel));
-        Floats lower = v_load_bytes(patch + 2 * sizeof(ElTexel));
-        Floats outer = v_load_bytes(patch) * down->weights[0][lane] +
-                       v_load_bytes(patch + 3 * sizeof(ElTexel)) * down->weights[3][lane];
-        sum += (upper * down->weights[1][lane] + lower * down->weights[2][lane] + outer) *
-               across->weights[x][lane];
-        if (x == 1 || x == 2) {
-            least = v_min(least, v_min(upper, lower));
-            most = v_max(most, v_max(upper, lower));
-        }
-    }
-    return v_min(v_max(sum, least), most);
-}
-
-/* `column` and `row` give the upper left of the four middle texels. */
+/* Filters the 4 x 4 texels whose middle four start at `column` and `row`. The result is held within those
+ * four, so that edges do not ring. */
 static inline Sample filter_patch(const ElView *view, int column, int row, const Taps *across,
                                   const Taps *down, int lane) {
     int corner =
         (el_clamp(column, 1, view->width - 3) - 1) * view->height + el_clamp(row, 1, view->height - 3) - 1;
-    const uint8_t *patch = (const uint8_t *)(view->texels + corner);
-    size_t stride = (size_t)view->height * sizeof(ElTexel);
-    return (Sample){filter_half(patch, stride, across, down, lane),
-                    filter_half(patch + EL_LANES, stride, across, down, lane)};
+    const ElTexel *texels = view->texels + corner;
+    Shorts sum = {0};
+    Shorts least = sum + 255;
+    Shorts most = sum;
+#pragma GCC unroll 4
+    for (int x = 0; x < 4; x++, texels += view->height) {
+        Shorts upper = s_load_bytes(texels[1].channels);
+        Shorts lower = s_load_bytes(texels[2].channels);
+        Shorts mixed = s_load_bytes(texels[0].channels) * (int16_t)down->weights[0][lane] +
+                       upper * (int16_t)down->weights[1][lane] + lower * (int16_t)down->weights[2][lane] +
+                       s_load_bytes(texels[3].channels) * (int16_t)down->weights[3][lane];
+        sum += s_scale(mixed, (int16_t)across->weights[x][lane]);
+        if (x == 1 || x == 2) {
+            least = s_min(least, s_min(upper, lower));
+            most = s_max(most, s_max(upper, lower));
+        }
+    }
+    sum = s_min(s_max(sum, least * (DOWN_ONE / 2)), most * (DOWN_ONE / 2));
+    return (Sample){s_half(sum, 0) * (2.0F / DOWN_ONE), s_half(sum, 1) * (2.0F / DOWN_ONE)};
 }
 
 #endif

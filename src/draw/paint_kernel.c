@@ -1,26 +1,37 @@
+/* Painting: each hit blends the few views that are nearest to the camera and see it best. */
 #include "draw/canvas.h"
 
+#include "draw/favour.h"
 #include "draw/filter.h"
 #include "shape/sampling.h"
 
-static const float SAME_CAMERA = 6.0F;
-static const float TURN_SOFT = 0.3F;
-static const float TURN_POWER = 1.0F;
-static const float HIDDEN_LO = 1.5F;
-static const float HIDDEN_HI = 3.6F;
-static const float HIDDEN_SLOPE = 1.0F;
-static const float GRAZE_LO = -0.1F;
-static const float GRAZE_HI = 1.0F;
-static const float EDGE_LO = 0.3F;
-static const float EDGE_HI = -0.6F;
-static const float EDGE_FLOOR = 0.1F;
+/* Texels behind a view's front at which a point starts to be hidden, and is. On a slope the front is nearer
+ * by a texel's run, which is allowed for down to the cosine below. */
+static const float HIDING = 1.5F;
+static const float HIDDEN = 3.6F;
+static const float STEEPEST_FACING = 0.25F;
 
-static const float CONF_HI = 0.105F;
-static const float NORMAL_REACH = 0.4F;
+/* Cosine at which a view stops seeing a surface: just past the edge, since normals are rough. */
+static const float GRAZING = -0.1F;
+
+/* Texels from the outline. A view's fringe, which is dark or mixed with its backdrop, fades to a small weight
+ * between the first two; that is enough for parts that are all fringe, and is gone at the third. */
+static const float FRINGE_START = -0.6F;
+static const float FRINGE_END = 0.3F;
+static const float FRINGE_WEIGHT = 0.1F;
+static const float BACKDROP = 1.5F;
+
+/* The clarity that needs no help from the surroundings. */
+static const float CLEAR_ENOUGH = 0.1F;
+
+/* A view with less than this share of the best one's weight is not worth sampling. */
 static const float MINOR = 0.05F;
-static const float GEO_NORMAL = 0.2F;
-static const float GLOW = 1.0F;
-static const float LIKE_CAMERA = 13.0F;
+
+/* Texels between the samples of the solid's normal, and its weight beside the painted normal's 1. */
+static const float NORMAL_REACH = 0.4F;
+static const float SOLID_NORMAL = 0.2F;
+
+/* The fitted light is held between this and its inverse: it is a guess where no view has such normals. */
 static const float DIMMEST = 0.6F;
 
 enum {
@@ -30,12 +41,7 @@ enum {
 
 typedef struct Painter {
     const ElModel *model;
-    int order[EL_MAX_DIRECTIONS];    /* the views, the most favoured first */
-    float favour[EL_MAX_DIRECTIONS]; /* by view */
-    float cosines[EL_MAX_DIRECTIONS], sines[EL_MAX_DIRECTIONS], columns[EL_MAX_DIRECTIONS],
-        rows[EL_MAX_DIRECTIONS];
-    float benefit[EL_MAX_DIRECTIONS];
-    float sameness; /* 0 to 1: how nearly the first view's camera is the one being drawn */
+    ElFavour favour;
 } Painter;
 
 /* Eight hits on their way through. */
@@ -47,50 +53,23 @@ typedef struct Batch {
     Vectors painted_normals;
 } Batch;
 
-static void order_views(Painter *painter) {
-    const ElViews *views = &painter->model->views;
-    for (int i = 0; i < views->count; i++) {
-        int place = i;
-        for (; place > 0 && painter->favour[painter->order[place - 1]] < painter->favour[i]; place--) {
-            painter->order[place] = painter->order[place - 1];
-        }
-        painter->order[place] = i;
-        painter->cosines[i] = views->view[i].axes.right.x;
-        painter->sines[i] = views->view[i].axes.right.y;
-        painter->columns[i] = views->view[i].column;
-        painter->rows[i] = views->view[i].row;
-    }
-}
-
-static void favour_views(Painter *painter, const ElCamera *camera) {
-    const ElViews *views = &painter->model->views;
-    float rise = views->tilt - camera->elevation;
-    for (int i = 0; i < views->count; i++) {
-        float turn = remainderf(views->view[i].heading - camera->heading, 360);
-        float apart = turn * turn + rise * rise * TURN_SOFT * TURN_SOFT + 0.01F;
-        painter->favour[i] = powf(apart / 1000, -TURN_POWER);
-        painter->benefit[i] = el_ramp(hypotf(turn, rise), LIKE_CAMERA, 0);
-        painter->sameness = el_maxf(painter->sameness, el_ramp(hypotf(turn, rise), SAME_CAMERA, 0));
-    }
-    order_views(painter);
-}
-
 /* 0 to 1: how clearly a view shows each point. */
 static inline Floats clarity_in(const ElView *view, const Batch *batch) {
     Floats facing = -v_dot(batch->normals, view->axes.away);
-    if (!v_any(facing > GRAZE_LO)) {
+    if (!v_any(facing > GRAZING)) {
         return v_all(0);
     }
     Ints at = view_indices(view, batch->points);
     Floats distance = v_dot(batch->points, view->axes.away);
     Floats behind = distance - v_gather(view->front, at);
-    Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(0.25F));
-    Floats visible = v_ramp(behind - slope * HIDDEN_SLOPE, HIDDEN_HI, HIDDEN_LO);
+    Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(STEEPEST_FACING));
+    Floats visible = v_ramp(behind - slope, HIDDEN, HIDING);
 
-    Floats squareness = v_ramp(facing, GRAZE_LO, GRAZE_HI);
+    Floats squareness = v_ramp(facing, GRAZING, 1);
     Floats outline = v_gather(view->outline, at);
-    Floats interior =
-        v_min(v_ramp(outline, EDGE_LO, EDGE_HI) + EDGE_FLOOR * v_ramp(outline, 1.5F, 0.5F), v_all(1));
+    Floats interior = v_min(v_ramp(outline, FRINGE_END, FRINGE_START) +
+                                FRINGE_WEIGHT * v_ramp(outline, BACKDROP, BACKDROP - 1),
+                            v_all(1));
     return visible * squareness * squareness * interior;
 }
 
@@ -99,13 +78,13 @@ static inline void rank_views(const Painter *painter, Batch *batch) {
     Floats best = v_all(0);
     Floats ranked[BLENDED_VIEWS + 1] = {0};
     for (int place = 0; place < views->count; place++) {
-        int i = painter->order[place];
-        if (!v_any((painter->favour[i] > ranked[0] * MINOR) | (best < CONF_HI))) {
+        int i = painter->favour.order[place];
+        if (!v_any((painter->favour.weights[i] > ranked[0] * MINOR) | (best < CLEAR_ENOUGH))) {
             break;
         }
-        Floats clarity = v_max(clarity_in(&views->view[i], batch), v_all(painter->benefit[i]));
+        Floats clarity = v_max(clarity_in(&views->view[i], batch), v_all(painter->favour.benefits[i]));
         best = v_max(best, clarity);
-        Floats weight = (Floats)(((Ints)(clarity * painter->favour[i] + 1e-12F) & ~VIEW_BITS) | i);
+        Floats weight = (Floats)(((Ints)(clarity * painter->favour.weights[i] + 1e-15F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {
             Floats lighter = v_min(weight, ranked[rank]);
             ranked[rank] = v_max(weight, ranked[rank]);
@@ -113,7 +92,7 @@ static inline void rank_views(const Painter *painter, Batch *batch) {
         }
     }
     memcpy(batch->ranked, ranked, sizeof ranked);
-    batch->confidence = v_ramp(best, 0, CONF_HI);
+    batch->confidence = v_ramp(best, 0, CLEAR_ENOUGH);
 }
 
 static inline float glow_of(Sample sample) {
@@ -126,7 +105,7 @@ static inline Floats light_on(const ElLight *light, Vectors n, Floats glow) {
     const float *terms = light->terms;
     Floats sum = terms[0] + n.x * (terms[1] + n.x * terms[4] + n.y * terms[6] + n.z * terms[7]) +
                  n.y * (terms[2] + n.z * terms[8]) + n.z * (terms[3] + n.z * terms[5]);
-    return v_lerp(v_clamp(sum, DIMMEST, 1 / DIMMEST), v_all(1), glow * (GLOW / 255));
+    return v_lerp(v_clamp(sum, DIMMEST, 1 / DIMMEST), v_all(1), glow * (1 / 255.0F));
 }
 
 /* Turns clockwise, seen from above. */
@@ -139,13 +118,14 @@ static inline void add_samples(const Painter *painter, Batch *batch, Ints indice
     const ElViews *views = &painter->model->views;
     float sine_tilt = -views->view[0].axes.away.z;
     float cosine_tilt = -views->view[0].axes.down.z;
-    Floats cosine = v_gather(painter->cosines, indices);
-    Floats sine = v_gather(painter->sines, indices);
+    Floats cosine = v_gather(painter->favour.cosines, indices);
+    Floats sine = v_gather(painter->favour.sines, indices);
     Vectors posed = turned(batch->points, cosine, sine);
-    Floats column = v_gather(painter->columns, indices) + posed.x;
-    Floats row = v_gather(painter->rows, indices) - posed.y * sine_tilt - posed.z * cosine_tilt;
-    Taps across = catmull_rom(column - v_float(v_truncate(column)));
-    Taps down = catmull_rom(row - v_float(v_truncate(row)));
+    Floats column = v_max(v_gather(painter->favour.columns, indices) + posed.x, v_all(0));
+    Floats row = v_max(v_gather(painter->favour.rows, indices) - posed.y * sine_tilt - posed.z * cosine_tilt,
+                       v_all(0));
+    Taps across = catmull_rom(column - v_float(v_truncate(column)), ACROSS_ONE);
+    Taps down = catmull_rom(row - v_float(v_truncate(row)), DOWN_ONE);
     Sample samples[EL_LANES];
     Floats right = v_all(0);
     Floats up = v_all(0);
@@ -178,7 +158,7 @@ static inline void blend(const Painter *painter, Batch *batch) {
     /* Less the first weight left out, a view enters and leaves the blend at nothing. */
     Floats floor = v_max(batch->ranked[BLENDED_VIEWS], batch->ranked[0] * MINOR);
     Floats weights[BLENDED_VIEWS];
-    Floats total = v_all(1e-20F);
+    Floats total = v_all(1e-25F);
     for (int rank = 0; rank < BLENDED_VIEWS; rank++) {
         weights[rank] =
             v_select(batch->confidence > 0, v_max(batch->ranked[rank] - floor, v_all(0)), v_all(0));
@@ -187,9 +167,9 @@ static inline void blend(const Painter *painter, Batch *batch) {
     for (int rank = 0; rank < BLENDED_VIEWS && v_any(weights[rank] > 0); rank++) {
         add_samples(painter, batch, (Ints)batch->ranked[rank] & VIEW_BITS, weights[rank] / total);
     }
-    bool has_normals = painter->model->views.layers & EL_LAYER_BIT(EL_NORMAL);
-    Floats solid_share = v_all(has_normals ? GEO_NORMAL * (1 - painter->sameness) : 1000) +
-                         (1 / (batch->confidence + 1e-3F) - 1 / 1.001F);
+    /* The solid's normal takes over as confidence falls. Without a normal layer, nothing reads the result. */
+    Floats solid_share =
+        SOLID_NORMAL * (1 - painter->favour.sameness) + (1 - batch->confidence) / (batch->confidence + 1e-3F);
     batch->painted_normals = v_normalise(v_add_scaled(batch->painted_normals, batch->normals, solid_share));
 }
 
@@ -203,7 +183,7 @@ static inline void paint_batch(const Painter *painter, Vectors points, Batch *ba
 
 /* Through a source camera, that view's own coverage is the truth. */
 static void borrow_coverage(const Painter *painter, const ElCanvas *canvas) {
-    const ElView *twin = &painter->model->views.view[painter->order[0]];
+    const ElView *twin = &painter->model->views.view[painter->favour.order[0]];
     const ElCamera *camera = &canvas->camera;
     for (int i = 0; i < canvas->hit_count; i++) {
         ElHit *hit = &canvas->hits[i];
@@ -214,7 +194,7 @@ static void borrow_coverage(const Painter *painter, const ElCanvas *canvas) {
                                el_clampf(place.y + twin->row, 0, (float)twin->height - 2));
         bool second = i > 0 && hit[-1].x == hit->x && hit[-1].y == hit->y;
         hit->coverage = el_lerp(hit->coverage, second ? 0 : plumb_sample(&plumb, twin->coverage, 0)[0],
-                                painter->sameness);
+                                painter->favour.sameness);
     }
 }
 
@@ -236,8 +216,8 @@ static inline Vectors hit_points(const ElCanvas *canvas, int first) {
 
 void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
     Painter painter = {.model = model};
-    favour_views(&painter, &canvas->camera);
-    if (painter.sameness > 0) {
+    el_favour_views(&painter.favour, &model->views, &canvas->camera);
+    if (painter.favour.sameness > 0) {
         borrow_coverage(&painter, canvas);
     }
     const ElAxes *axes = &canvas->axes;
@@ -261,10 +241,7 @@ void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
 
 ElPixel EL_KERNEL(el_paint_point)(const ElModel *model, ElVector point) {
     Painter painter = {.model = model};
-    for (int i = 0; i < model->views.count; i++) {
-        painter.favour[i] = 1;
-    }
-    order_views(&painter);
+    el_favour_views(&painter.favour, &model->views, NULL);
     Batch batch;
     paint_batch(&painter, (Vectors){v_all(point.x), v_all(point.y), v_all(point.z)}, &batch);
     Floats colour = batch.sums[0].low;

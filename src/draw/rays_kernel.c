@@ -5,9 +5,8 @@
 /* Texels. A ray starts this far before the nearest surface point about it, and ends as far past the last. */
 static const float RANGE_MARGIN = 1.5F;
 
-/* Texels. A step goes this far past the distance to the surface, since the aim is just inside it. The least
- * still finds a part one cell thick; the most cannot jump from beyond a span to inside the solid. */
-static const float OVERSTEP = 0.0F;
+/* Texels. The least step still finds a part one cell thick; the most cannot jump from beyond a span to inside
+ * the solid. */
 static const float LEAST_STRIDE = 0.5F;
 static const float MOST_STRIDE = 2.5F;
 
@@ -20,8 +19,10 @@ static const float PARTING = 0.7F;
 /* Texels. A ray that misses by less is still a hit, of no coverage: the source camera may know better. */
 static const float NEAR_MISS = 1.5F;
 
+/* Clearance that changes by less than this share of a texel, from one to the next, is no edge. The flattest
+ * still takes the second share of an edge's fade to become opaque. */
+static const float EDGE_SLOPE = 0.55F;
 static const float FLATTEST = 0.2F;
-static const float SLOPE_GAIN = 1.8F;
 
 enum {
     BUNDLES = 4,         /* vectors of rays in flight, so that one's wait for memory is another's work */
@@ -61,7 +62,7 @@ static inline void step(const Casting *casting, Bundle *bundle) {
     bundle->clearance = v_select(nearer, here, bundle->clearance);
     Ints parted = (bundle->clearance < casting->half_fade) & (here > bundle->clearance + PARTING);
     bundle->going &= (here > -casting->half_fade) & (bundle->at < bundle->end) & ~parted;
-    bundle->stride = v_select(bundle->going, v_clamp(here + OVERSTEP, LEAST_STRIDE, MOST_STRIDE), v_all(0));
+    bundle->stride = v_select(bundle->going, v_clamp(here, LEAST_STRIDE, MOST_STRIDE), v_all(0));
     bundle->at += bundle->stride;
     bundle->before = here;
 }
@@ -165,7 +166,7 @@ static void list_hits(ElCanvas *canvas, const Ray *rays, const Ray *end, float h
     for (const Ray *ray = rays; ray < end; ray++) {
         float inner_fade =
             half_fade * el_clampf(clearance_slope(clearances, (ray->x + 1) * height + ray->y + 1, height) *
-                                      SLOPE_GAIN * canvas->camera.zoom,
+                                      canvas->camera.zoom / EDGE_SLOPE,
                                   FLATTEST, 1);
         float covered = 0;
         for (int i = 0; i < ray->hit_count; i++) {

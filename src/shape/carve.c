@@ -26,23 +26,20 @@ static bool fuse(ElModel *model, ElError *error) {
     return el_parallel_for(model->solid.size_x, fuse_slice, model, error) && find_surface(model, error);
 }
 
-static const float ROUNDS = 2.0F;
+/* With no measured depth the hull may bulge by more than one ladder, so a second round goes on from the
+ * first. */
 static bool match(ElModel *model, ElError *error) {
-    for (int round = 0; round < (model->views.depth_scale.measured ? 1 : ROUNDS); round++) {
-        if (round)
-            for (int i = 0; i < model->views.count; i++)
-                for (size_t at = 0; at < el_view_area(&model->views.view[i]); at++)
-                    model->views.view[i].trust[at] = 0;
-        if (!el_match_views(&model->views, error) || !fuse(model, error))
-            return false;
+    int rounds = !el_views_lack_depth(&model->views) ? 0 : model->views.depth_scale.measured ? 1 : 2;
+    bool ok = true;
+    for (int round = 0; ok && round < rounds; round++) {
+        ok = el_match_views(&model->views, error) && fuse(model, error);
     }
-    return true;
+    return ok;
 }
 
 static bool carve(ElModel *model, ElError *error) {
     ElSolid *solid = &model->solid;
-    return el_enclose_hull(solid, &model->views, error) && fuse(model, error) &&
-           (!el_views_lack_depth(&model->views) || match(model, error)) &&
+    return el_enclose_hull(solid, &model->views, error) && fuse(model, error) && match(model, error) &&
            el_close_undersides(solid, &model->surface, &model->views, error) &&
            el_remove_specks(solid, error);
 }

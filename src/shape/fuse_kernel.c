@@ -2,33 +2,34 @@
 
 #include "shape/sampling.h"
 
-/* Texels given back: the tightest of many noisy silhouettes cuts a little too deep. */
-static const float HULL_SLACK = 0.0F;
-static const float DEPTH_SLACK = 0.0F;
-
 /* Texels: however far in front of a depth a cell is, that view's vote counts for no more than this. */
 static const float FREE_BAND = 2.0F;
 
-/* Texels behind a depth at which that view has no say: the part may end there. */
+/* The extra weight of a vote from well in front of a depth: seeing through a cell is surer than guessing
+ * that it lies behind a surface. */
+static const float FREE_WEIGHT = 2.0F;
+
+/* Texels behind a depth at which a view's say starts to fade, and is gone: the part may end there. */
+static const float SOLID_SURE = 1.8F;
 static const float SOLID_BAND = 3.0F;
 
 /* The weight, against 1 for a square view, of the belief that a cell of the hull is solid. */
 static const float PRIOR_WEIGHT = 0.008F;
 
-static const float FREE_WEIGHT = 2.0F;
-static const float BEHIND_SHARE = 0.6F;
-/* Cosine: how squarely a lifted surface is taken to face its view. */
-static const float RAY_FACING = 0.5F;
+/* Texels. Silhouettes are more exact than depth, so depth must cut deeper than this to cut at all. */
+static const float DEPTH_DOUBT = 0.35F;
 
-/* Texels: the most that one ray can pull a lifted surface either way. */
+/* Texels toward the camera: averaging across curved surfaces puts depth a little too deep. */
+static const float DEPTH_BIAS = 0.15F;
+
+/* Texels outside the hull beyond which depth could change nothing that is drawn. */
+static const float BEYOND_NOTICE = 1.5F;
+
+/* A lifted surface is taken to face its view by this cosine, and one ray moves it by at most so many texels.
+ */
+static const float RAY_FACING = 0.5F;
 static const float RAY_SAY = 1.0F;
 
-static const float RAW = 0.0F;
-static const float SQUARE = 1.0F;
-static const float CUBE = 0.0F;
-static const float DEPTH_BIAS = -0.15F;
-static const float DOUBT = 0.35F;
-static const float DOUBT_GAIN = 2.0F;
 typedef struct Column {
     const ElViews *views;
     Plumb plumbs[EL_MAX_DIRECTIONS];
@@ -36,31 +37,44 @@ typedef struct Column {
     float distance_per_cell;
 } Column;
 
-static Floats hull_distances(const Column *column, int z) {
+static inline Floats hull_distances(const Column *column, int z) {
     Floats farthest = v_all(-EL_SOLID_REACH);
     for (int i = 0; i < column->views->count; i++) {
         farthest = v_max(farthest, plumb_sample(&column->plumbs[i], column->views->view[i].outline, z));
     }
-    return farthest - HULL_SLACK;
+    return farthest;
 }
 
-static Floats depth_distances(const Column *column, int z) {
-    Floats descent = (LANE_NUMBERS + (float)z) * column->distance_per_cell;
+/* The mean of the views' distances to their depths, weighted by how squarely each faces the surface. */
+static inline Floats depth_distances(const Column *column, int z) {
+    Floats descent = (LANE_NUMBERS + (float)z) * column->distance_per_cell + DEPTH_BIAS;
     Floats sum = v_all(-FREE_BAND * PRIOR_WEIGHT);
     Floats weights = v_all(PRIOR_WEIGHT);
     for (int i = 0; i < column->views->count; i++) {
         const ElView *view = &column->views->view[i];
+        Floats ahead =
+            plumb_sample(&column->plumbs[i], view->depth, z) - (descent + column->top_distances[i]);
+        if (!v_any(ahead > -SOLID_BAND)) {
+            continue;
+        }
         Floats facing = plumb_least(&column->plumbs[i], view->trust, z);
-        Floats ahead = plumb_sample(&column->plumbs[i], view->depth, z) + DEPTH_BIAS -
-                       (descent + column->top_distances[i]);
+        Floats clear = v_min(ahead * facing, v_all(FREE_BAND));
         Floats weight =
-            (facing * v_lerp(v_all(1), facing, v_all(SQUARE)) * v_lerp(v_all(1), facing, v_all(CUBE))) *
-            (v_ramp(ahead, -SOLID_BAND, -SOLID_BAND * BEHIND_SHARE) +
-             FREE_WEIGHT * v_ramp(ahead * facing, 1, 2));
-        sum += weight * v_min(ahead * v_lerp(facing, v_all(1), v_all(RAW)), v_all(FREE_BAND));
+            facing * facing *
+            (v_ramp(ahead, -SOLID_BAND, -SOLID_SURE) + FREE_WEIGHT * v_ramp(clear, FREE_BAND / 2, FREE_BAND));
+        sum += weight * clear;
         weights += weight;
     }
-    return sum / weights - DEPTH_SLACK;
+    return sum / weights;
+}
+
+static inline Floats carved_distances(const Column *column, int z, Floats underground) {
+    Floats hull = v_max(hull_distances(column, z), underground);
+    if (!v_any(hull < BEYOND_NOTICE)) {
+        return hull;
+    }
+    Floats cut = depth_distances(column, z) - hull;
+    return hull + v_max(v_min(2 * (cut - DEPTH_DOUBT), cut), v_all(0));
 }
 
 static inline void store_cells(ElSolid *solid, int x, int y, int z, Floats distances) {
@@ -78,13 +92,8 @@ void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x) {
             column.top_distances[i] = el_dot(views->view[i].axes.away, top);
         }
         for (int z = span.first; z < span.end; z += EL_LANES) {
-            Floats cells = LANE_NUMBERS + (float)z;
-            Floats distances = v_max(hull_distances(&column, z), cells * solid->cell_height - top.z);
-            if (v_any(distances < 1.5F)) {
-                Floats gap = depth_distances(&column, z) - distances;
-                distances += v_min(v_max(gap - DOUBT, v_all(0)) * DOUBT_GAIN, v_max(gap, v_all(0)));
-            }
-            store_cells(solid, x, y, z, distances);
+            Floats drop = (LANE_NUMBERS + (float)z) * solid->cell_height;
+            store_cells(solid, x, y, z, carved_distances(&column, z, drop - top.z));
         }
     }
 }

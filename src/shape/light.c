@@ -14,15 +14,11 @@ typedef struct Equations {
     double targets[EL_LIGHT_TERMS];
 } Equations;
 
-static float brightness(const uint8_t *colour) {
-    return (float)(colour[0] + colour[1] + colour[2]) / 765;
-}
-
 static void add_texel(Equations *equations, const ElAxes *camera, const ElTexel *texel) {
     ElVector n = el_unproject(camera, el_texel_normal(texel));
     const double terms[] = {1, n.x, n.y, n.z, n.x * n.x, n.z * n.z, n.x * n.y, n.x * n.z, n.y * n.z};
-    double even = brightness(texel->channels + EL_CHANNEL_BRIGHT);
-    double lit = brightness(texel->channels + EL_CHANNEL_DIFFUSE);
+    double even = el_brightness(texel->channels + EL_CHANNEL_BRIGHT);
+    double lit = el_brightness(texel->channels + EL_CHANNEL_DIFFUSE);
     for (int row = 0; row < EL_LIGHT_TERMS; row++) {
         equations->targets[row] += terms[row] * lit;
         for (int column = 0; column <= row; column++) {

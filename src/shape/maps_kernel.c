@@ -6,11 +6,11 @@
 static const float NORMAL_MATTE = 54;
 
 /* Coverage within this of 0 or 1 is compression noise. */
-static const float RIDGE_GAIN = 1.2F;
 static const float COVERAGE_NOISE = 0.03F;
 
-/* Cosine: depth that changes faster than a surface this steep is a step between two parts. */
-static const float STEP_FACING = -0.03F;
+/* How much of a ridge's sharpness is added to it: sampling a thin part twice, into cells and out of them,
+ * would blunt it away. */
+static const float RIDGE_GAIN = 1.2F;
 
 /* Texels: the outline's distance is exact this far to either side, which is all that sampling needs. */
 enum {
@@ -103,25 +103,27 @@ static void spread_distances(const ElView *view, const float *from, float *to) {
     }
 }
 
+static void sharpen_ridges(const ElView *view, const float *distances) {
+    int height = view->height;
+    for (int at = height + 1; at < (view->width - 1) * height - 1; at += EL_LANES) {
+        const float *from = distances + at;
+        Floats around =
+            (v_load(from - 1) + v_load(from + 1) + v_load(from - height) + v_load(from + height)) / 4;
+        v_store(view->outline + at, v_load(from) - v_max(around - v_load(from), v_all(0)) * RIDGE_GAIN);
+    }
+}
+
 void EL_KERNEL(el_measure_outline)(ElView *view) {
     for (size_t at = 0; at < el_view_area(view); at++) {
         float coverage = view->coverage[at];
         float distance = coverage < COVERAGE_NOISE ? OUTLINE_REACH + 1 : 0.5F - coverage;
         view->front[at] = view->outline[at] = coverage > 1 - COVERAGE_NOISE ? -OUTLINE_REACH - 1 : distance;
     }
-    spread_distances(view, view->front, view->outline);
     spread_distances(view, view->outline, view->front);
     spread_distances(view, view->front, view->outline);
+    spread_distances(view, view->outline, view->front);
+    sharpen_ridges(view, view->front);
     bleed_colours(view);
-    int height = view->height;
-    memcpy(view->front, view->outline, el_view_area(view) * sizeof(float));
-    for (int at = height + 1; at < (view->width - 1) * height - 1; at += EL_LANES) {
-        const float *from = view->front + at;
-        Floats here = v_load(from);
-        Floats bend =
-            (v_load(from - 1) + v_load(from + 1) + v_load(from - height) + v_load(from + height)) / 4 - here;
-        v_store(view->outline + at, here - v_max(bend, v_all(0)) * RIDGE_GAIN);
-    }
 }
 
 void EL_KERNEL(el_read_depth)(ElView *view, const ElDepthScale *scale) {
@@ -138,15 +140,12 @@ void EL_KERNEL(el_read_depth)(ElView *view, const ElDepthScale *scale) {
     }
     for (int at = height + 1; at < (view->width - 1) * height - 1; at += EL_LANES) {
         const float *depth = view->depth + at;
-        Floats here = v_load(depth);
-        Floats across = v_max(v_abs(v_load(depth - height) - here), v_abs(v_load(depth + height) - here));
-        Floats down = v_max(v_abs(v_load(depth - 1) - here), v_abs(v_load(depth + 1) - here));
-        Floats rough = 1 / v_sqrt(1 + across * across + down * down);
-        across = (v_load(depth + height) - v_load(depth - height)) / 2;
-        down = (v_load(depth + 1) - v_load(depth - 1)) / 2;
+        Floats across = (v_load(depth + height) - v_load(depth - height)) / 2;
+        Floats down = (v_load(depth + 1) - v_load(depth - 1)) / 2;
         Floats facing = 1 / v_sqrt(1 + across * across + down * down);
+        /* A texel beside an edge, or beside clipped depth, has been mixed with it. */
         Floats whole = v_load(usable + at) * v_load(usable + at - 1) * v_load(usable + at + 1) *
                        v_load(usable + at - height) * v_load(usable + at + height);
-        v_store(view->trust + at, v_select(rough > STEP_FACING, facing * whole, v_all(0)));
+        v_store(view->trust + at, facing * whole);
     }
 }

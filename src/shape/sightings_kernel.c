@@ -23,7 +23,7 @@ static const float TOP_NORMAL = 0.8F;
 static const float NORMAL_REACH = 0.8F;
 
 /* A unit is symmetric if no more than this share of its seen points mirror to this many texels outside it. */
-static const float STRAY_SHARE = 0.02F;
+static const float STRAY_SHARE = 0.04F;
 static const float STRAY_DISTANCE = 1.0F;
 
 static inline Floats sighting(const ElView *view, Vectors points, Vectors normals) {

@@ -3,7 +3,14 @@
 #include <string.h>
 
 /* Cells. Smaller pieces are what chance leaves between silhouettes; a loose hand or grenade is larger. */
-static const float LEAST_PIECE = 60;
+enum {
+    LEAST_PIECE = 60
+};
+
+/* A tiny sprite is all specks by that measure, so one part in this many of the largest piece stays too. */
+enum {
+    TINIEST_SHARE = 16
+};
 
 /* Half a texel outside: a cell that is drawn at all, however faintly. */
 enum {
@@ -75,8 +82,8 @@ static void empty_small_pieces(ElSolid *solid, const Runs *all, size_t columns) 
     for (int run = 0; run < all->count; run++) {
         largest = el_max(largest, all->runs[run].solid_cells);
     }
-    /* A tiny sprite is all specks by any fixed measure. */
-    int least = el_min((int)LEAST_PIECE, largest / 16);
+
+    int least = el_min(LEAST_PIECE, largest / TINIEST_SHARE);
     for (size_t column = 0; column < columns; column++) {
         for (int run = all->column_starts[column]; run < all->column_starts[column + 1]; run++) {
             ElSpan span = all->runs[run].cells;

@@ -4,42 +4,52 @@
 
 /* Degrees to the views that are matched: near ones see the same parts, far ones measure more finely. */
 static const float NEAR_TURN = 20.0F;
-static const float FAR_TURN = 36.0F;
+static const float FAR_TURN = 40.0F;
 
-/* The ladder's length as a share of the unit's size. */
+/* A ladder's length, as a share of the frames' size: about as deep as a hull bulges. */
 static const float LADDER_SHARE = 0.2F;
 
-/* With less of the inside lacking depth than this, the other views make up for it. */
+/* Texels before the solid's front at which a ladder starts, so that the front is not its last resort. */
+static const float LADDER_LEAD = 1.0F;
+
+/* With less of the inside lacking depth than this share, the other views make up for it. */
 static const float LACKING_SHARE = 0.05F;
+
+/* Texels inside the outline that never have trusted depth, and so do not count. */
+static const float RIM = 2.0F;
+
+/* Texels per texel: steeper slopes are edges, at which normals and fronts say little. */
+static const float STEEPEST = 4.0F;
+static const float STEEPEST_FRONT = 2.0F;
 
 typedef struct Stereo {
     ElViews *views;
+    ElView *chosen[EL_MAX_DIRECTIONS]; /* at least NEAR_TURN apart: more would cost time and add nothing */
     uint32_t *features[EL_MAX_DIRECTIONS];
+    int count;
     float rung_length;
 } Stereo;
-
-static bool lacks_depth(const ElView *view, size_t at) {
-    return view->coverage[at] > 0.5F && view->trust[at] == 0 && view->front[at] < EL_FAR;
-}
 
 bool el_views_lack_depth(const ElViews *views) {
     int inside = 0;
     int lacking = 0;
     for (const ElView *view = views->view; view < views->view + views->count; view++) {
         for (size_t at = 0; at < el_view_area(view); at++) {
-            inside += view->outline[at] < -2;
-            lacking += view->outline[at] < -2 && view->trust[at] == 0;
+            int deep = view->outline[at] < -RIM;
+            inside += deep;
+            lacking += deep & (view->trust[at] == 0);
         }
     }
     return views->count > 2 && (float)lacking > LACKING_SHARE * (float)inside;
 }
 
-/* The other view that is nearest to `turn` degrees from this one. */
-static int neighbour_at(const ElViews *views, int index, float turn) {
+/* The other chosen view that is nearest to `turn` degrees from this one. */
+static int neighbour_at(const Stereo *stereo, int index, float turn) {
     int nearest = index;
     float least = INFINITY;
-    for (int i = 0; i < views->count; i++) {
-        float apart = fabsf(remainderf(views->view[i].heading - views->view[index].heading - turn, 360));
+    for (int i = 0; i < stereo->count; i++) {
+        float apart =
+            fabsf(remainderf(stereo->chosen[i]->heading - stereo->chosen[index]->heading - turn, 360));
         if (i != index && apart < least) {
             least = apart;
             nearest = i;
@@ -50,7 +60,7 @@ static int neighbour_at(const ElViews *views, int index, float turn) {
 
 static bool find_features(void *context, int index, ElError *error) {
     Stereo *stereo = context;
-    const ElView *view = &stereo->views->view[index];
+    const ElView *view = stereo->chosen[index];
     stereo->features[index] = el_allocate(4 * el_view_area(view), sizeof(uint32_t), error);
     if (stereo->features[index]) {
         EL_DISPATCH(el_find_features)(view, stereo->views->layers, stereo->features[index]);
@@ -58,43 +68,83 @@ static bool find_features(void *context, int index, ElError *error) {
     return stereo->features[index] != NULL;
 }
 
+/* Without measured depth, all trust comes from an earlier round of matching, and is open to doubt. */
+static bool needs_ladder(const ElViews *views, const ElView *view, int at) {
+    return view->coverage[at] > 0.5F && view->front[at] < EL_FAR &&
+           (view->trust[at] == 0 || !views->depth_scale.measured);
+}
+
+/* The surface is expected to follow its normals, or else the solid's front. */
+static ElLadder ladder_for(const ElViews *views, const ElView *view, int at) {
+    const float *front = view->front + at;
+    ElLadder ladder = {.top = *front - LADDER_LEAD, .at = at};
+    if (views->layers & EL_LAYER_BIT(EL_NORMAL)) {
+        ElVector normal = el_texel_normal(&view->texels[at]);
+        ladder.slopes[0] = normal.y / el_maxf(-normal.z, 1 / STEEPEST);
+        ladder.slopes[1] = normal.x / el_maxf(-normal.z, 1 / STEEPEST);
+    } else {
+        ladder.slopes[0] = el_clampf((front[1] - front[-1]) / 2, -STEEPEST_FRONT, STEEPEST_FRONT);
+        ladder.slopes[1] =
+            el_clampf((front[view->height] - front[-view->height]) / 2, -STEEPEST_FRONT, STEEPEST_FRONT);
+    }
+    return ladder;
+}
+
+static bool set_ladders(ElMatching *matching, const ElViews *views, ElPool *pool, ElError *error) {
+    const ElView *view = matching->view;
+    int area = (int)el_view_area(view);
+    size_t count = 0;
+    for (int at = 0; at < area; at++) {
+        count += needs_ladder(views, view, at);
+    }
+    matching->ladders = el_pool_allocate(pool, count, sizeof(ElLadder), error);
+    matching->ladder_at = el_pool_allocate(pool, (size_t)area, sizeof(ElLadder *), error);
+    for (int at = 0; matching->ladders && matching->ladder_at && at < area; at++) {
+        if (needs_ladder(views, view, at)) {
+            matching->ladder_at[at] = &matching->ladders[matching->ladder_count++];
+            *matching->ladder_at[at] = ladder_for(views, view, at);
+        }
+    }
+    return !pool->failed;
+}
+
 static bool match_view(void *context, int index, ElError *error) {
     const Stereo *stereo = context;
-    ElViews *views = stereo->views;
-    ElView *view = &views->view[index];
-    ElPool pool = {0};
-    ElMatching matching = {
-        .views = views,
-        .view = view,
-        .features = stereo->features,
-        .neighbours = {neighbour_at(views, index, -NEAR_TURN), neighbour_at(views, index, -FAR_TURN),
-                       neighbour_at(views, index, NEAR_TURN), neighbour_at(views, index, FAR_TURN)},
-        .rung_length = stereo->rung_length,
-        .ladder = el_pool_allocate(&pool, el_view_area(view), sizeof(int), error),
-    };
-    int ladders = 1;
-    for (size_t at = 0; matching.ladder && at < el_view_area(view); at++) {
-        matching.ladder[at] = lacks_depth(view, at) ? ladders++ : 0;
+
+    ElMatching matching = {.view = stereo->chosen[index],
+                           .features = stereo->features[index],
+                           .rung_length = stereo->rung_length};
+    const float turns[EL_MATCHED_VIEWS] = {-NEAR_TURN, -FAR_TURN, NEAR_TURN, FAR_TURN};
+    for (int i = 0; i < EL_MATCHED_VIEWS; i++) {
+        int neighbour = neighbour_at(stereo, index, turns[i]);
+        matching.neighbours[i] = stereo->chosen[neighbour];
+        matching.neighbour_features[i] = stereo->features[neighbour];
     }
-    matching.costs = el_pool_allocate(&pool, (size_t)ladders, sizeof(ElRungs), error);
-    matching.totals = el_pool_allocate(&pool, (size_t)ladders, sizeof(ElRungs), error);
-    bool ok = matching.ladder && matching.costs && matching.totals;
+    ElPool pool = {0};
+    float *paths =
+        el_pool_allocate(&pool, (size_t)matching.view->height + 1, EL_PATH_ROOM * sizeof(float), error);
+    bool ok = paths && set_ladders(&matching, stereo->views, &pool, error);
     if (ok) {
-        EL_DISPATCH(el_match_view)(&matching);
+        EL_DISPATCH(el_price_rungs)(&matching);
+        EL_DISPATCH(el_choose_rungs)(&matching, paths);
     }
     el_pool_free(&pool);
     return ok;
 }
 
 bool el_match_views(ElViews *views, ElError *error) {
-    float size = 0;
-    for (int i = 0; i < views->count; i++) {
-        size += sqrtf((float)el_view_area(&views->view[i])) / (float)views->count;
+    Stereo stereo = {.views = views};
+    for (ElView *view = views->view; view < views->view + views->count; view++) {
+        stereo.rung_length +=
+            sqrtf((float)el_view_area(view)) * LADDER_SHARE / (float)(EL_RUNGS * views->count);
+        if (stereo.count == 0 ||
+            fabsf(remainderf(view->heading - stereo.chosen[stereo.count - 1]->heading, 360)) >= NEAR_TURN) {
+            stereo.chosen[stereo.count++] = view;
+        }
     }
-    Stereo stereo = {.views = views, .rung_length = size * LADDER_SHARE / EL_RUNGS};
-    bool ok = el_parallel_for(views->count, find_features, &stereo, error) &&
-              el_parallel_for(views->count, match_view, &stereo, error);
-    for (int i = 0; i < views->count; i++) {
+    bool ok = el_parallel_for(stereo.count, find_features, &stereo, error) &&
+              el_parallel_for(stereo.count, match_view, &stereo, error);
+    for (int i = 0; i < stereo.count; i++) {
         free(stereo.features[i]);
     }
     return ok;

@@ -13,29 +13,48 @@ enum {
     EL_MATCHED_VIEWS = 4, /* a near and a far neighbour on each side */
 };
 
-typedef struct ElRungs {
-    float cost[EL_RUNGS];
-} ElRungs;
+/* A texel that lacks depth. Pairs are for the steps down a column and across a row. */
+typedef struct ElLadder {
+    float costs[EL_RUNGS];
+    float totals[EL_RUNGS]; /* of the cheapest ways to each rung, from all four sides */
+    float top;              /* the distance of the first rung */
+    float slopes[2];        /* how the distance is expected to change */
+    int at;                 /* the texel */
+} ElLadder;
 
 /* One view's search. */
 typedef struct ElMatching {
-    const ElViews *views;
     ElView *view;
-    /* For each view, what should look alike from all sides: four bytes at every half texel. */
-    uint32_t *const *features;
-    int neighbours[EL_MATCHED_VIEWS];
+    const uint32_t *features; /* the view's own */
+    const ElView *neighbours[EL_MATCHED_VIEWS];
+    const uint32_t *neighbour_features[EL_MATCHED_VIEWS];
     float rung_length; /* texels */
-    int *ladder;       /* for each texel, its place in the two arrays below; 0 if it needs none */
-    ElRungs *costs, *totals;
+    ElLadder *ladders; /* in the order of their texels */
+    int ladder_count;
+    ElLadder **ladder_at; /* for each texel; NULL where it has none */
 } ElMatching;
 
 /* Whether enough of the views lack depth to be worth matching. */
 bool el_views_lack_depth(const ElViews *views);
 
-/* Fills `depth` and `trust` where a view has none. Needs the views' `front` maps. */
+/* Fills `depth` and `trust` where the depth layer gave none. Needs the views' `front` maps. */
 bool el_match_views(ElViews *views, ElError *error);
 
+/* What should look alike from all sides, as four bytes at every half texel of the view. */
 EL_DECLARE_KERNEL(void, el_find_features, (const ElView *view, ElLayerSet layers, uint32_t *features));
-EL_DECLARE_KERNEL(void, el_match_view, (const ElMatching *matching));
+
+/* Fills the ladders' costs. */
+EL_DECLARE_KERNEL(void, el_price_rungs, (const ElMatching *matching));
+
+/* Chooses a rung of each ladder, and writes the view's depth and trust there. `paths` is scratch for
+ * EL_PATH_ROOM numbers for each row of the view, and one more. */
+EL_DECLARE_KERNEL(void, el_choose_rungs, (const ElMatching *matching, float *paths));
+
+enum {
+    EL_PATH_ROOM = 4 * EL_RUNGS /* a path's rungs, between walls wide enough for any shift */
+};
+
+/* The cost of a rung at which a neighbour shows something else altogether: differences are cut to this. */
+#define EL_WORST_MATCH 105.0F
 
 #endif

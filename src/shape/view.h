@@ -66,22 +66,16 @@ static inline size_t el_view_area(const ElView *view) {
     return (size_t)view->width * (size_t)view->height;
 }
 
-/* The texel under a point, or the nearest one on the margin. */
-static inline int el_view_index(const ElView *view, ElVector point) {
-    int column = el_clamp((int)(el_dot(view->axes.right, point) + view->column + 0.5F), 0, view->width - 1);
-    int row = el_clamp((int)(el_dot(view->axes.down, point) + view->row + 0.5F), 0, view->height - 1);
-    return column * view->height + row;
-}
-
-/* A normal from its two stored levels, as (right, down, away). */
-static inline ElVector el_stored_normal(float right_level, float up_level) {
-    float right = right_level / 127.5F - 1;
-    float up = up_level / 127.5F - 1;
+/* As (right, down, away) of the texel's view. */
+static inline ElVector el_texel_normal(const ElTexel *texel) {
+    float right = (float)texel->channels[EL_CHANNEL_NORMAL_RIGHT] * (1 / 127.5F) - 1;
+    float up = (float)texel->channels[EL_CHANNEL_NORMAL_UP] * (1 / 127.5F) - 1;
     return (ElVector){right, -up, -sqrtf(el_maxf(1 - right * right - up * up, 0))};
 }
 
-static inline ElVector el_texel_normal(const ElTexel *texel) {
-    return el_stored_normal(texel->channels[EL_CHANNEL_NORMAL_RIGHT], texel->channels[EL_CHANNEL_NORMAL_UP]);
+/* The mean of a colour's three channels. */
+static inline float el_brightness(const uint8_t *colour) {
+    return (float)(colour[0] + colour[1] + colour[2]) * (1 / 3.0F);
 }
 
 /* A zeroed map of the view's size. */
