@@ -66,6 +66,15 @@ static inline ElVector el_along(ElVector start, ElVector direction, float distan
     return el_add(start, el_scale(direction, distance));
 }
 
+/* The corners of the box that two points span. */
+static inline ElVector el_lowest(ElVector a, ElVector b) {
+    return (ElVector){el_minf(a.x, b.x), el_minf(a.y, b.y), el_minf(a.z, b.z)};
+}
+
+static inline ElVector el_highest(ElVector a, ElVector b) {
+    return (ElVector){el_maxf(a.x, b.x), el_maxf(a.y, b.y), el_maxf(a.z, b.z)};
+}
+
 static inline float el_dot(ElVector a, ElVector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

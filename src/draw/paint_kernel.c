@@ -28,7 +28,7 @@ static const float CLEAR_ENOUGH = 0.1F;
 static const float MINOR = 0.05F;
 
 /* Texels between the samples of the solid's normal, and its weight beside the painted normal's 1. */
-static const float NORMAL_REACH = 0.4F;
+static const float NORMAL_REACH = 0.7F;
 static const float SOLID_NORMAL = 0.2F;
 
 /* The fitted light is held between this and its inverse: it is a guess where no view has such normals. */

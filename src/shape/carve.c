@@ -5,7 +5,7 @@
 #include "shape/hull.h"
 #include "shape/lift.h"
 #include "shape/model.h"
-#include "shape/specks.h"
+#include "shape/pieces.h"
 #include "shape/stereo.h"
 #include "shape/underside.h"
 
@@ -37,11 +37,21 @@ static bool match(ElModel *model, ElError *error) {
     return ok;
 }
 
+/* In a single view every link is hidden, so only a turntable's limbs are joined. */
+static bool tidy(ElModel *model, ElError *error) {
+    ElPieces pieces;
+    bool ok = el_remove_specks(&model->solid, &pieces, error);
+    if (ok && model->views.count > 1) {
+        el_join_limbs(&model->solid, &pieces, &model->views);
+    }
+    free(pieces.runs);
+    return ok;
+}
+
 static bool carve(ElModel *model, ElError *error) {
     ElSolid *solid = &model->solid;
     return el_enclose_hull(solid, &model->views, error) && fuse(model, error) && match(model, error) &&
-           el_close_undersides(solid, &model->surface, &model->views, error) &&
-           el_remove_specks(solid, error);
+           el_close_undersides(solid, &model->surface, &model->views, error) && tidy(model, error);
 }
 
 static bool recall_or_carve(ElModel *model, const char *cache_folder, ElError *error) {
@@ -88,8 +98,6 @@ ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const El
 
 ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error) {
     ElModel *model = load(sprite, survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
-    return finish(model,
-                  model && el_lift_solid(&model->solid, &model->views, error) &&
-                      el_remove_specks(&model->solid, error),
+    return finish(model, model && el_lift_solid(&model->solid, &model->views, error) && tidy(model, error),
                   error);
 }

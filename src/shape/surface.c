@@ -88,8 +88,8 @@ static bool gather(ElSurface *surface, const Slice *slices, int slice_count, ElE
         surface->x[at] = point.x;
         surface->y[at] = point.y;
         surface->z[at] = point.z;
-        low = (ElVector){el_minf(low.x, point.x), el_minf(low.y, point.y), el_minf(low.z, point.z)};
-        high = (ElVector){el_maxf(high.x, point.x), el_maxf(high.y, point.y), el_maxf(high.z, point.z)};
+        low = el_lowest(low, point);
+        high = el_highest(high, point);
     }
     surface->count = (int)room - EL_MAP_SLACK;
     surface->low = low;
