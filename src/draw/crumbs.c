@@ -1,6 +1,6 @@
 #include "draw/crumbs.h"
 
-/* Coverage below which a texel is too faint to join two pieces. */
+/* Coverage below which a texel is too faint to join two pieces. With hard edges it is a half. */
 static const float FAINT = 0.22F;
 
 /* A crumb covers less than this many source texels, and less than this share of the frame. Any piece that the
@@ -11,6 +11,7 @@ static const float CRUMB_SHARE = 0.01F;
 /* The canvas, with an empty border. */
 typedef struct Pieces {
     int height;
+    float faint;
     float *coverage; /* negative once its piece has been found */
     int *found;      /* the texels of the piece in hand */
 } Pieces;
@@ -31,7 +32,7 @@ static void judge_piece(const Pieces *pieces, int start, float least) {
         area -= coverage[at];
         for (int column = at - pieces->height; column <= at + pieces->height; column += pieces->height) {
             for (int other = column - 1; other <= column + 1; other++) {
-                if (coverage[other] >= FAINT) {
+                if (coverage[other] >= pieces->faint) {
                     coverage[other] = -coverage[other];
                     pieces->found[count++] = other;
                 }
@@ -50,9 +51,9 @@ static bool is_kept(const Pieces *pieces, int at) {
                                               el_minf(here[-pieces->height], here[pieces->height])) < 0);
 }
 
-bool el_remove_crumbs(ElCanvas *canvas, ElError *error) {
+bool el_remove_crumbs(ElCanvas *canvas, bool hard_edged, ElError *error) {
     ElPool pool = {0};
-    Pieces pieces = {.height = canvas->height + 2};
+    Pieces pieces = {.height = canvas->height + 2, .faint = hard_edged ? 0.5F : FAINT};
     pieces.coverage =
         el_pool_allocate(&pool, (size_t)(canvas->width + 2) * (size_t)pieces.height, sizeof(float), error);
     pieces.found = el_pool_allocate(&pool, (size_t)canvas->hit_count, sizeof(int), error);
@@ -64,7 +65,7 @@ bool el_remove_crumbs(ElCanvas *canvas, ElError *error) {
     }
     float least = el_minf(LARGEST_CRUMB * canvas->camera.zoom * canvas->camera.zoom, CRUMB_SHARE * total);
     for (int i = 0; i < count; i++) {
-        if (pieces.coverage[texel_of(&pieces, &canvas->hits[i])] >= FAINT) {
+        if (pieces.coverage[texel_of(&pieces, &canvas->hits[i])] >= pieces.faint) {
             judge_piece(&pieces, texel_of(&pieces, &canvas->hits[i]), least);
         }
     }

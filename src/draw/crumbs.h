@@ -5,6 +5,6 @@
 #include "draw/canvas.h"
 
 /* Takes the coverage from the hits of each small piece that touches no other. */
-bool el_remove_crumbs(ElCanvas *canvas, ElError *error);
+bool el_remove_crumbs(ElCanvas *canvas, bool hard_edged, ElError *error);
 
 #endif

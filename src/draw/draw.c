@@ -79,7 +79,8 @@ bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *pict
     if (ok) {
         fit_canvas(&canvas, &range, &left, &top);
         ok = EL_DISPATCH(el_cast_rays)(&canvas, &model->solid, &range, &pool, error) &&
-             el_remove_crumbs(&canvas, error) && paint(&canvas, model, &pool, error) &&
+             el_remove_crumbs(&canvas, model->views.hard_edged, error) &&
+             paint(&canvas, model, &pool, error) &&
              el_picture_create(picture, canvas.width, canvas.height, model->views.layers, error);
     }
     if (ok) {

@@ -2,9 +2,10 @@
 
 #include "core/parallel.h"
 
-/* Degrees to the views that are matched: near ones see the same parts, far ones measure more finely. */
-static const float NEAR_TURN = 20.0F;
-static const float FAR_TURN = 40.0F;
+/* Degrees to the near neighbours, which see the same parts; the far ones, which measure more finely, are
+ * twice as far. Normals still match where colours, which the light changes, no longer do. */
+static const float NORMAL_TURN = 20.0F;
+static const float COLOUR_TURN = 10.5F;
 
 /* A ladder's length, as a share of the frames' size: about as deep as a hull bulges. */
 static const float LADDER_SHARE = 0.2F;
@@ -24,10 +25,10 @@ static const float STEEPEST_FRONT = 2.0F;
 
 typedef struct Stereo {
     ElViews *views;
-    ElView *chosen[EL_MAX_DIRECTIONS]; /* at least NEAR_TURN apart: more would cost time and add nothing */
+    ElView *chosen[EL_MAX_DIRECTIONS]; /* at least `turn` apart: more would cost time and add nothing */
     uint32_t *features[EL_MAX_DIRECTIONS];
     int count;
-    float rung_length;
+    float turn, rung_length;
 } Stereo;
 
 bool el_views_lack_depth(const ElViews *views) {
@@ -114,7 +115,7 @@ static bool match_view(void *context, int index, ElError *error) {
     ElMatching matching = {.view = stereo->chosen[index],
                            .features = stereo->features[index],
                            .rung_length = stereo->rung_length};
-    const float turns[EL_MATCHED_VIEWS] = {-NEAR_TURN, -FAR_TURN, NEAR_TURN, FAR_TURN};
+    const float turns[EL_MATCHED_VIEWS] = {-stereo->turn, -2 * stereo->turn, stereo->turn, 2 * stereo->turn};
     for (int i = 0; i < EL_MATCHED_VIEWS; i++) {
         int neighbour = neighbour_at(stereo, index, turns[i]);
         matching.neighbours[i] = stereo->chosen[neighbour];
@@ -133,12 +134,13 @@ static bool match_view(void *context, int index, ElError *error) {
 }
 
 bool el_match_views(ElViews *views, ElError *error) {
-    Stereo stereo = {.views = views};
+    Stereo stereo = {.views = views,
+                     .turn = views->layers & EL_LAYER_BIT(EL_NORMAL) ? NORMAL_TURN : COLOUR_TURN};
     for (ElView *view = views->view; view < views->view + views->count; view++) {
         stereo.rung_length +=
             sqrtf((float)el_view_area(view)) * LADDER_SHARE / (float)(EL_RUNGS * views->count);
         if (stereo.count == 0 ||
-            fabsf(remainderf(view->heading - stereo.chosen[stereo.count - 1]->heading, 360)) >= NEAR_TURN) {
+            fabsf(remainderf(view->heading - stereo.chosen[stereo.count - 1]->heading, 360)) >= stereo.turn) {
             stereo.chosen[stereo.count++] = view;
         }
     }

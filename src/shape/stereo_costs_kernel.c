@@ -6,9 +6,13 @@
 /* Levels of a feature for a unit of normal: about as telling as a colour's range. */
 static const float NORMAL_LEVELS = 100.0F;
 
-/* Lit brightness changes as the unit turns, so it counts half. It starts well above the backdrop's 0. */
-static const float LIT_WEIGHT = 0.5F;
-static const float LIT_BASE = 60.0F;
+/* Lit colour changes as the unit turns, so it counts for little. Its contrast with its surroundings changes
+ * far less, and gets this many levels for a unit. */
+static const float LIT_WEIGHT = 0.25F;
+static const float CONTRAST_LEVELS = 250.0F;
+
+/* Levels of brightness added below a contrast, so that noise in the dark is not taken for detail. */
+static const float DARKNESS = 30.0F;
 
 /* Texels past the outline that have features: a match may be that far off. */
 static const float FEATURE_MARGIN = 1.5F;
@@ -25,12 +29,26 @@ static inline uint32_t pack_bytes(float a, float b, float c, float d) {
            (uint32_t)el_to_byte(d) << 24;
 }
 
+/* From -1 to 1: how much brighter a texel is than a ring round it. */
+static inline float contrast_at(const ElView *view, const ElTexel *texel) {
+    ptrdiff_t aside = view->height;
+    const ptrdiff_t ring[] = {2, aside + 1, 2 * aside, aside - 1};
+    float around = 0;
+    for (int i = 0; i < 4; i++) {
+        around += (el_brightness(texel[ring[i]].channels) + el_brightness(texel[-ring[i]].channels)) / 8;
+    }
+    float own = el_brightness(texel->channels);
+    return (own - around) / (own + around + DARKNESS);
+}
+
 /* The light stays put while the unit turns, so normals and evenly lit colours match better than lit ones. */
 static inline uint32_t feature_of(const ElView *view, ElLayerSet layers, const ElTexel *texel) {
     const uint8_t *lit = texel->channels + EL_CHANNEL_DIFFUSE;
     const uint8_t *even = layers & EL_LAYER_BIT(EL_BRIGHT) ? texel->channels + EL_CHANNEL_BRIGHT : lit;
     if (!(layers & EL_LAYER_BIT(EL_NORMAL))) {
-        return pack_bytes(even[0], even[1], even[2], LIT_BASE + LIT_WEIGHT * el_brightness(lit));
+        float weight = layers & EL_LAYER_BIT(EL_BRIGHT) ? 1 : LIT_WEIGHT;
+        return pack_bytes((float)even[0] * weight, (float)even[1] * weight, (float)even[2] * weight,
+                          128 + CONTRAST_LEVELS * contrast_at(view, texel));
     }
     ElVector normal = el_scale(el_unproject(&view->axes, el_texel_normal(texel)), NORMAL_LEVELS);
     return pack_bytes(128 + normal.x, 128 + normal.y, 128 + normal.z, el_brightness(even));

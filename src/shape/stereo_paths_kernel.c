@@ -12,7 +12,7 @@ static const float JUMP_COST = 60.0F;
 static const float GOOD_MATCH = 0.7F;
 
 /* Against 1 for measured depth: matches are rougher, and so seem to face the view less than they do. */
-static const float MATCH_TRUST = 1.2F;
+static const float MATCH_TRUST = 1.1F;
 
 /* Texels per texel: the slope taken where a neighbour has no depth, which is most likely at an edge. */
 static const float EDGE_SLOPE = 2.0F;

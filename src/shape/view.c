@@ -72,6 +72,7 @@ bool el_views_load(ElViews *views, const ElSprite *sprite, const ElSurvey *surve
                    uint64_t without, ElError *error) {
     *views = (ElViews){.tilt = (float)survey->calibration.tilt,
                        .layers = sprite->layers,
+                       .hard_edged = sprite->hard_edged,
                        .depth_scale = depth_scale(sprite, survey)};
     Loading loading = {views, sprite, &survey->calibration, {0}};
     for (int direction = 0; direction < set->count; direction++) {

@@ -59,6 +59,7 @@ typedef struct ElViews {
     ElView view[EL_MAX_DIRECTIONS];
     float tilt;
     ElLayerSet layers;
+    bool hard_edged;
     ElDepthScale depth_scale;
 } ElViews;
 
