@@ -1,0 +1,194 @@
+/* Carving, against shapes whose surfaces are known. */
+#include "core/vector.h"
+#include "shape/model.h"
+#include "support/models.h"
+#include "support/scratch.h"
+#include "support/testing.h"
+#include "support/units.h"
+
+#define PLACED "'footing': 'as_placed', "
+#define BALL "'parts': [{'shape': 'ellipsoid', 'at': [3, -2, 16], 'size': [32, 32, 32]}]"
+#define POST "{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3}"
+
+/* The height at which a vertical line, followed from `z` by `way`, first crosses the surface. */
+static float crossing(const ElModel *model, ElVector start, float way) {
+    bool inside = el_model_distance(model, start) < 0;
+    for (int step = 0; step < 2000 && (el_model_distance(model, start) < 0) == inside; step++) {
+        start.z += way * 0.05F;
+    }
+    return start.z;
+}
+
+static void a_ball_is_round_wherever_it_was_seen(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{" PLACED BALL "}");
+    for (int heading = 0; heading <= 180; heading += 20) {
+        for (int latitude = -20; latitude <= 90; latitude += 22) {
+            ElVector point = el_along((ElVector){3, -2, 16}, el_axes(heading, latitude).away, -16);
+            assert_float_equal(el_model_distance(model, point), 0, 0.4);
+        }
+    }
+    assert_true(el_model_distance(model, (ElVector){3, -2, 16}) < -1);
+    el_model_free(model);
+}
+
+/* The hull alone would leave a cone 16 (1 / cos 40 - 1) = 4.9 texels high on it. */
+static void clipped_depth_leaves_a_ball_neither_pointed_nor_flat(void **state) {
+    (void)state;
+    ElModel *model =
+        carve_scene("{'camera': {'tilt': 40}, 'flaws': {'depth_clip': 138, 'matte': true}, " PLACED BALL "}");
+    assert_float_equal(crossing(model, (ElVector){3, -2, 45}, -1), 32, 0.7);
+    el_model_free(model);
+}
+
+static void depth_carves_a_hollow_that_no_silhouette_shows(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': ["
+                                 "{'shape': 'box', 'at': [0, 0, 5], 'size': [36, 36, 10]},"
+                                 "{'shape': 'box', 'at': [16, 0, 8], 'size': [4, 36, 16], 'mirror': true},"
+                                 "{'shape': 'box', 'at': [0, 16, 8], 'size': [36, 4, 16]},"
+                                 "{'shape': 'box', 'at': [0, -16, 8], 'size': [36, 4, 16]}]}");
+    assert_float_equal(crossing(model, (ElVector){0, 0, 40}, -1), 10, 0.5);
+    el_model_free(model);
+}
+
+/* The hull's roof stands 18 tan 35 = 12.6 texels above the lid. */
+static void matching_colours_flattens_a_lid_without_depth(void **state) {
+    (void)state;
+    ElModel *model = carve_scene(
+        "{'layers': ['diffuse'], " PLACED "'materials': [{'name': 'm', 'pattern': 'blotches', 'wear': 0.5}],"
+        "'parts': [{'shape': 'box', 'at': [0, 0, 8], 'size': [36, 44, 16], 'material': 'm'}]}");
+    assert_float_equal(crossing(model, (ElVector){0, 0, 40}, -1), 16, 1.5);
+    el_model_free(model);
+}
+
+/* The hull's wedge reaches 11 texels under the table, 9 from its edge. */
+static void the_wedge_under_a_table_is_cut_away(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': [" POST ","
+                                 "{'shape': 'box', 'at': [0, 0, 32], 'size': [40, 40, 4]}]}");
+    assert_float_equal(crossing(model, (ElVector){9, 9, 32}, -1), 30, 3);
+    assert_float_equal(crossing(model, (ElVector){9, 9, 32}, 1), 34, 0.5);
+    el_model_free(model);
+}
+
+static void a_sole_meets_the_ground_and_has_no_cone(void **state) {
+    (void)state;
+    ElModel *model =
+        carve_scene("{" PLACED "'parts': [{'shape': 'box', 'at': [0, 0, 15], 'size': [16, 24, 30]}]}");
+    for (int x = -6; x <= 6; x += 6) {
+        assert_float_equal(crossing(model, (ElVector){(float)x, -11, 10}, -1), 0, 0.6);
+        assert_true(el_model_distance(model, (ElVector){(float)x, 0, -0.5F}) > 0);
+    }
+    el_model_free(model);
+}
+
+/* The slab hides the top half of the post from every view. */
+static void a_limb_with_a_hidden_root_stays_joined(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': [" POST ","
+                                 "{'shape': 'box', 'at': [0, 0, 32], 'size': [40, 40, 4]}]}");
+    assert_float_equal(crossing(model, (ElVector){0, 0, 3}, 1), 34, 0.5);
+    el_model_free(model);
+}
+
+static void a_part_that_really_floats_stays_loose(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{" PLACED "'parts': [" POST
+                                 ", {'shape': 'ellipsoid', 'at': [14, 0, 24], 'size': [8, 8, 8]}]}");
+    assert_true(el_model_distance(model, (ElVector){14, 0, 24}) < -1);
+    assert_true(el_model_distance(model, (ElVector){6.5F, 0, 24}) > 1);
+    el_model_free(model);
+}
+
+static void a_rod_one_texel_thick_is_unbroken(void **state) {
+    (void)state;
+    ElModel *model =
+        carve_scene("{" PLACED "'parts': [" POST ","
+                    "{'shape': 'cylinder', 'from': [0, 0, 20], 'to': [7, 21, 27], 'radius': 0.6}]}");
+    for (int step = 1; step < 20; step++) {
+        ElVector point = el_along((ElVector){0, 0, 20}, (ElVector){7, 21, 7}, (float)step / 21);
+        assert_true(el_model_distance(model, point) < 0.25F);
+    }
+    el_model_free(model);
+}
+
+static void a_lifted_ball_has_its_front_where_the_depth_says(void **state) {
+    (void)state;
+    ElError error = {0};
+    Specimen specimen = make_specimen("{" PLACED BALL "}");
+    ElModel *model = el_model_lift(specimen.sprite, &specimen.survey, 0, &error);
+    assert_non_null(model);
+    for (int latitude = 0; latitude <= 70; latitude += 14) {
+        ElVector point = el_along((ElVector){3, -2, 16}, el_axes(0, latitude).away, -16);
+        assert_float_equal(el_model_distance(model, point), 0, 0.4);
+    }
+    el_model_free(model);
+    free_specimen(&specimen);
+}
+
+static void assert_carves_to(const Specimen *specimen, const ElSolid *wanted, int entries) {
+    ElError error = {0};
+    ElModel *model = el_model_carve(specimen->sprite, &specimen->survey, specimen->survey.sets,
+                                    &(ElModelOptions){.cache_folder = "cache"}, &error);
+    assert_non_null(model);
+    assert_int_equal(model->solid.size_x * model->solid.size_y * model->solid.size_z,
+                     wanted->size_x * wanted->size_y * wanted->size_z);
+    assert_memory_equal(model->solid.cells, wanted->cells,
+                        el_column_index(wanted, wanted->size_x, 0) * (size_t)wanted->size_z);
+    el_model_free(model);
+    ElPaths paths = {0};
+    assert_true(el_folder_list("cache", &paths, &error));
+    assert_int_equal(paths.count, entries);
+    el_paths_free(&paths);
+}
+
+static void the_cache_is_read_and_a_damaged_entry_is_rebuilt(void **state) {
+    (void)state;
+    ElError error = {0};
+    Specimen ball = make_specimen("{" PLACED BALL "}");
+    Specimen walker = make_specimen("{" WALKER "}");
+    ElModel *ball_model = carve_scene("{" PLACED BALL "}");
+    ElModel *walker_model = carve_scene("{" WALKER "}");
+    assert_carves_to(&ball, &ball_model->solid, 1);
+    ElPaths paths = {0};
+    assert_true(el_folder_list("cache", &paths, &error));
+    ElBuffer entry = load_bytes(paths.items[0]);
+
+    entry.data[entry.size / 2] ^= 1;
+    save_bytes(paths.items[0], entry.data, entry.size);
+    assert_carves_to(&ball, &ball_model->solid, 1);
+    entry.data[entry.size / 2] ^= 1;
+
+    /* With the ball's entry under its name, the walker comes out as the ball: so nothing was carved. */
+    assert_carves_to(&walker, &walker_model->solid, 2);
+    assert_true(el_folder_list("cache", &paths, &error));
+    save_bytes(paths.items[1], entry.data, entry.size);
+    save_bytes(paths.items[2], entry.data, entry.size);
+    assert_carves_to(&walker, &ball_model->solid, 2);
+
+    el_buffer_free(&entry);
+    el_paths_free(&paths);
+    el_model_free(ball_model);
+    el_model_free(walker_model);
+    free_specimen(&ball);
+    free_specimen(&walker);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ball_is_round_wherever_it_was_seen),
+        cmocka_unit_test(clipped_depth_leaves_a_ball_neither_pointed_nor_flat),
+        cmocka_unit_test(depth_carves_a_hollow_that_no_silhouette_shows),
+        cmocka_unit_test(matching_colours_flattens_a_lid_without_depth),
+        cmocka_unit_test(the_wedge_under_a_table_is_cut_away),
+        cmocka_unit_test(a_sole_meets_the_ground_and_has_no_cone),
+        cmocka_unit_test(a_limb_with_a_hidden_root_stays_joined),
+        cmocka_unit_test(a_part_that_really_floats_stays_loose),
+        cmocka_unit_test(a_rod_one_texel_thick_is_unbroken),
+        cmocka_unit_test(a_lifted_ball_has_its_front_where_the_depth_says),
+        cmocka_unit_test_setup_teardown(the_cache_is_read_and_a_damaged_entry_is_rebuilt, enter_scratch,
+                                        leave_scratch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
