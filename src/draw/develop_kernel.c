@@ -26,7 +26,7 @@ static inline ElPixel colour_at(const uint8_t *channels, uint8_t alpha) {
 }
 
 static inline void write_texel(const Mix *mix, const ElDepthScale *scale, ElPicture *picture, size_t at) {
-    uint8_t bytes[EL_CHANNEL_COUNT];
+    uint8_t bytes[EL_CHANNEL_COUNT] = {0};
     float share = 1 / mix->coverage;
     v_store_bytes(bytes, v_clamp(mix->low * share + 0.5F, 0, 255));
     v_store_bytes(bytes + EL_LANES, v_clamp(mix->high * share + 0.5F, 0, 255));

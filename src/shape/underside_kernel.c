@@ -41,11 +41,11 @@ void EL_KERNEL(el_sweep_rays)(const ElFilm *film, ptrdiff_t offset, uint16_t wei
 }
 
 void EL_KERNEL(el_measure_film)(const ElFilm *film, const float *shares, int x) {
-    size_t along_y = el_node_index(film, 0, 1, 0);
-    size_t along_x = el_node_index(film, 1, 0, 0);
+    ptrdiff_t along_y = (ptrdiff_t)el_node_index(film, 0, 1, 0);
+    ptrdiff_t along_x = (ptrdiff_t)el_node_index(film, 1, 0, 0);
     float two_nodes = 2 * (float)film->step;
     float *restrict distances = film->distances;
-    for (size_t at = (size_t)x * along_x; at < (size_t)(x + 1) * along_x; at++) {
+    for (ptrdiff_t at = x * along_x; at < (x + 1) * along_x; at++) {
         ElVector slope = {shares[at + along_x] - shares[at - along_x],
                           shares[at + along_y] - shares[at - along_y], shares[at + 1] - shares[at - 1]};
         distances[at] =
