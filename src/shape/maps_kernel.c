@@ -12,6 +12,21 @@ static const float COVERAGE_NOISE = 0.03F;
  * would blunt it away. */
 static const float RIDGE_GAIN = 1.2F;
 
+/* The top edge of a thick part: one whose first trusted texel is within so many texels of the outline, and
+ * which is so far inside it some rows lower. */
+static const float CROWN_DEPTH = 2.5F;
+static const float CROWN_BODY = 2.2F;
+enum {
+    CROWN_ROWS = 3
+};
+
+/* Sine: the outline must face up by this much to be a top edge. */
+static const float CROWN_LEVEL = 0.6F;
+
+/* There the surface is taken to curve away by so many texels a row, and to face the view by this cosine. */
+static const float CROWN_SLOPE = 2.0F;
+static const float CROWN_FACING = 0.45F;
+
 /* Texels: the outline's distance is exact this far to either side, which is all that sampling needs. */
 enum {
     OUTLINE_REACH = 3
@@ -147,5 +162,20 @@ void EL_KERNEL(el_read_depth)(ElView *view, const ElDepthScale *scale) {
         Floats whole = v_load(usable + at) * v_load(usable + at - 1) * v_load(usable + at + 1) *
                        v_load(usable + at - height) * v_load(usable + at + height);
         v_store(view->trust + at, facing * whole);
+    }
+}
+
+void EL_KERNEL(el_extend_depth)(ElView *view) {
+    for (int at = CROWN_ROWS; at < (int)el_view_area(view) - CROWN_ROWS; at++) {
+        bool first_trusted = view->trust[at] > 0 && view->trust[at - 1] == 0;
+        if (first_trusted && view->outline[at] > -CROWN_DEPTH &&
+            view->outline[at + CROWN_ROWS] < -CROWN_BODY) {
+            for (int up = 1; up <= CROWN_ROWS && view->trust[at - up] == 0 &&
+                             view->outline[at - up] > view->outline[at - up + 1] + CROWN_LEVEL;
+                 up++) {
+                view->depth[at - up] = view->depth[at] + CROWN_SLOPE * (float)up;
+                view->trust[at - up] = CROWN_FACING;
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 #include "shape/stereo.h"
 
 #include "core/parallel.h"
+#include "shape/maps.h"
 
 /* Degrees to the near neighbours, which see the same parts; the far ones, which measure more finely, are
  * twice as far. Normals still match where colours, which the light changes, no longer do. */
@@ -128,6 +129,7 @@ static bool match_view(void *context, int index, ElError *error) {
     if (ok) {
         EL_DISPATCH(el_price_rungs)(&matching);
         EL_DISPATCH(el_choose_rungs)(&matching, paths);
+        EL_DISPATCH(el_extend_depth)(matching.view);
     }
     el_pool_free(&pool);
     return ok;

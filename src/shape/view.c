@@ -49,6 +49,7 @@ static bool load_view(void *context, int index, ElError *error) {
         EL_DISPATCH(el_unpack_frame)(view, &frame);
         EL_DISPATCH(el_measure_outline)(view);
         EL_DISPATCH(el_read_depth)(view, &loading->views->depth_scale);
+        EL_DISPATCH(el_extend_depth)(view);
     }
     el_picture_free(&frame);
     return allocated;
