@@ -90,6 +90,36 @@ static void normals_and_depth_belong_to_the_new_camera(void **state) {
     free_specimen(&specimen);
 }
 
+static int glowing_texels(const ElSprite *sprite, int frame) {
+    ElError error = {0};
+    ElPicture picture;
+    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
+    int count = 0;
+    for (int at = 0; at < picture.width * picture.height; at++) {
+        count += picture.layers[EL_DIFFUSE][at].a > 127 && picture.layers[EL_EMISSIVE][at].r > 127;
+    }
+    el_picture_free(&picture);
+    return count;
+}
+
+static void a_flash_glows_all_over_and_spots_nothing_else(void **state) {
+    (void)state;
+    const char *scene =
+        "{'materials': [{'name': 'fire', 'colour': '#604010', 'glow': '#ffd060'}], 'parts': ["
+        "{'shape': 'box', 'at': [0, 0, 20], 'size': [20, 12, 40]},"
+        "{'shape': 'ellipsoid', 'at': [0, 20, 30], 'size': [12, 20, 12], 'material': 'fire'}]}";
+    Specimen specimen = make_specimen(scene);
+    ElSprite *rebuilt = rebuild_specimen(&specimen, el_rebuild_defaults());
+    ElSprite *truth = synth_true_view(scene, 0);
+    for (int frame = 0; frame < 17; frame += 4) {
+        int wanted = glowing_texels(truth, frame);
+        assert_in_range(glowing_texels(rebuilt, frame), wanted * 85 / 100, wanted * 115 / 100);
+    }
+    el_sprite_free(truth);
+    el_sprite_free(rebuilt);
+    free_specimen(&specimen);
+}
+
 static void new_directions_match_a_unit_that_had_them(void **state) {
     (void)state;
     ElError error = {0};
@@ -166,6 +196,7 @@ int main(void) {
         cmocka_unit_test(it_looks_right_with_less_to_go_on),
         cmocka_unit_test(the_source_camera_gives_the_source_back),
         cmocka_unit_test(normals_and_depth_belong_to_the_new_camera),
+        cmocka_unit_test(a_flash_glows_all_over_and_spots_nothing_else),
         cmocka_unit_test(new_directions_match_a_unit_that_had_them),
         cmocka_unit_test(neither_threads_nor_the_processor_change_a_byte),
     };

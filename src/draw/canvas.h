@@ -24,6 +24,7 @@ typedef struct ElPainted {
     ElVector normal;  /* (right, down, away) of the camera */
     float confidence; /* 0 to 1: how well the views see it */
     float light;      /* what the diffuse colour is to be multiplied by */
+    bool glows;       /* then its colour is not lent to its surroundings */
 } ElPainted;
 
 typedef struct ElCanvas {
@@ -34,6 +35,13 @@ typedef struct ElCanvas {
     ElHit *hits;        /* a texel's follow one another, the nearer first */
     ElPainted *painted; /* one for each hit */
 } ElCanvas;
+
+static inline ElVector el_hit_point(const ElCanvas *canvas, const ElHit *hit) {
+    const ElCamera *camera = &canvas->camera;
+    ElVector seen = {((float)hit->x + 0.5F - camera->column) / camera->zoom,
+                     ((float)hit->y + 0.5F - camera->row) / camera->zoom, hit->distance};
+    return el_unproject(&canvas->axes, seen);
+}
 
 enum {
     EL_HITS_PER_RAY = 2
@@ -46,6 +54,9 @@ EL_DECLARE_KERNEL(bool, el_cast_rays,
 
 /* Paints each hit from the views that see it best. */
 EL_DECLARE_KERNEL(void, el_paint_hits, (ElCanvas * canvas, const ElModel *model));
+
+/* Paints anew the hits that lead into a glow. */
+EL_DECLARE_KERNEL(void, el_paint_glows, (ElCanvas * canvas, const ElViews *views));
 
 /* As el_model_colour: with no camera to favour, the squarest views win. */
 EL_DECLARE_KERNEL(ElPixel, el_paint_point, (const ElModel *model, ElVector point));

@@ -62,6 +62,7 @@ static bool paint(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError 
         return false;
     }
     EL_DISPATCH(el_paint_hits)(canvas, model);
+    EL_DISPATCH(el_paint_glows)(canvas, &model->views);
     return EL_DISPATCH(el_fill_unseen)(canvas, error);
 }
 

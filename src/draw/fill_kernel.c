@@ -69,8 +69,9 @@ static void push_level(const Level *level, const Level *coarse) {
 static void fill(ElCanvas *canvas, const Level *levels, int last) {
     for (int i = 0; i < canvas->hit_count; i++) {
         const ElHit *hit = &canvas->hits[i];
-        pull(&levels[0], hit->x, hit->y, &canvas->painted[i].paint,
-             canvas->painted[i].confidence * hit->coverage);
+        const ElPainted *painted = &canvas->painted[i];
+        pull(&levels[0], hit->x, hit->y, &painted->paint,
+             painted->glows ? 0 : painted->confidence * hit->coverage);
     }
     for (int level = 0; level < last; level++) {
         pull_level(&levels[level], &levels[level + 1]);

@@ -184,12 +184,10 @@ static inline void paint_batch(const Painter *painter, Vectors points, Batch *ba
 /* Through a source camera, that view's own coverage is the truth. */
 static void borrow_coverage(const Painter *painter, const ElCanvas *canvas) {
     const ElView *twin = &painter->model->views.view[painter->favour.order[0]];
-    const ElCamera *camera = &canvas->camera;
     for (int i = 0; i < canvas->hit_count; i++) {
         ElHit *hit = &canvas->hits[i];
-        ElVector seen = {((float)hit->x + 0.5F - camera->column) / camera->zoom,
-                         ((float)hit->y + 0.5F - camera->row) / camera->zoom, hit->distance};
-        ElVector place = el_project(&twin->axes, el_unproject(&canvas->axes, seen));
+
+        ElVector place = el_project(&twin->axes, el_hit_point(canvas, hit));
         Plumb plumb = plumb_at(twin, place.x + twin->column,
                                el_clampf(place.y + twin->row, 0, (float)twin->height - 2));
         bool second = i > 0 && hit[-1].x == hit->x && hit[-1].y == hit->y;

@@ -54,11 +54,9 @@ static bool is_hidden(const ElViews *views, const Link *link) {
     ElVector middle = el_scale(el_add(link->from, link->to), 0.5F);
     int witnesses = 0;
     for (const ElView *view = views->view; view < views->view + views->count; view++) {
-        ElVector seen = el_project(&view->axes, middle);
-        int at = el_clamp((int)(seen.x + view->column + 0.5F), 0, view->width - 1) * view->height +
-                 el_clamp((int)(seen.y + view->row + 0.5F), 0, view->height - 1);
-        witnesses +=
-            view->outline[at] > PLAIN_SIGHT || (view->depth[at] - seen.z) * view->trust[at] > PLAIN_SIGHT;
+        int at = el_view_index(view, middle);
+        float ahead = view->depth[at] - el_dot(view->axes.away, middle);
+        witnesses += view->outline[at] > PLAIN_SIGHT || ahead * view->trust[at] > PLAIN_SIGHT;
     }
     return witnesses < 2; /* one may be noise */
 }

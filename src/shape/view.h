@@ -67,6 +67,13 @@ static inline size_t el_view_area(const ElView *view) {
     return (size_t)view->width * (size_t)view->height;
 }
 
+/* The texel under a point, or the nearest one on the margin. */
+static inline int el_view_index(const ElView *view, ElVector point) {
+    int column = el_clamp((int)(el_dot(view->axes.right, point) + view->column + 0.5F), 0, view->width - 1);
+    int row = el_clamp((int)(el_dot(view->axes.down, point) + view->row + 0.5F), 0, view->height - 1);
+    return column * view->height + row;
+}
+
 /* As (right, down, away) of the texel's view. */
 static inline ElVector el_texel_normal(const ElTexel *texel) {
     float right = (float)texel->channels[EL_CHANNEL_NORMAL_RIGHT] * (1 / 127.5F) - 1;

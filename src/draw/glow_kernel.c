@@ -1,0 +1,83 @@
+/* Glows. A muzzle flash is carved like any part, but its colours lie through it and not on it: the core is
+ * white and the rim red from every side. So a ray into a glow is painted from halfway through. */
+#include "draw/canvas.h"
+
+#include "draw/favour.h"
+#include "draw/filter.h"
+
+/* Levels. A glow's strongest emissive channel is above the first, and its lit colour is brighter than its
+ * evenly lit one by the second, which no mere surface is. */
+static const float LEAST_GLOW = 120.0F;
+static const float OUTSHINING = 8.0F;
+
+/* The share of the views in which a point inside a glow glows; the body hides it in the rest. A lamp on a
+ * surface shows in fewer, and what is behind it in almost none. */
+static const float GLOWING_SHARE = 0.8F;
+
+enum {
+    LONGEST_GLOW = 256, /* texels along a ray */
+    GLOW_ENTRY = 2,     /* texels behind the hit within which the glow must start */
+};
+
+static bool glows_in(const ElView *view, ElVector point) {
+    const uint8_t *texel = view->texels[el_view_index(view, point)].channels;
+    const uint8_t *emissive = texel + EL_CHANNEL_EMISSIVE;
+    return (float)el_max(el_max(emissive[0], emissive[1]), emissive[2]) > LEAST_GLOW &&
+           el_brightness(texel + EL_CHANNEL_DIFFUSE) > el_brightness(texel + EL_CHANNEL_BRIGHT) + OUTSHINING;
+}
+
+static bool is_in_glow(const ElViews *views, ElVector point) {
+    int spare = (int)((1 - GLOWING_SHARE) * (float)views->count);
+    for (int i = 0; i < views->count && spare >= 0; i++) {
+        spare -= !glows_in(&views->view[i], point);
+    }
+    return spare >= 0;
+}
+
+/* How far behind `point` the glow ends; 0 if there is none. */
+static int glow_length(const ElViews *views, ElVector point, ElVector away) {
+    int length = 0;
+    for (int step = 0; step <= el_max(length, GLOW_ENTRY) && step < LONGEST_GLOW; step++) {
+        length = is_in_glow(views, el_along(point, away, (float)step)) ? step + 1 : length;
+    }
+    return length;
+}
+
+static void paint_glow(ElPainted *painted, const ElViews *views, const ElFavour *favour, ElVector point) {
+    for (int place = 0; place < views->count; place++) {
+        const ElView *view = &views->view[favour->order[place]];
+        if (glows_in(view, point)) {
+            ElVector seen = el_project(&view->axes, point);
+            float column = el_maxf(seen.x + view->column, 0);
+            float row = el_maxf(seen.y + view->row, 0);
+            Taps across = catmull_rom(v_all(column - floorf(column)), ACROSS_ONE);
+            Taps down = catmull_rom(v_all(row - floorf(row)), DOWN_ONE);
+            Sample sample = filter_patch(view, (int)column, (int)row, &across, &down, 0);
+            memcpy(&painted->paint, &sample, sizeof painted->paint);
+            painted->confidence = 1;
+            painted->light = 1;
+            painted->glows = true;
+            return;
+        }
+    }
+}
+
+void EL_KERNEL(el_paint_glows)(ElCanvas *canvas, const ElViews *views) {
+    /* One view cannot tell a glow from a lamp. */
+    if (views->count < 2 || !(views->layers & EL_LAYER_BIT(EL_EMISSIVE))) {
+        return;
+    }
+    ElFavour favour;
+    el_favour_views(&favour, views, &canvas->camera);
+    for (int i = 0; i < canvas->hit_count && favour.sameness == 0; i++) {
+        ElVector point = el_hit_point(canvas, &canvas->hits[i]);
+        if (!glows_in(&views->view[favour.order[0]], el_along(point, canvas->axes.away, 1))) {
+            continue;
+        }
+        int length = glow_length(views, point, canvas->axes.away);
+        if (length > 0) {
+            paint_glow(&canvas->painted[i], views, &favour,
+                       el_along(point, canvas->axes.away, (float)(length - 1) / 2));
+        }
+    }
+}
