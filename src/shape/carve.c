@@ -9,10 +9,17 @@
 #include "shape/stereo.h"
 #include "shape/underside.h"
 
+static bool fuse_keys(void *context, int x, ElError *error) {
+    (void)error;
+    ElModel *model = context;
+    EL_DISPATCH(el_fuse_slice)(&model->solid, &model->views, x, true);
+    return true;
+}
+
 static bool fuse_slice(void *context, int x, ElError *error) {
     (void)error;
     ElModel *model = context;
-    EL_DISPATCH(el_fuse_slice)(&model->solid, &model->views, x);
+    EL_DISPATCH(el_fuse_slice)(&model->solid, &model->views, x, false);
     return true;
 }
 
@@ -23,7 +30,8 @@ static bool find_surface(ElModel *model, ElError *error) {
 }
 
 static bool fuse(ElModel *model, ElError *error) {
-    return el_parallel_for(model->solid.size_x, fuse_slice, model, error) && find_surface(model, error);
+    return el_parallel_for(model->solid.size_x, fuse_keys, model, error) &&
+           el_parallel_for(model->solid.size_x, fuse_slice, model, error) && find_surface(model, error);
 }
 
 /* With no measured depth the hull may bulge by more than one ladder, so a second round goes on from the

@@ -5,9 +5,15 @@
 #include "core/dispatch.h"
 #include "shape/solid.h"
 
+/* Columns between key ones. Cells between keys that are all deep inside are not worked out, so that the cost
+ * follows the surface. No hole can pass this near to the keys unnoticed. */
+enum {
+    EL_KEY_SPACING = 3
+};
+
 /* Fills the cells at one x with what is above the ground, inside every silhouette, and not in front of the
- * depths that the views agree on. */
-EL_DECLARE_KERNEL(void, el_fuse_slice, (ElSolid * solid, const ElViews *views, int x));
+ * depths that the views agree on: first, for every x, in the key columns alone, and then in the others. */
+EL_DECLARE_KERNEL(void, el_fuse_slice, (ElSolid * solid, const ElViews *views, int x, bool keys));
 
 /* Fills the cells at one x with what is above the ground, inside one view's silhouette, and between its depth
  * and `back`. */

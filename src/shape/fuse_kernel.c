@@ -82,18 +82,42 @@ static inline void store_cells(ElSolid *solid, int x, int y, int z, Floats dista
     v_store_bytes(el_column(solid, x, y) + z, v_select(in_span, distances_to_cells(distances), v_all(0)));
 }
 
-void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x) {
+/* Whether the key columns round (x, y) are deep inside at these eight cells, and one more at each end. */
+static inline bool is_buried(const ElSolid *solid, int x, int y, int z) {
+    int left = x - x % EL_KEY_SPACING;
+    int front = y - y % EL_KEY_SPACING;
+    if (left + EL_KEY_SPACING >= solid->size_x || front + EL_KEY_SPACING >= solid->size_y) {
+        return false;
+    }
+    Floats least = v_all(255);
+    for (int corner = 0; corner < 4; corner++) {
+        const uint8_t *cells =
+            el_column(solid, left + corner / 2 * EL_KEY_SPACING, front + corner % 2 * EL_KEY_SPACING) + z;
+        least = v_min(least, v_min(v_load_bytes(cells - 1), v_load_bytes(cells + 1)));
+    }
+    return !v_any(cells_to_distances(least) > -FREE_BAND);
+}
+
+static inline void fuse_column(ElSolid *solid, Column *column, int x, int y, bool key) {
+    const ElViews *views = column->views;
+    ElSpan span = solid->spans[el_column_index(solid, x, y)];
+    ElVector top = el_cell_centre(solid, x, y, 0);
+    for (int i = 0; i < views->count && span.first < span.end; i++) {
+        column->plumbs[i] = plumb_through(&views->view[i], top);
+        column->top_distances[i] = el_dot(views->view[i].axes.away, top);
+    }
+    for (int z = span.first; z < span.end; z += EL_LANES) {
+        Floats underground = (LANE_NUMBERS + (float)z) * solid->cell_height - top.z;
+        bool buried = !key && is_buried(solid, x, y, z);
+        store_cells(solid, x, y, z, buried ? v_all(-FREE_BAND) : carved_distances(column, z, underground));
+    }
+}
+
+void EL_KERNEL(el_fuse_slice)(ElSolid *solid, const ElViews *views, int x, bool keys) {
     Column column = {.views = views, .distance_per_cell = tanf(el_radians(views->tilt))};
     for (int y = 0; y < solid->size_y; y++) {
-        ElSpan span = solid->spans[el_column_index(solid, x, y)];
-        ElVector top = el_cell_centre(solid, x, y, 0);
-        for (int i = 0; i < views->count && span.first < span.end; i++) {
-            column.plumbs[i] = plumb_through(&views->view[i], top);
-            column.top_distances[i] = el_dot(views->view[i].axes.away, top);
-        }
-        for (int z = span.first; z < span.end; z += EL_LANES) {
-            Floats drop = (LANE_NUMBERS + (float)z) * solid->cell_height;
-            store_cells(solid, x, y, z, carved_distances(&column, z, drop - top.z));
+        if ((x % EL_KEY_SPACING == 0 && y % EL_KEY_SPACING == 0) == keys) {
+            fuse_column(solid, &column, x, y, keys);
         }
     }
 }
