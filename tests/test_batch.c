@@ -70,6 +70,21 @@ static void calibrations_mirror_the_tree(void **state) {
     assert_string_equal(text_at(batch, "units.2.calibration_file"), "");
 }
 
+static void a_part_of_the_tree_finds_its_calibrations(void **state) {
+    (void)state;
+    save_walker("in/a.anim", 40);
+    save_walker("in/skin/a.anim", 40);
+    save_text("calib/a.json", "{'ground_dy': 19}");
+    save_text("calib/skin/a.json", "{'ground_dy': 21}");
+    json_t *one = expect_json(0, "eyelevel build \"$PWD\"/in/skin/a.anim -o a.anim --calib calib --json");
+    assert_float_equal(number_at(one, "ground_dy"), 21, 0);
+    json_t *folder = expect_json(0, "eyelevel build ./in/skin -o out --calib calib --json");
+    assert_float_equal(number_at(folder, "units.0.ground_dy"), 21, 0);
+    assert_float_equal(number_at(expect_json(0, "eyelevel info in/a.anim --calib calib --json"), "ground_dy"),
+                       19, 0);
+    assert_says(expect(0, "eyelevel build in/a.anim -o a.anim --axis-dx 9").err, "fits badly");
+}
+
 static void clashes_are_refused_before_any_work(void **state) {
     (void)state;
     save_roster();
@@ -129,6 +144,7 @@ int main(void) {
         SCRATCH_TEST(a_tree_is_mirrored_and_a_bad_file_stops_no_other),
         SCRATCH_TEST(only_what_changed_is_built_again),
         SCRATCH_TEST(calibrations_mirror_the_tree),
+        SCRATCH_TEST(a_part_of_the_tree_finds_its_calibrations),
         SCRATCH_TEST(clashes_are_refused_before_any_work),
         SCRATCH_TEST(outputs_inside_the_input_are_never_taken_for_inputs),
         SCRATCH_TEST(a_killed_run_leaves_whole_files_and_the_next_one_finishes),

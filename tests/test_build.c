@@ -148,6 +148,8 @@ static void a_batch_derives_each_twin_from_its_own_hd_file(void **state) {
     expect(0, "eyelevel build game/anim/u.anim -o u.anim --hd2 u2.anim && cmp u2.anim out/HD2/anim/u.anim");
     assert_int_equal(
         number_at(expect_json(0, "rm out/HD2/anim/u.anim; eyelevel build game -o out --json"), "built"), 1);
+    expect(0,
+           "rm game/HD2/anim/v.anim; eyelevel build game -o new --hd2 half && cmp u2.anim half/anim/u.anim");
 }
 
 #define TANK "{'footing': 'as_placed', 'camera': {'tilt': 45, 'ground_dy': 12, 'box': [96, 96]}, 'parts': "
@@ -174,6 +176,45 @@ static void a_turret_given_its_hulls_ground_keeps_its_place(void **state) {
     el_sprite_free(truth);
 }
 
+/* The walker as a hard-edged grid, with its legs painted black, or with a black shadow to their right. */
+static ElUnit open_blackened(bool shadow) {
+    enum {
+        KNEES = 52, /* the row */
+        SHADOW_SHIFT = 14,
+    };
+    static const ElPixel BLACK = {0, 0, 0, 255};
+    ElError error = {0};
+    ElImage image;
+    save_walker("walker.png", 40);
+    assert_true(el_image_read("walker.png", &image, &error));
+    for (int i = image.width * image.height - 1; i >= 0; i--) {
+        ElPixel *pixel = &image.pixels[i];
+        pixel->a = pixel->a >= 128 ? 255 : 0;
+        if (i >= KNEES * image.width &&
+            (shadow ? !pixel->a && pixel[-SHADOW_SHIFT].a >= 128 : pixel->a > 0)) {
+            *pixel = BLACK;
+        }
+    }
+    assert_true(el_image_write(&image, "black.png", &error));
+    el_image_free(&image);
+    ElUnitOptions options = el_unit_defaults();
+    options.read.grid = (ElGrid){80, 96, .half_turn = true};
+    ElUnit unit;
+    assert_true(el_unit_open("black.png", &options, &unit, &error));
+    assert_float_equal(unit.survey.calibration.tilt, 40, 1.5);
+    assert_int_equal(el_survey_figures(&unit.survey).carved, 17);
+    return unit;
+}
+
+static void an_opaque_shadow_is_told_from_a_black_part_by_not_turning(void **state) {
+    (void)state;
+    for (int shadow = 0; shadow <= 1; shadow++) {
+        ElUnit unit = open_blackened(shadow);
+        assert_int_equal(el_sprite_origin(unit.sprite).shadow_removed, shadow);
+        el_unit_free(&unit);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(one_call_comes_near_the_true_view),
@@ -182,6 +223,7 @@ int main(void) {
         SCRATCH_TEST(an_hd2_input_becomes_hd_at_scale_two),
         SCRATCH_TEST(a_batch_derives_each_twin_from_its_own_hd_file),
         SCRATCH_TEST(a_turret_given_its_hulls_ground_keeps_its_place),
+        SCRATCH_TEST(an_opaque_shadow_is_told_from_a_black_part_by_not_turning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

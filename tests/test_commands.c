@@ -85,6 +85,9 @@ static void art_that_cannot_be_redrawn_is_called_so(void **state) {
     Printed printed = expect(0, "eyelevel build a.png --grid 80x96 --directions 17 -o b.png");
     assert_says(printed.err, "nothing could be redrawn");
     assert_says(printed.err, "IoU 0.");
+    assert_says(printed.err, "--half-turn");
+    printed = expect(0, "eyelevel calibrate a.png --grid 80x96");
+    assert_says(printed.out, "a.png: nothing turns: no turntable");
 }
 
 static void calibrate_keeps_edits_and_build_obeys_them(void **state) {
@@ -121,6 +124,9 @@ static void check_scores_and_holds_to_its_limits(void **state) {
     Printed failed = expect(1, "eyelevel check a.anim --min-sharpness 150");
     assert_says(failed.out, "overall");
     assert_says(failed.err, "below --min-sharpness 150");
+    expect(1, "eyelevel check a.anim --min-psnr 30 --limits-on left-out");
+    expect(0, "eyelevel check a.anim --min-iou 0.8 --limits-on truth --truth truth.anim");
+    assert_says(expect(2, "eyelevel check a.anim --min-iou 0.8 --limits-on truth").err, "needs --truth");
 }
 
 static void info_and_export_count_poses_alike(void **state) {
@@ -169,6 +175,23 @@ static void a_building_goes_through_every_command(void **state) {
     assert_says(expect(2, "eyelevel preview out.png -o a.png --elevation 5").err, "is for models");
 }
 
+static void convert_goes_into_a_folder_and_back_out_of_it(void **state) {
+    (void)state;
+    save_walker("a.anim", 40);
+    assert_string_equal(text_at(expect_json(0, "eyelevel convert a.anim -o layers --json"), "output"),
+                        "layers/a.png");
+    expect(0, "eyelevel convert layers -o back/ && eyelevel convert layers/a.json -o b.anim && cmp b.anim "
+              "back/a.anim");
+    assert_says(expect(2, "cp a.anim layers; eyelevel convert layers -o c.anim").err, "holds 2 sprites");
+}
+
+static void a_preview_can_go_without_labels(void **state) {
+    (void)state;
+    save_walker("a.anim", 40);
+    expect(0, "eyelevel preview a.anim -o with.png && eyelevel preview a.anim -o without.png --no-labels &&"
+              "[ $(wc -c <without.png) -lt $(wc -c <with.png) ]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(build_reports_its_figures_and_stage_times),
@@ -181,6 +204,8 @@ int main(void) {
         SCRATCH_TEST(info_and_export_count_poses_alike),
         SCRATCH_TEST(a_converted_sheet_reads_as_a_grid),
         SCRATCH_TEST(a_building_goes_through_every_command),
+        SCRATCH_TEST(convert_goes_into_a_folder_and_back_out_of_it),
+        SCRATCH_TEST(a_preview_can_go_without_labels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

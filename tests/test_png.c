@@ -203,6 +203,51 @@ static void dithered_shadows_and_those_of_a_named_colour_go_too(void **state) {
     el_sprite_free(sprite);
 }
 
+static ElPixel figure_on_magenta(int x, int y) {
+    int share = x < 8 || x > 16 || y < 2 || y > 26 ? 0 : x == 8 ? 20 : x == 16 ? 70 : 100;
+    uint8_t rest = (uint8_t)(255 * (100 - share) / 100);
+    return (ElPixel){rest, (uint8_t)(2 * share), rest, 255};
+}
+
+static ElPixel figure_on_white(int x, int y) {
+    uint8_t level = figure_on_magenta(x, y).r;
+    return (ElPixel){level, level, level, 255};
+}
+
+static void a_backdrops_tint_leaves_the_edges_and_its_colour_stays_underneath(void **state) {
+    (void)state;
+    ElSprite *sprite = painted(figure_on_magenta, "painted.png", false);
+    assert_int_equal(at(sprite, 8, 10).a, 0);
+    assert_pixel(at(sprite, 9, 10), 0, 200, 0, 255);
+    assert_pixel(at(sprite, 16, 10), 0, 200, 0, 255);
+    write_sprite(sprite, "keyed.png");
+    el_sprite_free(sprite);
+    ElError error = {0};
+    ElImage image;
+    assert_true(el_image_read("keyed.png", &image, &error));
+    assert_pixel(image.pixels[0], 255, 0, 255, 0);
+    el_image_free(&image);
+
+    sprite = painted(figure_on_white, "painted.png", false); /* where a pale edge may be the unit's own */
+    assert_pixel(at(sprite, 8, 10), 204, 204, 204, 255);
+    el_sprite_free(sprite);
+}
+
+static ElPixel trimmed_on_magenta(int x, int y) {
+    return x + y < 4 ? (ElPixel){255, 0, 255, 255} : (ElPixel){(uint8_t)x, (uint8_t)y, 0, 255};
+}
+
+static void one_files_backdrop_serves_the_sheets_other_files(void **state) {
+    (void)state;
+    el_sprite_free(painted(figure_on_magenta, "painted.png", true));
+    assert_int_equal(rename("painted.png", "roomy.png"), 0);
+    save_text("both.json", "{'frames': [{'image': 'painted.png'}, {'image': 'roomy.png'}]}");
+    ElSprite *sprite = painted(trimmed_on_magenta, "both.json", true);
+    assert_int_equal(at(sprite, 1, 1).a, 0);
+    assert_pixel(at(sprite, 4, 1), 4, 1, 0, 255);
+    el_sprite_free(sprite);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_gives_the_same_frame),
@@ -211,6 +256,8 @@ int main(void) {
         cmocka_unit_test(a_shadow_goes_and_black_parts_and_edges_stay),
         cmocka_unit_test(a_soft_black_edge_is_no_shadow),
         cmocka_unit_test(dithered_shadows_and_those_of_a_named_colour_go_too),
+        cmocka_unit_test(a_backdrops_tint_leaves_the_edges_and_its_colour_stays_underneath),
+        cmocka_unit_test(one_files_backdrop_serves_the_sheets_other_files),
     };
     return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
 }

@@ -236,6 +236,28 @@ static void assert_paths(ElPaths *paths, const char *expected) {
     el_paths_free(paths);
 }
 
+static void flare_text_includes_other_text_and_may_reskin_it(void **state) {
+    (void)state;
+    ElBuffer grid = load_bytes("grid.png");
+    save_bytes("game/images/skin.png", grid.data, grid.size);
+    el_buffer_free(&grid);
+    save_text("game/anim/base.txt", "image=images/gone.png\r\n[a]\r\nframe=0,1,16,0,8,8,4,4\r\n");
+    save_text("game/anim/foe.txt",
+              "INCLUDE anim/base.txt\r\nimage=images/skin.png\n[b]\nframe=0,2,8,0,8,8,4,4\n");
+    ElSprite *sprite = read_sprite("game/anim/foe.txt", NULL);
+    assert_frame(sprite, 0, 2, 0, 315);
+    assert_frame(sprite, 1, 1, 1, 0);
+    el_sprite_free(sprite);
+    ElError error = {0};
+    ElPaths paths = {0};
+    assert_true(el_sprite_inputs("game/anim/foe.txt", NULL, &paths, &error));
+    assert_paths(&paths, "game/anim/foe.txt game/anim/../anim/base.txt game/anim/../images/skin.png ");
+    save_text("bad.txt", "\nINCLUDE gone.txt\n");
+    assert_refused("bad.txt", NULL, "line 2: the file to include");
+    save_text("bad.txt", "INCLUDE bad.txt\n");
+    assert_refused("bad.txt", NULL, "include itself");
+}
+
 static void a_sheets_files_are_listed(void **state) {
     (void)state;
     ElError error = {0};
@@ -277,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_description_takes_files_pivots_and_headings_as_windows_saves_them),
         cmocka_unit_test(a_bad_description_names_the_key),
         cmocka_unit_test(flare_text_is_read_packed_or_plain),
+        cmocka_unit_test(flare_text_includes_other_text_and_may_reskin_it),
         cmocka_unit_test(a_sheets_files_are_listed),
         cmocka_unit_test(writing_spares_a_file_that_is_not_the_sheets),
     };

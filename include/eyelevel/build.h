@@ -61,6 +61,11 @@ typedef struct ElBatch {
     double seconds;      /* of wall time, in all */
 } ElBatch;
 
+typedef struct ElConversion {
+    int frames;
+    ElPaths written; /* the output first */
+} ElConversion;
+
 /* Eye level, with everything else left to be found. */
 EL_API ElBuildOptions el_build_defaults(void);
 
@@ -84,6 +89,12 @@ EL_API bool el_calibrate_all(const ElPaths *inputs, const char *output, const El
                              ElBatch *batch, ElError *error);
 EL_API void el_batch_free(ElBatch *batch);
 
+/* Writes a sprite in another format, with its shadow and with every frame where it was. `input` may be a
+ * folder that holds one sprite, and `output` a folder; `options` may be NULL, and `format` EL_FORMAT_NONE.
+ * Fails as el_build does. Free the conversion's paths, after a failure too. */
+EL_API bool el_convert(const char *input, const char *output, const ElReadOptions *options, ElFormat format,
+                       ElConversion *conversion, ElError *error);
+
 /* Whether `path` is a folder, or is new and ends in a separator or a name without an extension. */
 EL_API bool el_names_folder(const char *path);
 
@@ -94,5 +105,9 @@ EL_API ElFormat el_output_format(const char *output, ElFormat wanted, const char
 /* For callers that write files themselves. Fails if an output is one of the inputs or another output,
  * however it is spelled or linked. Otherwise it makes the outputs' folders, which can fail too. */
 EL_API bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *error);
+
+/* Writes a sprite after that check, and adds its files to `written`. */
+EL_API bool el_output_write(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
+                            ElPaths *written, ElError *error);
 
 #endif

@@ -9,7 +9,7 @@
 typedef struct ElUnitOptions {
     ElReadOptions read;
     ElSurveyOptions survey;  /* what it gives overrides the calibration file */
-    const char *calibration; /* a file, or a folder in which a unit may have NAME.json */
+    const char *calibration; /* a file, or a folder that may hold NAME.json under an end of the unit's path */
     const char *bands;       /* a band table, which makes the input a pixel-art building */
     const char *mask;        /* that building's mask */
 } ElUnitOptions;

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* No camera that is found fits worse, so one that does was given, and is likely another unit's. */
+static const double POOR_IOU = 0.9;
+
 static ElBuildOptions build_options(const Arguments *arguments) {
     ElBuildOptions options = el_build_defaults();
     options.unit = unit_options(arguments);
@@ -24,11 +27,7 @@ static ElBuildOptions build_options(const Arguments *arguments) {
     return options;
 }
 
-static bool is_unchanged(const ElOutcome *outcome) {
-    return outcome->state != EL_STATE_FAILED && outcome->figures.carved + outcome->figures.lifted == 0;
-}
-
-static void tell_of_unit(const ElOutcome *outcome, double seconds) {
+static void tell_of_unit(const Arguments *arguments, const ElOutcome *outcome, double seconds) {
     const ElFigures *figures = &outcome->figures;
     if (outcome->state == EL_STATE_SKIPPED) {
         say("%s is up to date (--force redoes it)", outcome->output);
@@ -40,15 +39,20 @@ static void tell_of_unit(const ElOutcome *outcome, double seconds) {
         fprintf(stderr, " (%d carved, %d lifted, %d copied)", figures->carved, figures->lifted,
                 figures->copied);
     }
-    if (!isnan(figures->calibration.tilt) && !is_unchanged(outcome)) {
+    if (!isnan(figures->calibration.tilt) && !is_only_copied(figures)) {
         fputs("; ", stderr);
         print_calibration(&figures->calibration, stderr);
     }
     fputc('\n', stderr);
-    if (is_unchanged(outcome)) {
+    if (is_only_copied(figures)) {
         say("%s: nothing could be redrawn, so every frame was copied: %s", outcome->input, figures->reason);
     } else if (figures->copied > 0) {
         say("%s: \"eyelevel info\" says which frames were copied, and why", outcome->input);
+    }
+    mention_grid_options(arguments, figures);
+    if (el_format_of(outcome->input) == EL_FORMAT_GRP && el_format_of(outcome->output) == EL_FORMAT_ANIM &&
+        !given(arguments, OPT_SCALE)) {
+        say("%s is pixel for pixel; --scale 4 gives classic art its size in Remastered", outcome->output);
     }
 }
 
@@ -65,7 +69,7 @@ static void tell_of_batch(const ElBatch *batch, const char *output) {
         lifted += outcome->figures.lifted;
         copied += outcome->figures.copied;
         twins += outcome->twin_output != NULL;
-        if (is_unchanged(outcome)) {
+        if (is_only_copied(&outcome->figures)) {
             say("Copied: %s: %s", outcome->input, outcome->figures.reason);
         }
     }
@@ -87,6 +91,11 @@ static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batc
     for (int i = 0; i < batch->count; i++) {
         count += batch->outcomes[i].calibration != NULL;
         used = used ? used : batch->outcomes[i].calibration;
+        double iou = batch->outcomes[i].figures.calibration.iou;
+        if (iou < POOR_IOU) {
+            say("%s: was carved as you asked, but fits badly (IoU %.2f); check the camera that you gave",
+                batch->outcomes[i].input, iou);
+        }
     }
     mention_missing_calibration(arguments, used);
     if (count > 0 && count < batch->count) {
@@ -113,7 +122,7 @@ bool run_build(const Arguments *arguments, json_t *result, ElError *error) {
         if (!batch.single) {
             tell_of_batch(&batch, output);
         } else if (batch.outcomes->state != EL_STATE_FAILED) {
-            tell_of_unit(batch.outcomes, batch.seconds);
+            tell_of_unit(arguments, batch.outcomes, batch.seconds);
         }
         ok = add_batch(result, &batch, "built", error) && conclude_batch(&batch, error) && ok;
     }

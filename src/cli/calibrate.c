@@ -1,13 +1,21 @@
 #include "batch.h"
 
-static void print_outcome(const ElOutcome *outcome, bool single, FILE *stream) {
+static void print_outcome(const Arguments *arguments, const ElOutcome *outcome, bool single) {
+    FILE *stream = is_standard_output(text_of(arguments, OPT_OUTPUT)) ? stderr : stdout;
     const ElFigures *figures = &outcome->figures;
     fprintf(stream, "%s: ", outcome->input);
-    print_calibration(&figures->calibration, stream);
-    fprintf(stream, "; %d turning pose%s\n", figures->poses, plural(figures->poses));
+    if (!is_only_copied(figures)) {
+        print_calibration(&figures->calibration, stream);
+        fputs("; ", stream);
+    }
+    if (figures->poses > 0) {
+        fprintf(stream, "%d turning pose%s\n", figures->poses, plural(figures->poses));
+    } else {
+        fprintf(stream, "nothing turns: %s\n", figures->reason);
+    }
     fflush(stream);
-    if (single && figures->poses == 0) {
-        say("%s: nothing turns: %s", outcome->input, figures->reason);
+    if (single) {
+        mention_grid_options(arguments, figures);
     }
     if (single && outcome->plot) {
         say("The plot is %s", outcome->plot);
@@ -24,7 +32,7 @@ bool run_calibrate(const Arguments *arguments, json_t *result, ElError *error) {
     end_bar(&bar);
     for (int i = 0; i < batch.count && !arguments->json; i++) {
         if (batch.outcomes[i].state == EL_STATE_DONE) {
-            print_outcome(&batch.outcomes[i], batch.single, is_standard_output(output) ? stderr : stdout);
+            print_outcome(arguments, &batch.outcomes[i], batch.single);
         }
     }
     ok = ok && add_batch(result, &batch, "calibrated", error) && conclude_batch(&batch, error);

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+/* The words of --limits-on. */
+enum {
+    ON_SOURCE,
+    ON_LEFT_OUT,
+    ON_TRUTH,
+};
+
 static json_t *json_score(const ElScore *score) {
     return json_pack("{s:o, s:o, s:o, s:o}", "iou", json_figure(score->iou), "psnr", json_figure(score->psnr),
                      "ssim", json_figure(score->ssim), "sharpness", json_figure(score->sharpness));
@@ -82,6 +89,16 @@ static bool meets(const Arguments *arguments, OptionId id, const char *what, dou
                 what, figure, least->option->name, least->text);
 }
 
+static bool meets_limits(const Arguments *arguments, const ElCheckFigures *overall, ElError *error) {
+    const ElScore *const scores[] = {
+        [ON_SOURCE] = &overall->source, [ON_LEFT_OUT] = &overall->left_out, [ON_TRUTH] = &overall->truth};
+    const ElScore *score =
+        scores[given(arguments, OPT_LIMITS_ON) ? arguments->values[OPT_LIMITS_ON].word : ON_SOURCE];
+    return meets(arguments, OPT_MIN_PSNR, "PSNR", score->psnr, error) &&
+           meets(arguments, OPT_MIN_SHARPNESS, "sharpness", score->sharpness, error) &&
+           meets(arguments, OPT_MIN_IOU, "IoU", score->iou, error);
+}
+
 static bool has_turntables(const char *input, const ElUnit *unit, ElError *error) {
     if (!unit->sprite) {
         return FAIL(error, EL_ERROR_INPUT, "%s: is a model, so there is nothing to rebuild", input);
@@ -114,6 +131,9 @@ static bool measure(const Arguments *arguments, const ElUnitOptions *reading, co
 bool run_check(const Arguments *arguments, json_t *result, ElError *error) {
     const char *input = arguments->inputs.items[0];
     bool with_truth = given(arguments, OPT_TRUTH);
+    if (given(arguments, OPT_LIMITS_ON) && arguments->values[OPT_LIMITS_ON].word == ON_TRUTH && !with_truth) {
+        return FAIL(error, EL_ERROR_USAGE, "--limits-on truth needs --truth FILE");
+    }
     ElUnitOptions reading = unit_options(arguments);
     reading.survey.without = 0; /* they are left out of the models, not of the calibration */
     ElUnit unit;
@@ -129,10 +149,7 @@ bool run_check(const Arguments *arguments, json_t *result, ElError *error) {
         puts("\n");
         print_table(&check, with_truth);
     }
-    const ElScore *score = &check.overall.source;
-    ok = ok && meets(arguments, OPT_MIN_PSNR, "PSNR", score->psnr, error) &&
-         meets(arguments, OPT_MIN_SHARPNESS, "sharpness", score->sharpness, error) &&
-         meets(arguments, OPT_MIN_IOU, "IoU", score->iou, error);
+    ok = ok && meets_limits(arguments, &check.overall, error);
     el_check_free(&check);
     el_unit_free(&unit);
     return ok;

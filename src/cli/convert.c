@@ -2,29 +2,20 @@
 
 bool run_convert(const Arguments *arguments, json_t *result, ElError *error) {
     const char *input = arguments->inputs.items[0];
-    const char *output = text_of(arguments, OPT_OUTPUT);
-    ElReadOptions options = unit_options(arguments).read;
-    ElFormat format = el_output_format(output, wanted_format(arguments), input, error);
-    if (format == EL_FORMAT_NONE || !el_read_options_check(&options, &arguments->inputs, error)) {
-        return false;
-    }
-    options.keep_shadows = true;
-    ElPaths inputs = {0};
-    ElPaths written = {0};
-    ElSprite *sprite = el_sprite_read(input, &options, error);
+    const ElReadOptions options = unit_options(arguments).read;
+    ElConversion done;
     bool ok =
-        sprite && el_sprite_inputs(input, &options, &inputs, error) &&
-        write_sprite(sprite, output, format, &inputs, &written, error) &&
-        add_members(result,
-                    json_pack("{s:o, s:o, s:i, s:o}", "input", json_text(input), "output", json_text(output),
-                              "frames", sprite->frame_count, "files", json_paths(&written)),
-                    error);
+        el_convert(input, text_of(arguments, OPT_OUTPUT), &options, wanted_format(arguments), &done, error);
     if (ok) {
-        say("%s: %d frame%s in %d file%s", output, sprite->frame_count, plural(sprite->frame_count),
-            written.count, plural(written.count));
+        const char *output = done.written.items[0];
+        say("%s: %d frame%s in %d file%s", output, done.frames, plural(done.frames), done.written.count,
+            plural(done.written.count));
+        ok = add_members(result,
+                         json_pack("{s:o, s:o, s:i, s:o}", "input", json_text(input), "output",
+                                   json_text(output), "frames", done.frames, "files",
+                                   json_paths(&done.written)),
+                         error);
     }
-    el_paths_free(&written);
-    el_paths_free(&inputs);
-    el_sprite_free(sprite);
+    el_paths_free(&done.written);
     return ok;
 }

@@ -102,7 +102,11 @@ static void print_sprite(const char *input, const ElSprite *sprite, const ElSurv
         }
     }
     printf("\nCamera: ");
-    print_calibration(&survey->calibration, stdout);
+    if (is_only_copied(&figures)) {
+        printf("none was found");
+    } else {
+        print_calibration(&survey->calibration, stdout);
+    }
     printf("\nFrames: %d to carve, in %d turning pose%s; %d to lift; %d to copy\n", figures.carved,
            figures.poses, plural(figures.poses), figures.lifted, figures.copied);
     print_remarks(sprite, survey);
@@ -116,8 +120,10 @@ static void print_sprite(const char *input, const ElSprite *sprite, const ElSurv
 static bool show_sprite(const Arguments *arguments, const ElUnit *unit, json_t *result, ElError *error) {
     if (!arguments->json) {
         print_sprite(arguments->inputs.items[0], unit->sprite, &unit->survey);
+        fflush(stdout);
     }
     ElFigures figures = el_survey_figures(&unit->survey);
+    mention_grid_options(arguments, &figures);
     return add_members(result, json_figures(&figures), error) &&
            add_members(result, json_sprite(unit->sprite, &unit->survey), error);
 }

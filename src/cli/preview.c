@@ -86,6 +86,7 @@ static ElPreviewOptions preview_options(const Arguments *arguments, const Subjec
     options.pose = (int)number_or(arguments, OPT_POSE, options.pose);
     options.columns = (int)number_or(arguments, OPT_COLUMNS, options.columns);
     options.motion = given(arguments, OPT_MOTION) ? MOTIONS[values[OPT_MOTION].word] : options.motion;
+    options.labels = !given(arguments, OPT_NO_LABELS);
     return options;
 }
 

@@ -39,7 +39,7 @@ static bool draw(const Arguments *arguments, const ElScene *scene, const View *v
         return blame(arguments->inputs.items[0], error);
     }
     *frames = sprite->frame_count;
-    bool ok = write_sprite(sprite, view->path, view->format, &arguments->inputs, written, error);
+    bool ok = el_output_write(sprite, view->path, view->format, &arguments->inputs, written, error);
     if (ok) {
         say("%s: %d frame%s", view->path, *frames, plural(*frames));
     }

@@ -58,13 +58,6 @@ ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError
     return el_sprite_read(path, &own, error);
 }
 
-bool write_sprite(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
-                  ElPaths *written, ElError *error) {
-    const ElWriteOptions options = {.format = format};
-    return el_sprite_outputs(sprite->layers, path, &options, written, error) &&
-           el_outputs_prepare(inputs, written, error) && el_sprite_write(sprite, path, &options, error);
-}
-
 json_t *json_paths(const ElPaths *paths) {
     json_t *list = json_array();
     for (int i = 0; i < paths->count; i++) {
@@ -103,6 +96,12 @@ void print_calibration(const ElCalibration *calibration, FILE *stream) {
     }
     if (!isnan(calibration->iou)) {
         fprintf(stream, ", IoU %.3f", calibration->iou);
+    }
+}
+
+void mention_grid_options(const Arguments *arguments, const ElFigures *figures) {
+    if (given(arguments, OPT_GRID) && figures->poses == 0) {
+        say("If it is a turntable, check --grid, --directions, --half-turn and --by-rows");
     }
 }
 

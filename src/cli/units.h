@@ -16,10 +16,6 @@ bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit 
  * Free it with el_sprite_free. */
 ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError *error);
 
-/* Writes a sprite, unless one of its files is among `inputs`. It adds those files to `written`. */
-bool write_sprite(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
-                  ElPaths *written, ElError *error);
-
 json_t *json_paths(const ElPaths *paths);
 json_t *json_calibration(const ElCalibration *calibration);
 
@@ -27,6 +23,14 @@ json_t *json_calibration(const ElCalibration *calibration);
 json_t *json_figures(const ElFigures *figures);
 
 void print_calibration(const ElCalibration *calibration, FILE *stream);
+
+/* Whether nothing can be carved or lifted, so that the camera is only a guess. */
+static inline bool is_only_copied(const ElFigures *figures) {
+    return figures->carved + figures->lifted == 0;
+}
+
+/* Names the options that describe a grid, if one was given and nothing in it turns. */
+void mention_grid_options(const Arguments *arguments, const ElFigures *figures);
 
 /* Says so if a folder of calibrations was given, and had none for the input. */
 void mention_missing_calibration(const Arguments *arguments, const char *used);

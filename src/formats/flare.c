@@ -7,6 +7,7 @@ enum {
     DIRECTIONS = 8,
     FIRST_HEADING = 270,
     MOST_IMAGES = 32,
+    MOST_INCLUDES = 16, /* in all, which also ends a circle of them */
 };
 
 typedef struct Image {
@@ -16,9 +17,10 @@ typedef struct Image {
 
 typedef struct Parser {
     ElSheet *sheet;
+    const char *file; /* the one being read */
     int line;
     Image images[MOST_IMAGES];
-    int image_count;
+    int image_count, image_lines;
     int cell[2], offset[2]; /* of a plain grid */
     int first_pose;         /* of the section */
     int first_cut;
@@ -26,11 +28,11 @@ typedef struct Parser {
 } Parser;
 
 static bool fail(const Parser *parser, const char *cause, ElError *error) {
-    return EL_FAIL(error, EL_ERROR_INPUT, "%s: line %d: %s", parser->sheet->name, parser->line, cause);
+    return EL_FAIL(error, EL_ERROR_INPUT, "%s: line %d: %s", parser->file, parser->line, cause);
 }
 
-/* The game finds the picture from its mod's folder. Away from the game it lies beside the text. */
-static const char *find_image(ElSheet *sheet, const char *name, ElError *error) {
+/* The game finds a file from its mod's folder. Away from the game it lies beside the text. */
+static const char *find_file(ElSheet *sheet, const char *name, ElError *error) {
     static const char UP[] = "../../../../"; /* from animations/avatar/male/, say, to the mod's own folder */
     const char *last_part = name + strlen(name);
     while (last_part > name && !strchr("/\\", last_part[-1])) {
@@ -48,27 +50,42 @@ static const char *find_image(ElSheet *sheet, const char *name, ElError *error) 
     return el_sheet_keep(sheet, el_sheet_path(sheet, last_part, error), error);
 }
 
-static bool read_image(Parser *parser, char *value, ElError *error) {
-    if (parser->image_count == MOST_IMAGES) {
-        return fail(parser, "there are too many images", error);
+/* With no id, the first. */
+static Image *find_image(Parser *parser, const char *id) {
+    for (Image *image = parser->images; image < parser->images + parser->image_count; image++) {
+        if (!id[0] || strcmp(image->id, id) == 0) {
+            return image;
+        }
     }
-    Image *image = &parser->images[parser->image_count++];
+    return NULL;
+}
+
+/* A file that includes another gives it a new skin by naming an image again. */
+static bool read_image(Parser *parser, char *value, ElError *error) {
+    Image named = {0};
     char *comma = strchr(value, ',');
     if (comma) {
         *comma++ = 0;
-        snprintf(image->id, sizeof image->id, "%s", comma + strspn(comma, " \t"));
+        snprintf(named.id, sizeof named.id, "%s", comma + strspn(comma, " \t"));
     }
-    image->path = find_image(parser->sheet, value, error);
-    return image->path != NULL;
+    Image *image = find_image(parser, named.id);
+    if (++parser->image_lines > MOST_IMAGES) {
+        return fail(parser, "there are too many images", error);
+    }
+    ElSheet *sheet = parser->sheet;
+    named.path = find_file(sheet, value, error);
+    for (int i = 0; image && i < sheet->count; i++) {
+        const char **file = &sheet->cuts[i].files[EL_PLANE_DIFFUSE];
+        *file = *file == image->path ? named.path : *file;
+    }
+    *(image ? image : &parser->images[parser->image_count++]) = named;
+    return named.path != NULL;
 }
 
 /* `numbers` are those of a frame= line. */
 static bool add_frame(Parser *parser, const int numbers[8], const char *image_id, ElError *error) {
-    const Image *image = parser->images;
-    while (image_id[0] && image < parser->images + parser->image_count && strcmp(image->id, image_id) != 0) {
-        image++;
-    }
-    if (image == parser->images + parser->image_count) {
+    const Image *image = find_image(parser, image_id);
+    if (!image) {
         return fail(parser, "no image= line before this frame names its picture", error);
     }
     if (numbers[0] < 0 || numbers[0] >= EL_MAX_FRAMES - parser->first_pose || numbers[1] < 0 ||
@@ -147,7 +164,35 @@ static bool read_setting(Parser *parser, const char *key, char *value, ElError *
     return true; /* timing and the like */
 }
 
+static bool read_text(Parser *parser, const char *file, ElReader text, ElError *error);
+
+static bool include(Parser *parser, const char *name, ElError *error) {
+    ElSheet *sheet = parser->sheet;
+    if (sheet->includes.count == MOST_INCLUDES) {
+        return fail(parser, "too many files are included; does one include itself?", error);
+    }
+    const char *path = find_file(sheet, name, error);
+    if (path && el_path_kind(path) != EL_PATH_FILE) {
+        return fail(parser, "the file to include is neither in the mod's folder nor beside this one", error);
+    }
+    const char *outer_file = parser->file;
+    int outer_line = parser->line;
+    ElBuffer text = {0};
+    bool ok = path && el_paths_add(&sheet->includes, path, error) &&
+              el_file_read(path, EL_LARGEST_TEXT, &text, error) &&
+              read_text(parser, path, (ElReader){.data = text.data, .size = text.size}, error);
+    el_buffer_free(&text);
+    parser->file = outer_file;
+    parser->line = outer_line;
+    return ok;
+}
+
 static bool read_line(Parser *parser, char *line, ElError *error) {
+    static const char INCLUDE[] = "INCLUDE ";
+    if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
+        const char *name = line + strlen(INCLUDE);
+        return include(parser, name + strspn(name, " \t"), error);
+    }
     if (line[0] == '[') {
         return end_section(parser, error);
     }
@@ -159,16 +204,22 @@ static bool read_line(Parser *parser, char *line, ElError *error) {
     return read_setting(parser, line, equals + 1 + strspn(equals + 1, " \t"), error);
 }
 
-bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error) {
-    ElReader reader = {.data = text, .size = size};
-    Parser parser = {.sheet = sheet};
+static bool read_text(Parser *parser, const char *file, ElReader text, ElError *error) {
     char line[EL_LONGEST_LINE];
-    bool ok = el_text_start(&reader, sheet->name, error);
-    while (ok && el_text_line(&reader, line)) {
-        parser.line++;
-        ok = read_line(&parser, line, error);
+    parser->file = file;
+    parser->line = 0;
+    bool ok = el_text_start(&text, file, error);
+    while (ok && el_text_line(&text, line)) {
+        parser->line++;
+        ok = read_line(parser, line, error);
     }
-    return ok && end_section(&parser, error) &&
+    return ok;
+}
+
+bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error) {
+    Parser parser = {.sheet = sheet};
+    return read_text(&parser, sheet->name, (ElReader){.data = text, .size = size}, error) &&
+           end_section(&parser, error) &&
            (sheet->count > 0 ||
             EL_FAIL(error, EL_ERROR_INPUT, "%s: is not a Flare animation: it has no frames", sheet->name));
 }

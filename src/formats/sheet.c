@@ -63,6 +63,7 @@ ElSheet el_sheet_start(const char *name) {
 
 void el_sheet_free(ElSheet *sheet) {
     free(sheet->cuts);
+    el_paths_free(&sheet->includes);
     el_pool_free(&sheet->strings);
     *sheet = (ElSheet){0};
 }
@@ -128,6 +129,9 @@ static bool add_file(const ElSheet *sheet, const char *file, ElPaths *paths, ElE
 
 bool el_sheet_files(const ElSheet *sheet, ElPaths *paths, ElError *error) {
     bool ok = true;
+    for (int i = 0; ok && i < sheet->includes.count; i++) {
+        ok = add_file(sheet, sheet->includes.items[i], paths, error);
+    }
     for (ElPlane plane = 0; ok && plane < EL_PLANE_COUNT; plane++) {
         ElFiledCut *list = el_sheet_by_file(sheet, plane, error);
         ok = list && (sheet->count > 0 || add_file(sheet, sheet->common.files[plane], paths, error));

@@ -50,6 +50,7 @@ typedef struct ElSheet {
     bool turn_unknown;
     ElShadow shadow;
     ElPixel colour_key; /* transparent to look for one */
+    ElPaths includes;   /* further texts that were read */
     ElPool strings;
 } ElSheet;
 
@@ -66,7 +67,7 @@ char *el_sheet_path(const ElSheet *sheet, const char *name, ElError *error);
 /* Moves a new path into the sheet's keeping. Fails on NULL. */
 const char *el_sheet_keep(ElSheet *sheet, char *path, ElError *error);
 
-/* Adds the pictures that the sheet names to `paths`, which is not empty. */
+/* Adds the files that the sheet names to `paths`, which is not empty. */
 bool el_sheet_files(const ElSheet *sheet, ElPaths *paths, ElError *error);
 
 /* The cuts, ordered by their file for `plane`; those with none come first. Release the list with free. */

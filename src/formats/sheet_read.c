@@ -1,6 +1,7 @@
 /* Cutting a sheet's pictures into a sprite. */
 #include "formats/png.h"
 #include "formats/sheet.h"
+#include "sprite/backdrop.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +17,7 @@ typedef struct Cutter {
     int width, height;   /* of the last colour picture */
     ElPicture *pictures; /* each lies at its offset from its cut's corner, in texels */
     size_t area;
-    bool keyed;
+    ElPixel key; /* the last backdrop colour that was cleared */
     bool all_indexed;
     ElPalette palette; /* of the first colour picture */
 } Cutter;
@@ -37,7 +38,7 @@ static bool load(Cutter *cutter, const char *file, ElPlane plane, ElError *error
     }
     if (plane == EL_PLANE_DIFFUSE) {
         ElPixel key = sheet->colour_key.a > 0 ? sheet->colour_key : el_find_colour_key(cutter->image);
-        cutter->keyed |= el_clear_colour(cutter->image, key);
+        cutter->key = el_clear_colour(cutter->image, key) ? key : cutter->key;
         for (int i = 0; i < extras.palette.count; i++) {
             extras.palette.colours[i].a =
                 el_same_pixel(extras.palette.colours[i], key) ? 0 : extras.palette.colours[i].a;
@@ -213,17 +214,32 @@ static bool store_frames(Cutter *cutter, ElSprite *sprite, ElError *error) {
     return true;
 }
 
+static bool isolate_unit(Cutter *cutter, ElSpriteStore *store, ElError *error) {
+    const ElSheet *sheet = cutter->sheet;
+    if (!el_remove_fringe(cutter->pictures, sheet->count, cutter->key, error) ||
+        !el_remove_shadow(cutter->pictures, sheet->count, sheet->shadow, &store->origin.shadow_removed,
+                          error)) {
+        return false;
+    }
+    if (sheet->shadow.kind == EL_SHADOW_FIND && !store->origin.shadow_removed) {
+        store->suspect = el_suspect_shadow(cutter->pictures, sheet->count);
+    }
+    return true;
+}
+
 static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElError *error) {
     const ElSheet *sheet = cutter->sheet;
     ElSpriteStore *store = sprite->store;
     sprite->texel_size = sheet->texel_size;
     sprite->turn_unknown = sheet->turn_unknown;
-    store->origin.colour_keyed = cutter->keyed;
+    store->key = cutter->key;
+    for (int i = 0; i < sheet->count; i++) { /* a tightly trimmed file shows too little of it to tell */
+        el_clear_colour(el_layer_image(&cutter->pictures[i], EL_DIFFUSE), cutter->key);
+    }
     el_grid_recognise(sheet, cutter->width, cutter->height, sprite);
     if (keep_shadows) {
         store->shadow = sheet->shadow;
-    } else if (!el_remove_shadow(cutter->pictures, sheet->count, sheet->shadow, &store->origin.shadow_removed,
-                                 error)) {
+    } else if (!isolate_unit(cutter, store, error)) {
         return false;
     }
     bool hard_edged = is_hard_edged(cutter->pictures, sheet->count);

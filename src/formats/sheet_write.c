@@ -219,6 +219,13 @@ static bool draw_frame(const Writer *writer, int index, ElPlane plane, ElImage i
     return true;
 }
 
+/* A game that knows no alpha still finds its backdrop colour. */
+static void underlay(ElImage image, ElPixel key) {
+    for (size_t i = 0; i < el_area(image.width, image.height); i++) {
+        image.pixels[i] = image.pixels[i].a > 0 ? image.pixels[i] : (ElPixel){key.r, key.g, key.b, 0};
+    }
+}
+
 static bool encode_plane(void *context, int index, ElError *error) {
     Writer *writer = context;
     ElPlane plane = (ElPlane)index;
@@ -230,6 +237,9 @@ static bool encode_plane(void *context, int index, ElError *error) {
     bool ok = el_image_create(&image, (int)writer->width, (int)writer->height, error);
     for (int i = 0; ok && i < writer->sprite->frame_count; i++) {
         ok = draw_frame(writer, i, plane, image, error);
+    }
+    if (ok && plane == EL_PLANE_DIFFUSE && store->key.a > 0 && !store->indexed) {
+        underlay(image, store->key);
     }
     ElPngExtras extras = {.palette =
                               plane == EL_PLANE_DIFFUSE && store->indexed ? store->palette : (ElPalette){0}};

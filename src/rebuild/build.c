@@ -65,7 +65,7 @@ static bool check_options(const Job *job, ElError *error) {
 
 static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *outcome, ElError *error) {
     const char *hd2 = job->options->hd2;
-    if (entry->twin_name) {
+    if (entry->twin_name && !hd2) {
         return el_output_path(job->output, entry->twin_name, EL_FORMAT_ANIM, error);
     }
     if (!hd2 || format_of(job, outcome) != EL_FORMAT_ANIM) {
@@ -92,11 +92,9 @@ static bool place_unit(const Job *job, const ElEntry *entry, ElOutcome *outcome,
                           ? el_output_path(job->output, entry->name, format_of(job, outcome), error)
                           : el_string_print(error, "%s", job->output);
     outcome->twin_output = outcome->output ? twin_output(job, entry, outcome, error) : NULL;
-    const char *given = job->options->unit.calibration;
-    return error->kind == EL_ERROR_NONE &&
-           el_calibration_find(given, entry->name, &outcome->calibration, error) &&
-           (outcome->calibration || entry->name_shared ||
-            el_calibration_find(given, el_path_name(entry->name), &outcome->calibration, error));
+    const char *shortest = entry->name_shared ? entry->name : el_path_name(entry->name);
+    return error->kind == EL_ERROR_NONE && el_calibration_find(job->options->unit.calibration, entry->path,
+                                                               shortest, &outcome->calibration, error);
 }
 
 static ElBuildOptions options_for(const Job *job, const ElOutcome *outcome) {
@@ -146,7 +144,7 @@ static bool plan(Job *job, const ElPaths *inputs, ElError *error) {
     const ElRosterOptions roster = {
         .read = options->unit.read,
         .own_folders = {job->output, options->hd2},
-        .pair_twins = !options->hd2 && options->rebuild.scale == 1 &&
+        .pair_twins = options->rebuild.scale == 1 &&
                       (options->format == EL_FORMAT_NONE || options->format == EL_FORMAT_ANIM),
     };
     if (!el_batch_start(inputs, job->output, &roster, &job->roster, job->batch, error)) {

@@ -183,6 +183,13 @@ bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *
     return ok;
 }
 
+bool el_output_write(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
+                     ElPaths *written, ElError *error) {
+    const ElWriteOptions options = {.format = format};
+    return el_sprite_outputs(sprite->layers, path, &options, written, error) &&
+           el_outputs_prepare(inputs, written, error) && el_sprite_write(sprite, path, &options, error);
+}
+
 bool el_names_folder(const char *path) {
     ElPathKind kind = el_path_kind(path);
     return kind == EL_PATH_FOLDER || (kind == EL_PATH_MISSING && *path && !*el_path_extension(path));

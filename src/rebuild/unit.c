@@ -5,8 +5,13 @@
 #include "eyelevel/bands.h"
 #include "eyelevel/calibration.h"
 #include "eyelevel/export.h"
+#include "sprite/store.h"
 
 #include <math.h>
+#include <string.h>
+
+/* A suspected shadow is one if the sprite fits a turntable this many times better without it. */
+static const double SHADOW_GAIN = 1.02;
 
 ElUnitOptions el_unit_defaults(void) {
     return (ElUnitOptions){.survey = el_survey_defaults()};
@@ -19,19 +24,34 @@ char *el_calibration_path(const char *folder, const char *name, ElError *error) 
     return path;
 }
 
-bool el_calibration_find(const char *given, const char *name, char **path, ElError *error) {
+/* The longest end of the path that stays inside any folder that it is joined to. */
+static const char *inner_part(const char *path) {
+    const char *part = path;
+    for (const char *at = path; *at; at++) {
+        if (el_is_separator(*at) && (at == part || at[-1] == '.' || at[-1] == ':')) {
+            part = at + 1;
+        }
+    }
+    return part;
+}
+
+bool el_calibration_find(const char *given, const char *input, const char *shortest, char **path,
+                         ElError *error) {
     *path = NULL;
-    if (!given) {
-        return true;
+    if (!given || el_path_kind(given) != EL_PATH_FOLDER) {
+        *path = given ? el_string_print(error, "%s", given) : NULL;
+        return !given || *path;
     }
-    bool folder = el_path_kind(given) == EL_PATH_FOLDER;
-    *path = folder ? el_calibration_path(given, name, error) : el_string_print(error, "%s", given);
-    if (!*path) {
-        return false;
-    }
-    if (folder && el_path_kind(*path) == EL_PATH_MISSING) {
-        free(*path);
-        *path = NULL;
+    const char *longest = inner_part(input);
+    for (const char *name = longest; *name && strlen(name) >= strlen(shortest); name++) {
+        if (name == longest || el_is_separator(name[-1])) {
+            *path = el_calibration_path(given, name, error);
+            if (!*path || el_path_kind(*path) != EL_PATH_MISSING) {
+                return *path != NULL;
+            }
+            free(*path);
+            *path = NULL;
+        }
     }
     return true;
 }
@@ -43,7 +63,7 @@ bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *pat
     }
     char *calibration = NULL;
     return el_sprite_inputs(path, &options->read, paths, error) &&
-           el_calibration_find(options->calibration, el_path_name(path), &calibration, error) &&
+           el_calibration_find(options->calibration, path, el_path_name(path), &calibration, error) &&
            (!calibration || el_paths_take(paths, calibration, error));
 }
 
@@ -76,6 +96,32 @@ bool el_is_lone_picture(const char *path) {
     return lone;
 }
 
+/* The frames that turn, weighted by how well they fit. */
+static bool measure_turning(const ElSprite *sprite, double *turning, ElError *error) {
+    const ElSurveyOptions options = el_survey_defaults();
+    ElSurvey survey = {0};
+    bool ok = el_survey(sprite, &options, &survey, error);
+    int carved = el_survey_figures(&survey).carved;
+    *turning = carved > 0 ? carved * survey.calibration.iou : 0;
+    el_survey_free(&survey);
+    return ok;
+}
+
+/* Takes the sprite, and returns it or its copy without the suspected shadow. */
+static ElSprite *judge_suspect(ElSprite *sprite, ElError *error) {
+    ElSprite *bare = el_sprite_without_suspect(sprite, error);
+    double with = 0;
+    double without = 0;
+    bool ok = bare && measure_turning(sprite, &with, error) && measure_turning(bare, &without, error);
+    bool shadow = without > SHADOW_GAIN * with;
+    ElSprite *kept = shadow ? bare : sprite;
+    el_sprite_free(shadow ? sprite : bare);
+    if (!ok) {
+        el_sprite_free(kept);
+    }
+    return ok ? kept : NULL;
+}
+
 ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error) {
     ElSprite *sprite = el_sprite_read(path, options, error);
     if (sprite && options->grid.cell_width == 0 && el_is_lone_picture(path)) {
@@ -85,6 +131,12 @@ ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, El
                      path, sprite->box_width, sprite->box_height);
         el_sprite_free(sprite);
         return NULL;
+    }
+    if (sprite && sprite->store->suspect.a > 0) {
+        sprite = judge_suspect(sprite, error);
+        if (!sprite) {
+            el_error_prefix(error, path);
+        }
     }
     return sprite;
 }
@@ -128,7 +180,7 @@ static bool check_left_out(const ElSurvey *survey, uint64_t without, ElError *er
 
 static bool survey_sprite(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
     ElCalibrationFile file = {0};
-    if (!el_calibration_find(options->calibration, el_path_name(path), &unit->calibration, error) ||
+    if (!el_calibration_find(options->calibration, path, el_path_name(path), &unit->calibration, error) ||
         (unit->calibration && !el_calibration_read(unit->calibration, &file, error))) {
         return false;
     }

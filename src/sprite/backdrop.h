@@ -1,19 +1,18 @@
-/* Taking out of a picture what is not the unit: a backdrop colour, and a shadow. */
+/* Taking a backdrop colour out of a picture. */
 #ifndef EL_SPRITE_BACKDROP_H
 #define EL_SPRITE_BACKDROP_H
 
-#include "eyelevel/sprite.h"
+#include "sprite/picture.h"
 
-typedef enum ElShadowKind {
-    EL_SHADOW_NONE,
-    EL_SHADOW_FIND,     /* translucent or dithered black, if there is any */
-    EL_SHADOW_COLOURED, /* opaque, and of a known colour */
-} ElShadowKind;
+/* Boyer and Moore's vote. From a zeroed start it finds the colour that has a majority, if any has; a recount
+ * of that leader gives its true votes. */
+typedef struct ElVote {
+    ElPixel leader;
+    int64_t votes;
+    bool recount;
+} ElVote;
 
-typedef struct ElShadow {
-    ElShadowKind kind;
-    ElPixel colour;
-} ElShadow;
+void el_vote(ElVote *vote, ElPixel colour);
 
 /* The colour that an opaque picture has in place of transparency; transparent if it has none. */
 ElPixel el_find_colour_key(ElImage image);
@@ -21,7 +20,7 @@ ElPixel el_find_colour_key(ElImage image);
 /* Makes every pixel of that colour transparent, and says whether there was one. */
 bool el_clear_colour(ElImage image, ElPixel colour);
 
-/* Takes the shadow out of all the pictures' diffuse layers, and sets `removed` if there was one. */
-bool el_remove_shadow(ElPicture *pictures, int count, ElShadow shadow, bool *removed, ElError *error);
+/* Where edges were smoothed against a backdrop that has since been cleared, takes its tint out of them. */
+bool el_remove_fringe(ElPicture *pictures, int count, ElPixel key, ElError *error);
 
 #endif

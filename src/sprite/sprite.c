@@ -116,6 +116,7 @@ void el_sprite_free(ElSprite *sprite) {
 
 ElOrigin el_sprite_origin(const ElSprite *sprite) {
     ElOrigin origin = sprite->store->origin;
+    origin.colour_keyed = sprite->store->key.a > 0;
     origin.palette_size = sprite->store->palette.count;
     return origin;
 }
@@ -318,6 +319,24 @@ bool el_sprite_copy(ElSprite *sprite, int frame, const ElSprite *source, int sou
         el_texels_copy(texels, place->width, place->height, to->layers[layer]);
     }
     return true;
+}
+
+ElSprite *el_sprite_without_suspect(const ElSprite *sprite, ElError *error) {
+    ElSprite *bare = el_sprite_create_like(sprite, sprite->frame_count, 1, EL_STORE_EXACT, error);
+    bool ok = bare != NULL;
+    for (int i = 0; ok && i < sprite->frame_count; i++) {
+        ElPicture picture;
+        ok = el_sprite_get(sprite, i, EL_ALL_LAYERS, &picture, error) &&
+             el_remove_opaque_shadow(&picture, sprite->store->suspect, error) &&
+             store_picture(bare, i, &picture, error);
+        el_picture_free(&picture);
+    }
+    if (!ok) {
+        el_sprite_free(bare);
+        return NULL;
+    }
+    bare->store->origin.shadow_removed = true;
+    return bare;
 }
 
 static int worst(int so_far, int start, int length, int side) {

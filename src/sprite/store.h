@@ -3,8 +3,8 @@
 #define EL_SPRITE_STORE_H
 
 #include "eyelevel/files.h"
-#include "sprite/backdrop.h"
 #include "sprite/palette.h"
+#include "sprite/shadow.h"
 #include "sprite/texels.h"
 
 enum {
@@ -36,6 +36,8 @@ typedef struct ElSpriteStore {
     void *file; /* the bytes that the frames were read from, if they still view them */
     ElOrigin origin;
     ElShadow shadow; /* what may still be in the frames */
+    ElPixel suspect; /* an opaque colour that may be a shadow; transparent if there is none */
+    ElPixel key;     /* the backdrop that the frames were cut from; likewise */
     bool indexed;    /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
@@ -44,6 +46,9 @@ typedef struct ElSpriteStore {
 /* Makes the picture itself a frame, exactly as it is. It must have the sprite's layers, and is left zeroed.
  */
 void el_sprite_adopt(ElSprite *sprite, int frame, ElPicture *picture);
+
+/* A copy without its suspected shadow. Free it with el_sprite_free. */
+ElSprite *el_sprite_without_suspect(const ElSprite *sprite, ElError *error);
 
 /* Fails on a frame that is past the limit. */
 bool el_check_frame_size(int frame, int width, int height, ElError *error);
