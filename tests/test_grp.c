@@ -73,6 +73,27 @@ static void it_comes_back_the_same_through_a_sheet(void **state) {
     el_sprite_free(back);
 }
 
+static void entries_of_one_colour_come_back_as_themselves(void **state) {
+    (void)state;
+    static const uint8_t EFFECT[] = {1, 0, 4, 0, 1, 0, 0, 0, 4, 1, 14, 0, 0, 0, 2, 0, 4, 200, 3, 9, 255};
+    save_bytes("effect.grp", EFFECT, sizeof EFFECT);
+    save_bytes("black.pal", (uint8_t[3 * EL_PALETTE_SIZE]){0}, 3 * EL_PALETTE_SIZE);
+    ElSprite *source = read_sprite("effect.grp", &(ElReadOptions){.palette = "black.pal"});
+    assert_pixel(frame_texel(source, 0, EL_DIFFUSE, 0, 0), 0, 0, 0, 255);
+    assert_pixel(frame_texel(source, 0, EL_DIFFUSE, 1, 0), 1, 0, 0, 255);
+    write_sprite(source, "effect.png");
+    ElSprite *sheet = read_sprite("effect.png", NULL);
+    for (int through_sheet = 0; through_sheet <= 1; through_sheet++) {
+        write_sprite(through_sheet ? sheet : source, "back.grp");
+        ElBuffer back = load_bytes("back.grp");
+        assert_int_equal(back.size, sizeof EFFECT);
+        assert_memory_equal(back.data, EFFECT, sizeof EFFECT);
+        el_buffer_free(&back);
+    }
+    el_sprite_free(source);
+    el_sprite_free(sheet);
+}
+
 static void new_frames_keep_to_the_entries_in_use_and_the_box_grows(void **state) {
     (void)state;
     ElError error = {0};
@@ -122,6 +143,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_palette_gives_the_same_colours),
         cmocka_unit_test(a_missing_or_wrong_palette_is_explained),
         cmocka_unit_test(it_comes_back_the_same_through_a_sheet),
+        cmocka_unit_test(entries_of_one_colour_come_back_as_themselves),
         cmocka_unit_test(new_frames_keep_to_the_entries_in_use_and_the_box_grows),
         cmocka_unit_test(what_it_cannot_hold_is_refused),
     };

@@ -2,8 +2,8 @@
 
 static const double MODEL_ELEVATION = 30; /* degrees: as isometric games look down */
 enum {
-    ANIMATED_DIRECTIONS = 32
-}; /* of a turning model; fewer look jerky */
+    ANIMATED_DIRECTIONS = 32 /* of a turning model; fewer look jerky */
+};
 
 typedef struct Subjects {
     ElSprite *sprites[2];

@@ -9,8 +9,8 @@ typedef struct View {
 } View;
 
 enum {
-    VIEW_COUNT = 2
-}; /* the unit, and its true view */
+    VIEW_COUNT = 2 /* the unit, and its true view */
+};
 
 static bool prepare(const Arguments *arguments, View *views, ElError *error) {
     ElPaths outputs = {0};

@@ -289,8 +289,8 @@ static bool write_unnamed(const char *path, const void *data, size_t size) {
 /* Another run that starts in the same folder may sweep the temporary file away; it is then written again. */
 static bool write_and_rename(const char *temporary, const char *target, const void *data, size_t size) {
     enum {
-        ATTEMPTS = 8
-    }; /* each run sweeps once, so even a second is rare */
+        ATTEMPTS = 8 /* each run sweeps once, so even a second is rare */
+    };
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         if (!write_unnamed(temporary, data, size) &&
             !write_and_close(open_file(temporary, "wb"), data, size)) {

@@ -23,8 +23,7 @@ bool el_file_read(const char *path, size_t limit, ElBuffer *contents, ElError *e
 /* Writes as el_file_write does, unless the buffer has failed. */
 bool el_buffer_save(const ElBuffer *buffer, const char *path, ElError *error);
 
-/* Removes the temporary files in the folder of `path`: killed writers leave them, and live ones start over.
- */
+/* Removes the temporary files beside `path`: killed writers leave them, and live ones start over. */
 void el_sweep_beside(const char *path);
 
 bool el_is_separator(char character);

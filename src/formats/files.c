@@ -178,8 +178,8 @@ bool el_sprite_inputs(const char *path, const ElReadOptions *options, ElPaths *p
         ok = ok && describe_png(&given.grid, &sheet, error) &&
              (sheet.name == path || el_paths_add(paths, sheet.name, error));
     } else if (is_text(format)) {
-        ok =
-            ok && read_input(path, EL_LARGEST_TEXT, &file, error) && parse_text(format, &file, &sheet, error);
+        ok = ok && read_input(path, EL_LARGEST_TEXT, &file, error);
+        ok = ok && parse_text(format, &file, &sheet, error);
     }
     sheet.name = path;
     ok = ok && el_sheet_files(&sheet, paths, error);

@@ -109,7 +109,10 @@ static bool read_frame(ElReader reader, int index, bool raw, ElSprite *sprite, E
             return EL_FAIL(error, EL_ERROR_INPUT, "is cut short or damaged, in row %d of frame %d", y, index);
         }
         for (int x = 0; x < picture.width; x++) {
-            palette->used[row[x]] = true;
+            if (!palette->used[row[x]]) {
+                el_palette_set_apart(palette, row[x]);
+                palette->used[row[x]] = true;
+            }
             picture.layers[EL_DIFFUSE][y * picture.width + x] =
                 row[x] ? palette->colours[row[x]] : (ElPixel){0};
             picture.layers[EL_TEAMCOLOR][y * picture.width + x] =
@@ -139,6 +142,12 @@ ElSprite *el_grp_decode(const uint8_t *data, size_t size, const ElPalette *palet
         if (!read_frame((ElReader){.data = data, .size = size}, i, raw, sprite, error)) {
             el_sprite_free(sprite);
             return NULL;
+        }
+    }
+    for (int entry = 0; entry < EL_PALETTE_SIZE;
+         entry++) { /* a PNG tells only colours, not which were used */
+        if (!sprite->store->palette.used[entry]) {
+            el_palette_set_apart(&sprite->store->palette, entry);
         }
     }
     return sprite;

@@ -83,8 +83,7 @@ static bool check_companions(const Writer *writer, const char *path, ElError *er
                    other);
 }
 
-/* The frame after the line that starts at `first`: a line holds one pose, or a run of frames that have none.
- */
+/* The frame after the line that starts at `first`. A line holds one pose, or a run of frames with none. */
 static int line_end(const ElSprite *sprite, int first) {
     const ElGridLayout *grid = &sprite->store->grid;
     int pose = sprite->frames[first].pose;

@@ -43,6 +43,29 @@ bool el_palette_is_classic(const ElPalette *palette) {
     return classic;
 }
 
+/* The player's entries are told apart by the team-colour layer. */
+static bool is_taken(const ElPalette *palette, ElPixel colour) {
+    for (int i = 0; i < palette->count; i++) {
+        if (palette->used[i] && !el_is_team_entry(i) && el_same_pixel(palette->colours[i], colour)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void el_palette_set_apart(ElPalette *palette, int entry) {
+    ElPixel own = palette->colours[entry];
+    ElPixel *colour = &palette->colours[entry];
+    for (int step = 1; !el_is_team_entry(entry) && is_taken(palette, *colour); step++) {
+        /* The step's bits are dealt out to the three channels in turn. */
+        uint8_t flips[3] = {0};
+        for (int bit = 0; step >> bit > 0; bit++) {
+            flips[bit % 3] |= (uint8_t)((step >> bit & 1) << bit / 3);
+        }
+        *colour = (ElPixel){own.r ^ flips[0], own.g ^ flips[1], own.b ^ flips[2], own.a};
+    }
+}
+
 /* Between premultiplied colours. The weights are a common stand-in for the eye's. */
 static int distance(ElPixel a, ElPixel b) {
     int red = (a.r * a.a - b.r * b.a) / UINT8_MAX;

@@ -32,6 +32,10 @@ static inline bool el_is_team_entry(int index) {
 void el_palette_make_classic(ElPalette *palette);
 bool el_palette_is_classic(const ElPalette *palette);
 
+/* Shifts an entry by the fewest levels that tell it from those in use. Palettes repeat colours, but to the
+ * game an effect's entries differ, so each must come back as itself. */
+void el_palette_set_apart(ElPalette *palette, int entry);
+
 /* Writes the nearest entry for each of the picture's texels. With a classic palette, the team-colour layer
  * decides between the player's entries and the rest. */
 void el_palette_match(const ElPalette *palette, const ElPicture *picture, uint8_t *indices);
