@@ -63,7 +63,8 @@ void EL_KERNEL(el_find_features)(const ElView *view, ElLayerSet layers, uint32_t
     for (ptrdiff_t x = 1; x < view->width; x++) {
         uint32_t *column = features + 4 * x * height;
         for (ptrdiff_t y = 1; y < height; y++) {
-            if (view->outline[x * height + y] < FEATURE_MARGIN) {
+            bool ring_fits = x >= 2 && x < view->width - 2 && y >= 2 && y < height - 2;
+            if (ring_fits && view->outline[x * height + y] < FEATURE_MARGIN) {
                 column[2 * y] = feature_of(view, layers, &view->texels[x * height + y]);
             }
             column[2 * y - 1] = mean_bytes(column[2 * y - 2], column[2 * y]);

@@ -63,6 +63,7 @@ Printed expect(int status, const char *format, ...) {
 
 json_t *expect_json(int status, const char *command) {
     json_decref(latest_document);
+    latest_document = NULL; /* a failed command leaves by a long jump */
     latest_document = json_loads(expect(status, "%s", command).out, JSON_REJECT_DUPLICATES, NULL);
     assert_true(json_is_object(latest_document));
     assert_int_equal(json_is_true(json_object_get(latest_document, "ok")), status == 0);
