@@ -2,6 +2,7 @@
 #include "core/vector.h"
 #include "eyelevel/check.h"
 #include "support/models.h"
+#include "support/processor.h"
 #include "support/testing.h"
 #include "support/units.h"
 
@@ -159,19 +160,6 @@ static void assert_same_texels(const ElSprite *first, const ElSprite *second) {
     }
 }
 
-#ifdef EL_HAS_AVX2_KERNELS
-/* What __builtin_cpu_supports reads, in GCC's and Clang's run-time libraries. */
-extern struct { unsigned vendor, type, subtype, features; } cpu_model __asm__("__cpu_model");
-
-static void hide_avx2(void) {
-    cpu_model.features = 0;
-    assert_false(__builtin_cpu_supports("avx2"));
-}
-#else
-static void hide_avx2(void) {
-}
-#endif
-
 /* It must run last: the processor stays hidden. */
 static void neither_threads_nor_the_processor_change_a_byte(void **state) {
     (void)state;
@@ -182,6 +170,9 @@ static void neither_threads_nor_the_processor_change_a_byte(void **state) {
     ElSprite *together = rebuild_specimen(&specimen, el_rebuild_defaults());
     assert_same_texels(alone, together);
     hide_avx2();
+#ifdef EL_HAS_AVX2_KERNELS
+    assert_false(__builtin_cpu_supports("avx2"));
+#endif
     ElSprite *portable = rebuild_specimen(&specimen, el_rebuild_defaults());
     assert_same_texels(alone, portable);
     el_sprite_free(alone);
