@@ -167,6 +167,59 @@ static void a_nearly_round_building_that_stirs_is_not_carved(void **state) {
     assert_reason(assert_sets(sprite, "lift 0-16"), 0, "does not turn");
 }
 
+static void assert_carved(const char *scene, double degrees) {
+    ElCalibration truth;
+    ElSurvey survey = assert_sets(synth_unlabelled_unit(scene, &truth), "carve 0-16");
+    assert_true(fabs(survey.calibration.tilt - truth.tilt) < degrees);
+    assert_true(fabs(survey.calibration.axis_dx - truth.axis_dx) < 0.2);
+    el_survey_free(&survey);
+}
+
+static void a_robed_figure_whose_outline_hardly_stirs_is_carved(void **state) {
+    (void)state;
+    assert_carved(
+        "{'camera': {'tilt': 12, 'axis_dx': -16, 'levels_per_px': -1.2}, 'flaws': {'matte': true}, 'parts': ["
+        " {'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 50], 'radius': 20, 'taper': 0.4},"
+        " {'shape': 'ellipsoid', 'at': [0, 1, 58], 'size': [18, 20, 20]},"
+        " {'shape': 'capsule', 'from': [10, 0, 44], 'to': [13, 6, 28], 'radius': 3, 'mirror': true}]}",
+        1.5);
+}
+
+static void a_saucer_far_from_the_usual_tilt_is_carved(void **state) {
+    (void)state;
+    assert_carved("{'camera': {'tilt': 12, 'axis_dx': 4}, 'parts': ["
+                  " {'shape': 'ellipsoid', 'at': [0, 0, 12], 'size': [110, 110, 22]},"
+                  " {'shape': 'ellipsoid', 'at': [0, 0, 22], 'size': [44, 44, 30]}]}",
+                  1);
+}
+
+/* Its top and bottom never move, as if it were seen from eye level. */
+static void a_ball_with_an_eye_is_carved(void **state) {
+    (void)state;
+    assert_carved("{'camera': {'tilt': 34, 'axis_dx': -1.4}, 'parts': ["
+                  " {'shape': 'ellipsoid', 'at': [0, 0, 30], 'size': [60, 60, 60]},"
+                  " {'shape': 'cylinder', 'from': [0, 20, 34], 'to': [0, 31, 35], 'radius': 8}]}",
+                  5);
+}
+
+static void blades_that_vanish_edge_on_do_not_stop_a_carving(void **state) {
+    (void)state;
+    assert_carved("{'scale': 0.35, 'camera': {'tilt': 33}, 'parts': ["
+                  " {'shape': 'ellipsoid', 'at': [0, 8, 16], 'size': [22, 50, 24]},"
+                  " {'shape': 'box', 'at': [0, 6, 33], 'size': [120, 4, 0.5], 'turn': [0, 0, 25]},"
+                  " {'shape': 'box', 'at': [0, 6, 33], 'size': [4, 120, 0.5], 'turn': [0, 0, 25]}]}",
+                  1);
+}
+
+static void a_unit_too_thin_to_be_opaque_is_no_effect(void **state) {
+    (void)state;
+    assert_carved(
+        "{'camera': {'tilt': 40}, 'parts': ["
+        " {'shape': 'capsule', 'from': [0, 0, 40], 'to': [20, 12, 0], 'radius': 0.6, 'mirror': true},"
+        " {'shape': 'capsule', 'from': [0, 0, 40], 'to': [0, -24, 0], 'radius': 0.6}]}",
+        1);
+}
+
 static void a_set_that_fits_badly_is_not_carved_and_spoils_nothing(void **state) {
     (void)state;
     ElSprite *sprite = SPLICE(walker, EL_ALL_LAYERS, STANDING, STRIDING);
@@ -194,6 +247,8 @@ static void a_still_is_lifted_by_depth_or_normals_or_else_copied(void **state) {
                               "carve 0-16, lift 17-17"),
                   1, "single");
     assert_reason(assert_sets(SPLICE(walker, diffuse | EL_LAYER_BIT(EL_NORMAL), {20, 1, 0}), "lift 0-0"), 0,
+                  "single");
+    assert_reason(assert_sets(SPLICE(walker, diffuse | EL_LAYER_BIT(EL_AO_DEPTH), {20, 1, 0}), "lift 0-0"), 0,
                   "single");
     assert_reason(assert_sets(SPLICE(walker, diffuse, {20, 1, 0}), "copy 0-0"), 0, "no depth");
 }
@@ -293,6 +348,11 @@ int main(void) {
         cmocka_unit_test(one_picture_seventeen_times_does_not_turn),
         cmocka_unit_test(a_round_unit_is_carved_but_a_pyramid_that_stands_still_is_not),
         cmocka_unit_test(a_nearly_round_building_that_stirs_is_not_carved),
+        cmocka_unit_test(a_robed_figure_whose_outline_hardly_stirs_is_carved),
+        cmocka_unit_test(a_saucer_far_from_the_usual_tilt_is_carved),
+        cmocka_unit_test(a_ball_with_an_eye_is_carved),
+        cmocka_unit_test(blades_that_vanish_edge_on_do_not_stop_a_carving),
+        cmocka_unit_test(a_unit_too_thin_to_be_opaque_is_no_effect),
         cmocka_unit_test(a_set_that_fits_badly_is_not_carved_and_spoils_nothing),
         cmocka_unit_test(an_effect_of_seventeen_frames_is_copied),
         cmocka_unit_test(a_still_is_lifted_by_depth_or_normals_or_else_copied),

@@ -10,10 +10,15 @@ enum {
     MOST_POSES = 8,   /* that share in the joint fit; more add time and no precision */
     SCAN_STEP = 10,   /* degrees between the tilts from which a search may start */
     SCAN_END = 70,    /* degrees */
+    LEEWAY_STEP = 5,  /* degrees */
 };
 
 static const double USUAL_PULL = 2e-6; /* cost per square degree: settles the tilt of a round unit only */
 static const float WIDEST_GAP = 3;     /* times the tolerance: an aerial that comes and goes counts no more */
+
+/* A misfit within this many times another, plus this many texels, may differ from it by noise alone. */
+static const float EQUAL_RATIO = 1.3F;
+static const float EQUAL_SLACK = 0.025F;
 
 /* A pose, and the pairs of its views that are compared. */
 typedef struct Witness {
@@ -80,6 +85,12 @@ static double cost_of(const void *context, const double tilt_and_axis[2]) {
     return sum / count + USUAL_PULL * oddness * oddness;
 }
 
+/* Outside the range lies a tilt of 0, at which a round unit's gaps vanish whatever the axis. */
+static double cost_in_range(const void *context, const double tilt_and_axis[2]) {
+    double tilt = el_tilt_in_range(tilt_and_axis[0]);
+    return cost_of(context, (double[]){tilt, tilt_and_axis[1]}) + fabs(tilt - tilt_and_axis[0]);
+}
+
 static double least_squares_axis(const Witness *witness, double tilt) {
     float tilt_sine = sinf(el_radians(tilt));
     double pull = 0;
@@ -129,6 +140,34 @@ bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPoseFit *p
     return true;
 }
 
+static float most_equal_to(float misfit) {
+    return EQUAL_RATIO * misfit + EQUAL_SLACK;
+}
+
+bool el_camera_wants_own_rig(const ElOutline *outlines, const ElPoseFit *pose, ElRig rig) {
+    return pose->misfit <= el_pose_tolerance(pose) &&
+           el_camera_misfit(outlines, pose, rig) > most_equal_to(pose->misfit) &&
+           el_camera_misfit(outlines, pose, (ElRig){EL_USUAL_TILT, rig.axis}) > pose->misfit + EL_GAP_NOISE;
+}
+
+static double last_fitting_tilt(const ElOutline *outlines, const ElPoseFit *pose, ElRig rig, double step) {
+    float most = most_equal_to(el_camera_misfit(outlines, pose, rig));
+    for (;;) {
+        ElRig next = {el_tilt_in_range(rig.tilt + step), rig.axis};
+        if (next.tilt == rig.tilt || el_camera_misfit(outlines, pose, next) > most) {
+            return rig.tilt;
+        }
+        rig = next;
+    }
+}
+
+double el_camera_leeway(const ElOutline *outlines, const ElPoseFit *poses, int count, ElRig rig) {
+    const ElPoseFit *pose = poses;
+    el_poses_rank(poses, count, 1, &pose);
+    return last_fitting_tilt(outlines, pose, rig, LEEWAY_STEP) -
+           last_fitting_tilt(outlines, pose, rig, -LEEWAY_STEP);
+}
+
 bool el_camera_fit(const ElOutline *outlines, const ElPoseFit *poses, int count, ElRig *rig, ElError *error) {
     const ElPoseFit *best[MOST_POSES];
     Witness witnesses[MOST_POSES];
@@ -137,13 +176,19 @@ bool el_camera_fit(const ElOutline *outlines, const ElPoseFit *poses, int count,
     Jury jury = {el_poses_rank(poses, count, MOST_POSES, best), witnesses};
     for (int i = 0; i < jury.count; i++) {
         call_witness(outlines, best[i], EL_MOST_PAIRS, &witnesses[i]);
-        tilts[i] = best[i]->rig.tilt;
+        tilts[i] = el_tilt_in_range(best[i]->rig.tilt);
         axes[i] = best[i]->rig.axis;
     }
     double values[2] = {isnan(rig->tilt) ? gsl_stats_median(tilts, 1, jury.count) : rig->tilt,
                         isnan(rig->axis) ? gsl_stats_median(axes, 1, jury.count) : rig->axis};
-    ElSearch search = {cost_of, &jury, {isnan(rig->tilt) ? 1 : 0, isnan(rig->axis) ? 0.4 : 0}, 0.05};
+    ElSearch search = {cost_in_range, &jury, {isnan(rig->tilt) ? 1 : 0, isnan(rig->axis) ? 0.4 : 0}, 0.05};
     bool ok = el_minimise(&search, values, error);
+    bool tilt_open = isnan(rig->tilt);
     *rig = (ElRig){el_tilt_in_range(values[0]), values[1]};
+    /* Noise in the gaps shrinks with the tilt, so outlines that say nothing of it end up at the least. */
+    if (tilt_open && rig->tilt < EL_MIN_TILT + LEEWAY_STEP &&
+        last_fitting_tilt(outlines, best[0], *rig, LEEWAY_STEP) >= EL_USUAL_TILT) {
+        rig->tilt = EL_USUAL_TILT;
+    }
     return ok;
 }

@@ -14,8 +14,8 @@
 #define EL_USUAL_TILT 35.0 /* degrees: taken when the pixels do not say */
 
 enum {
-    EL_MOST_PAIRS = 136
-}; /* of a pose's views: all of them for 17 directions */
+    EL_MOST_PAIRS = 136, /* of a pose's views: all of them for 17 directions */
+};
 
 typedef struct ElViewPair {
     int first, second;  /* views */
@@ -49,7 +49,14 @@ float el_camera_misfit(const ElOutline *outlines, const ElPoseFit *pose, ElRig r
  * `either_way`. */
 bool el_camera_fit_pose(const ElOutline *outlines, bool either_way, ElPoseFit *pose, ElError *error);
 
+/* Whether a pose fits its own rig, and clearly better than this one. That of a round unit means nothing. */
+bool el_camera_wants_own_rig(const ElOutline *outlines, const ElPoseFit *pose, ElRig rig);
+
 /* Finds the fields of `rig` that are NAN from fitted poses, of which at least one must have been tried. */
 bool el_camera_fit(const ElOutline *outlines, const ElPoseFit *poses, int count, ElRig *rig, ElError *error);
+
+/* The width in degrees of the range of tilts that suit the best pose about as well as the rig's. It is 0
+ * unless the unit is narrow or nearly round. */
+double el_camera_leeway(const ElOutline *outlines, const ElPoseFit *poses, int count, ElRig rig);
 
 #endif

@@ -7,6 +7,7 @@
 #include "calibrate/minimise.h"
 #include "calibrate/probes.h"
 #include "calibrate/rounding.h"
+#include "calibrate/values.h"
 #include "core/parallel.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -16,6 +17,7 @@ enum {
     FEWEST_AT_LEVEL = 25, /* probes that must land on a level to say whether it is bent */
     SHARE_COUNT = 8,      /* parts in which the probes are summed, whatever the number of threads */
     MOST_ROUNDS = 30,
+    MOST_STARTS = 4,
     SCAN_STEPS = 25,
     SCAN_STRIDE = 17, /* probes of which the scan takes one */
 };
@@ -34,9 +36,12 @@ static const float STEEPEST = 4;       /* unless they come to fewer texels than 
 static const double OVERSHOOT = 1.4;   /* of each step: noise in the slopes makes the plain ones fall short */
 static const double SETTLED = 0.01;    /* levels or degrees that a last step moves */
 static const double OUTLINE_WEIGHT = 400; /* of the outline's tilt, in probes that move a level a degree */
-static const double ROUND_OUTLINE_WEIGHT = 0.01; /* the same where the outline never changes */
-static const double LEAST_AGREEMENT = 0.3;       /* unrelated levels reach about half of it */
-static const float HARMFUL_BEND = 0.75F;         /* levels that clipping must take off to matter */
+static const double FAIR_LEEWAY = 5;      /* degrees of leeway that halve it */
+static const double MOST_STRETCH = 2;     /* times the relief of the hull, which fills hollows in */
+static const double RUNAWAY = 10; /* degrees from which a tilt that ends at the limit is not believed */
+static const double FAR_MOVE = 3; /* degrees of tilt after which the hull's hint was a poor one */
+static const double LEAST_AGREEMENT = 0.3; /* unrelated levels reach about half of it */
+static const float HARMFUL_BEND = 0.75F;   /* levels that clipping must take off to matter */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
 enum {
@@ -87,8 +92,10 @@ static Guess guess_of(const ElProbes *probes, const double unknowns[EL_UNKNOWNS]
 }
 
 /* Gives the slopes across and down, and the level. False off the surface, and at a step in it. */
-static inline bool surface_at(const ElRaster *levels, float column, float row, float cliff,
-                              ElVector *surface) {
+static inline bool surface_under(const Guess *guess, const ElRaster *levels, float right, float down,
+                                 ElVector *surface) {
+    float column = right + guess->axis - levels->left;
+    float row = down - levels->top;
     if (!(column >= 0 && row >= 0 && column < (float)(levels->width - 1) &&
           row < (float)(levels->height - 1))) {
         return false;
@@ -100,7 +107,7 @@ static inline bool surface_at(const ElRaster *levels, float column, float row, f
     *surface = (ElVector){(float)(above[1] + below[1] - above[0] - below[0]) / 2,
                           (float)(below[0] + below[1] - above[0] - above[1]) / 2,
                           el_raster_sample(levels, column, row)};
-    return least > 0 && (float)(most - least) < cliff;
+    return least > 0 && (float)(most - least) < el_maxf(CLIFF, -STEEPEST * guess->scale);
 }
 
 /* The formulas of eyelevel/base.h, backwards for the probe's view and forwards for its target. */
@@ -114,8 +121,7 @@ static inline bool land(const Guess *guess, const ElProbe *probe, Landing *landi
     ElVector seen = {probe->right * probe->cosine + y * probe->sine, -turned_y * st - z * ct,
                      turned_y * ct - z * st};
     ElVector surface;
-    if (!surface_at(probe->target, seen.x + guess->axis - probe->target->left, seen.y - probe->target->top,
-                    el_maxf(CLIFF, -STEEPEST * guess->scale), &surface)) {
+    if (!surface_under(guess, probe->target, seen.x, seen.y, &surface)) {
         return false;
     }
     ElVector gradient = {surface.x, surface.y, -guess->scale};
@@ -213,10 +219,10 @@ static bool find_start(Round round, double unknowns[EL_UNKNOWNS], ElError *error
 }
 
 /* Gauss-Newton steps, ever less forgiving of misses. */
-static bool refine(Round round, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS], double *agreement,
+static bool refine(Round round, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS], ElDepthFit *fit,
                    ElError *error) {
     const ElStudy *best = &round.probes->studies[0];
-    double outline_weight = best->pose->motionless ? ROUND_OUTLINE_WEIGHT : OUTLINE_WEIGHT;
+    double outline_weight = OUTLINE_WEIGHT / (1 + pow(fit->leeway / FAIR_LEEWAY, 4));
     bool settled = false;
     for (int done = 0; done < MOST_ROUNDS && !settled && unknowns[SCALE] < 0; done++) {
         Share sum;
@@ -224,7 +230,7 @@ static bool refine(Round round, const bool open[EL_UNKNOWNS], double unknowns[EL
         if (!sum_probes(&round, &sum, error)) {
             return false;
         }
-        *agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : 0;
+        fit->agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : 0;
         el_equations_add(&sum.equations, (float[EL_UNKNOWNS]){[TILT] = 1},
                          (float)(unknowns[TILT] - best->hull.rig.tilt), (float)outline_weight);
         double steps[EL_UNKNOWNS];
@@ -263,19 +269,48 @@ static int find_clip_level(const ElProbes *probes, Guess guess) {
     return clipping->piles_up ? clipping->top : EL_LEVEL_COUNT;
 }
 
-static bool fit_probes(const ElProbes *probes, int texel_size, ElDepthFit *fit, ElError *error) {
-    ElCalibration *known = &fit->calibration;
-    double unknowns[EL_UNKNOWNS] = {known->levels_per_px * texel_size, known->centre_level, known->tilt};
+/* Where there is more noise than relief, the fit slides to a scale that gives the unit far more relief than
+ * its hull. */
+static bool is_stretched(const ElProbes *probes, double scale) {
+    double relief = gsl_stats_sd(probes->ray_levels, 1, probes->ray_count) / -scale;
+    return relief > MOST_STRETCH * gsl_stats_sd(probes->ray_entries, 1, probes->ray_count);
+}
+
+/* Where levels change from view to view, turning explains them in a unit, but not in an animated building. */
+static double agreement_where_moving(const ElProbes *probes, Guess guess) {
+    int moving = 0;
+    int agreeing = 0;
+    for (const ElProbe *probe = probes->items; probe < probes->items + probes->count; probe++) {
+        ElVector unmoved;
+        Landing landing;
+        if (surface_under(&guess, probe->target, probe->right, probe->down, &unmoved) &&
+            fabsf(unmoved.z - probe->level) > 2 * LEVEL_NOISE && land(&guess, probe, &landing)) {
+            moving++;
+            agreeing += fabsf(landing.found - landing.expected) < LEVEL_NOISE;
+        }
+    }
+    return moving >= FEWEST_MATCHES ? (double)agreeing / moving : NAN;
+}
+
+/* Moves the unknowns to where the views agree best. */
+static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthFit *fit, ElError *error) {
     bool open[EL_UNKNOWNS] = {isnan(unknowns[SCALE]), isnan(unknowns[CENTRE]), fit->tilt_open};
-    fit->agreement = 0;
     Round wary = {.probes = probes, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
     Round whole = {.probes = probes, .noise = LEVEL_NOISE, .ceiling = EL_LEVEL_COUNT};
-    if (!find_start(wary, unknowns, error) || !refine(wary, open, unknowns, &fit->agreement, error) ||
-        (find_clip_level(probes, guess_of(probes, unknowns)) == EL_LEVEL_COUNT &&
-         !refine(whole, open, unknowns, &fit->agreement, error))) {
-        return false;
-    }
-    if (fit->agreement >= LEAST_AGREEMENT) {
+    fit->agreement = 0;
+    return find_start(wary, unknowns, error) && refine(wary, open, unknowns, fit, error) &&
+           (find_clip_level(probes, guess_of(probes, unknowns)) < EL_LEVEL_COUNT ||
+            refine(whole, open, unknowns, fit, error));
+}
+
+/* Takes the unknowns into the calibration, if they can be believed. */
+static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS], int texel_size,
+                     ElDepthFit *fit) {
+    ElCalibration *known = &fit->calibration;
+    fit->moving_agreement = agreement_where_moving(probes, guess_of(probes, unknowns));
+    bool sound = !isnan(known->levels_per_px) ||
+                 (el_is_depth_scale(unknowns[SCALE] / texel_size) && !is_stretched(probes, unknowns[SCALE]));
+    if (sound && fit->agreement >= LEAST_AGREEMENT) {
         known->tilt = fit->tilt_open ? NAN : known->tilt;
         el_settle(&known->tilt, unknowns[TILT], EL_HUNDREDTHS);
         el_settle(&known->levels_per_px, unknowns[SCALE] / texel_size, EL_TEN_THOUSANDTHS);
@@ -283,19 +318,32 @@ static bool fit_probes(const ElProbes *probes, int texel_size, ElDepthFit *fit, 
     }
     double settled[EL_UNKNOWNS] = {known->levels_per_px * texel_size, known->centre_level, known->tilt};
     fit->clip_level = find_clip_level(probes, guess_of(probes, settled));
-    return true;
 }
 
 bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit,
                   ElError *error) {
     fit->clip_level = EL_LEVEL_COUNT;
-    fit->agreement = NAN;
-    if (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH))) {
-        return true;
+    fit->agreement = fit->moving_agreement = NAN;
+    const ElCalibration *known = &fit->calibration;
+    ElRig rig = el_rig_of(sprite, known);
+    bool ok = true;
+    bool again = sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH);
+    for (int starts = 1; again; starts++) {
+        double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
+                                        rig.tilt};
+        ElProbes *probes = el_probes_spread(sprite, poses, count, rig, error);
+        bool enough = probes && probes->count >= FEWEST_MATCHES && probes->ray_count > 0;
+        ok = probes && (!enough || solve(probes, unknowns, fit, error));
+        /* From straight above, anything agrees with itself: noise alone drives the tilt there. */
+        bool ran_away =
+            fit->tilt_open && unknowns[TILT] == EL_MAX_TILT && known->tilt < EL_MAX_TILT - RUNAWAY;
+        again = ok && (ran_away || (starts < MOST_STARTS && fabs(unknowns[TILT] - rig.tilt) > FAR_MOVE));
+        if (ok && enough && !again) {
+            conclude(probes, unknowns, sprite->texel_size, fit);
+        }
+        fit->tilt_open = fit->tilt_open && !ran_away;
+        rig.tilt = ran_away ? known->tilt : unknowns[TILT];
+        el_probes_free(probes);
     }
-    ElProbes *probes = el_probes_spread(sprite, poses, count, el_rig_of(sprite, &fit->calibration), error);
-    bool ok = probes && (probes->count < FEWEST_MATCHES || probes->ray_count == 0 ||
-                         fit_probes(probes, sprite->texel_size, fit, error));
-    el_probes_free(probes);
     return ok;
 }

@@ -8,9 +8,11 @@ typedef struct ElDepthFit {
     /* The camera must be known. A depth scale or centre level that is NAN is found, if the views agree on
      * one. */
     ElCalibration calibration;
-    bool tilt_open;   /* the tilt may be refined too */
-    int clip_level;   /* a result */
-    double agreement; /* a result: the share of matched texels whose levels agree; NAN without depth */
+    bool tilt_open;          /* the tilt may be refined too */
+    double leeway;           /* degrees of tilt that the outlines leave open */
+    int clip_level;          /* a result */
+    double agreement;        /* a result: the share of matched texels whose levels agree; NAN without depth */
+    double moving_agreement; /* a result: the same for texels that change between views; NAN if few do */
 } ElDepthFit;
 
 bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit, ElError *error);

@@ -10,15 +10,14 @@
 /* A ray that just missed the rim would run on into the wedge, so rays are aimed inside the edge, and any
  * trace of the unit stops them. */
 static const float INSET = 0.75F; /* texels */
-static const float TRACE = 30;    /* alpha */
 /* Texels, measured on units of known shape: what those two add to the height, and how far in from the rim a
  * rounded sole is still falling, unseen. */
 static const float SHORTFALL = 0.6F;
 static const float HIDDEN = 1.2F;
 static const float STEEPEST = 1; /* texels that a ray may reach below its neighbour and be believed */
 enum {
-    OUTVOTED = 8
-}; /* the lowest one in this many views is set aside */
+    OUTVOTED = 8, /* the lowest one in this many views is set aside */
+};
 
 typedef struct Sounding {
     const ElHull *hull;
@@ -28,7 +27,7 @@ typedef struct Sounding {
 static float entry_height(const ElHull *hull, int view, int column) {
     const ElRaster *silhouette = &hull->views[view].silhouette;
     float row = el_silhouette_edge(silhouette, EL_BOTTOM, column) - silhouette->top - INSET;
-    float distance = isnan(row) ? NAN : el_hull_entry(hull, view, (float)column, row, TRACE);
+    float distance = isnan(row) ? NAN : el_hull_entry(hull, view, (float)column, row, EL_TRACE);
     return isnan(distance) ? INFINITY
                            : el_hull_unproject(hull, view, (ElVector){(float)column, row, distance}).z;
 }

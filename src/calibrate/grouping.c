@@ -3,7 +3,7 @@
 #include "calibrate/camera.h"
 #include "core/memory.h"
 #include "core/parallel.h"
-#include "core/vector.h"
+#include "sprite/meaning.h"
 
 static const float WIDTH_SLACK = 2;        /* texels by which a run's opposite ends may differ in width, */
 static const float WIDTH_TOLERANCE = 0.1F; /* and the share of that width, which allows for a muzzle flash */
@@ -101,7 +101,7 @@ static ElPoseFit run_at(const ElEvidence *evidence, int start) {
     ElPoseFit pose = {.set.count = length, .ruled = is_ruled_to_carve(evidence, start)};
     for (int d = 0; d < length; d++) {
         pose.set.frames[d] = start + d;
-        pose.set.headings[d] = 180 * (float)d / (float)(length - 1);
+        pose.set.headings[d] = el_run_heading(evidence->sprite, d);
     }
     return pose;
 }

@@ -14,8 +14,8 @@ static const float STRIDE = 0.7F;    /* texels along a ray: too short to pass th
 static const float MARGIN = 0.1F;    /* texels that keep rounding from carrying a sample off its raster */
 static const float FARTHEST = 65536; /* texels: beyond any box */
 enum {
-    HALVINGS = 3
-}; /* place an entry to a tenth of a texel */
+    HALVINGS = 3, /* place an entry to a tenth of a texel */
+};
 
 typedef struct Reading {
     const ElSprite *sprite;
@@ -25,6 +25,7 @@ typedef struct Reading {
 
 typedef struct Casting {
     const ElHull *hull;
+    float inside;
     int rays_a_view;
     atomic_int rays, hits;
 } Casting;
@@ -132,7 +133,7 @@ static bool cast_view(void *context, int view, ElError *error) {
     ElScatter at = el_scatter(&hull->views[view].silhouette);
     while (rays < casting->rays_a_view && el_scatter_next(&at)) {
         if (at.value >= EL_HALF_COVERED) {
-            hits += !isnan(el_hull_entry(hull, view, (float)at.column, (float)at.row, hull->bound));
+            hits += !isnan(el_hull_entry(hull, view, (float)at.column, (float)at.row, casting->inside));
             rays++;
         }
     }
@@ -141,8 +142,8 @@ static bool cast_view(void *context, int view, ElError *error) {
     return true;
 }
 
-double el_hull_iou(const ElHull *hull, int ray_count) {
-    Casting casting = {.hull = hull, .rays_a_view = ray_count / hull->count + 1};
+double el_hull_iou(const ElHull *hull, int ray_count, float inside) {
+    Casting casting = {.hull = hull, .inside = inside, .rays_a_view = ray_count / hull->count + 1};
     el_parallel_for(hull->count, cast_view, &casting, &(ElError){0}); /* no task fails */
     return casting.rays > 0 ? (double)casting.hits / casting.rays : 0;
 }

@@ -43,8 +43,8 @@ static inline ElVector el_hull_project(const ElHull *hull, int view, ElVector po
  */
 float el_hull_entry(const ElHull *hull, int view, float column, float row, float inside);
 
-/* The share of the silhouettes that the hull covers, from about `ray_count` rays. As the hull never shows
- * outside a silhouette, this is their intersection over union. */
-double el_hull_iou(const ElHull *hull, int ray_count);
+/* The share of the silhouettes that the hull covers, from about `ray_count` rays that stop at an alpha of
+ * `inside`. As the hull never shows outside a silhouette, this is their intersection over union. */
+double el_hull_iou(const ElHull *hull, int ray_count, float inside);
 
 #endif

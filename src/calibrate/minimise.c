@@ -8,8 +8,8 @@
 #include <gsl/gsl_multimin.h>
 
 enum {
-    MOST_ITERATIONS = 100
-}; /* a search that converges needs about 25 */
+    MOST_ITERATIONS = 100, /* a search that converges needs about 25 */
+};
 
 /* GSL sees the values in steps from where they began, so that one precision serves both. */
 typedef struct Walk {

@@ -9,6 +9,9 @@
 /* Levels, as a mean over covered texels. DXT moves a repeated picture by less, and turning by more. */
 static const int REPEAT_TOLERANCE = 4;
 
+/* Texels over which an edge fades, at most. */
+static const int EDGE_WIDTH = 2;
+
 typedef struct Corner {
     float along, outward;
 } Corner;
@@ -83,6 +86,17 @@ static void count_texels(const ElRaster *silhouette, ElOutline *outline) {
     *outline = (ElOutline){.visible = visible, .covered = covered, .opaque = opaque};
 }
 
+static int count_veiled(const ElRaster *silhouette) {
+    const uint8_t *alpha = silhouette->values;
+    int rows = EDGE_WIDTH * silhouette->width;
+    int veiled = 0;
+    for (int i = rows; i < silhouette->width * silhouette->height - rows; i++) {
+        veiled += (alpha[i] > 0) & (alpha[i] < EL_OPAQUE) & (alpha[i - EDGE_WIDTH] > 0) &
+                  (alpha[i + EDGE_WIDTH] > 0) & (alpha[i - rows] > 0) & (alpha[i + rows] > 0);
+    }
+    return veiled;
+}
+
 static bool look_alike(const ElPicture *first, const ElPicture *second) {
     int64_t difference = 0;
     int64_t allowed = 0;
@@ -123,6 +137,7 @@ static bool trace_frame(void *context, int frame, ElError *error) {
               el_raster_from_alpha(tracing->sprite, &picture, EL_DIFFUSE, &silhouette, error);
     if (ok) {
         count_texels(&silhouette, outline);
+        outline->veiled = count_veiled(&silhouette);
         for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
             trace_arc(&silhouette, side, &outline->arcs[side]);
         }

@@ -5,8 +5,8 @@
 #include "calibrate/silhouette.h"
 
 enum {
-    EL_ARC_CORNERS = 16
-}; /* keeps a quarter circle of radius 150 texels to within a fifth of one */
+    EL_ARC_CORNERS = 16, /* keeps a quarter circle of radius 150 texels to within a fifth of one */
+};
 
 /* The part of a silhouette's convex hull that faces one side. Spare corners repeat the last. */
 typedef struct ElArc {
@@ -16,7 +16,8 @@ typedef struct ElArc {
 
 typedef struct ElOutline {
     int visible, covered, opaque; /* texels; the arcs mean nothing unless some are covered */
-    bool repeats;                 /* the frame shows the same picture as the one before it */
+    int veiled;   /* texels that are not opaque, yet too far from any clear one to be on an edge */
+    bool repeats; /* the frame shows the same picture as the one before it */
     ElArc arcs[EL_EDGE_COUNT];
 } ElOutline;
 

@@ -64,7 +64,7 @@ static bool map_tilt(void *context, int step, ElError *error) {
     for (int row = 0; row < AXIS_STEPS; row++) {
         el_hull_aim(&hull, (ElRig){EL_MIN_TILT + step, panel->hull->rig.axis + (row - AXIS_REACH) / 2.0});
         fill(panel->image, MAP_LEFT + step * SQUARE, MAP_TOP + row * SQUARE, SQUARE, SQUARE,
-             colour_of(el_hull_iou(&hull, MAP_RAYS)));
+             colour_of(el_hull_iou(&hull, MAP_RAYS, hull.bound)));
     }
     return true;
 }

@@ -3,13 +3,14 @@
 #include "core/vector.h"
 
 enum {
-    BEARINGS = 8
-}; /* in which an outline is watched for motion */
+    BEARINGS = 8, /* in which an outline is watched for motion */
+};
 
 static const float TURNING_GAIN = 2; /* times its misfit that a turning outline moves, on average, at least */
 static const float MISFIT_SLACK = 0.5F;     /* texels: what hard edges and lost hairs do to any outline */
 static const float MISFIT_SHARE = 0.03F;    /* of a pose's size: what glows and retouching add */
-static const float SOLID_SHARE = 0.2F;      /* of the visible texels that are opaque, at least, in a solid */
+static const float SOLID_SHARE = 0.2F;      /* of the visible texels that are opaque, at least, in a solid, */
+static const float VEILED_SHARE = 0.25F;    /* unless it is so thin that fewer than this share are veiled */
 static const float MOTIONLESS_DOUBT = 1.5F; /* texels added to the misfit of a pose that fits any tilt */
 static const float UNFITNESS_SPREAD = 3;    /* times the best pose's, beyond which a pose has no say */
 static const float STIR = 1.5F;             /* texels that an outline must move, somewhere, to be turning */
@@ -65,14 +66,16 @@ void el_pose_examine(const ElOutline *outlines, uint64_t without, ElPoseFit *pos
     float visible = 0;
     float covered = 0;
     float opaque = 0;
+    float veiled = 0;
     for (int view = 0; view < pose->view_count; view++) {
         const ElOutline *outline = &outlines[el_view_frame(pose, view)];
         visible += (float)outline->visible;
         covered += (float)outline->covered;
         opaque += (float)outline->opaque;
+        veiled += (float)outline->veiled;
     }
     pose->size = sqrtf(covered / (float)el_max(pose->view_count, 1));
-    pose->translucent = opaque < SOLID_SHARE * visible;
+    pose->translucent = opaque < SOLID_SHARE * visible && veiled > VEILED_SHARE * visible;
     pose->misfit = INFINITY;
     pose->set.treatment = EL_COPY;
     pose->set.iou = NAN;

@@ -8,8 +8,8 @@
 #include <stdio.h>
 
 enum {
-    EL_FEWEST_VIEWS = 3
-}; /* two silhouettes fit almost any camera */
+    EL_FEWEST_VIEWS = 3, /* two silhouettes fit almost any camera */
+};
 
 #define EL_GAP_NOISE 0.25F /* texels by which the outlines of a perfect turntable still disagree */
 

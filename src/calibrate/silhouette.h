@@ -5,6 +5,7 @@
 #include "eyelevel/sprite.h"
 
 enum {
+    EL_TRACE = 30,         /* the alpha of a part far thinner than a texel, above the noise of DXT */
     EL_HALF_COVERED = 128, /* the alpha at which a texel counts as the unit */
     EL_OPAQUE = 250,       /* the alpha from which a texel is solid, allowing for DXT */
 };

@@ -5,9 +5,10 @@
 #include "calibrate/rounding.h"
 #include "calibrate/values.h"
 #include "core/memory.h"
-#include "core/vector.h"
+#include "sprite/meaning.h"
 
 #include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
 
 enum {
     MOST_FRAMES = 8,
@@ -19,10 +20,11 @@ enum {
     PEAK_REACH = 2, /* degrees that DXT moves a flat face's normal */
 };
 
-static const float LEAST_FACING = 0.35F; /* of a normal towards the camera; steeper slopes are unreliable */
-static const float LEAST_SLOPE = 0.3F;   /* flatter ones are all noise */
-static const double SMOOTH_SHARE =
-    0.25; /* of the spans, the least bent: the others cross steps that normals miss */
+static const float LEAST_FACING = 0.35F;      /* of a normal towards the camera, for it to tell a tilt, */
+static const float LEAST_SLOPE_FACING = 0.2F; /* and a slope */
+static const float LEAST_SLOPE = 0.2F;        /* flatter ones are all noise */
+static const float USUAL_SLOPE = 0.6F;        /* down a column, without normals: the median on a ball */
+static const double LEVEL_NOISE = 2;          /* levels that DXT may put between neighbours */
 static const double FLATTENED = 0.6;     /* share of the far slopes below which the near ones are clipped */
 static const float ROOF_LEAN = 0.08F;    /* sideways part of a normal that may still be a level roof's */
 static const double LEAST_PEAK = 0.08;   /* share of the texels that must vote for one tilt, */
@@ -34,8 +36,7 @@ typedef struct Spot {
     float row;
     int level;
     int far_level; /* SPAN texels on, along a row or column */
-    float run;     /* the distance gained over that span, by the normals; NAN if they do not say */
-    float bend;    /* how far the normal strays over that span */
+    float run;     /* the distance gained over that span; NAN if it is not known */
 } Spot;
 
 typedef struct Findings {
@@ -48,12 +49,9 @@ typedef struct Findings {
     int voters;
 } Findings;
 
-/* x is right, y up and z towards the camera. The texel is counted as in a raster, with its border. */
+/* The texel is counted as in a raster, with its border. */
 static ElVector normal_at(const ElPicture *picture, int column, int row) {
-    ElPixel texel = picture->layers[EL_NORMAL][(row - 1) * picture->width + column - 1];
-    float x = (float)texel.r / (UINT8_MAX / 2.0F) - 1;
-    float y = (float)texel.a / (UINT8_MAX / 2.0F) - 1;
-    return (ElVector){x, y, sqrtf(el_maxf(1 - x * x - y * y, 0))};
+    return el_stored_normal(picture->layers[EL_NORMAL][(row - 1) * picture->width + column - 1]);
 }
 
 /* Each normal names the tilt at which it would be an upright wall's or a level roof's. */
@@ -66,26 +64,42 @@ static void vote_on_tilt(ElVector normal, Findings *findings) {
     }
 }
 
-static void measure_slope(const ElPicture *normals, const ElRaster *levels, const ElScatter *at, Spot *spot) {
-    int across = at->visited % 2;
-    int down = 1 - across;
-    ElVector first = normal_at(normals, at->column, at->row);
+/* The level at the end of a span, or 0 if that leaves the surface or crosses a step, which normals miss. */
+static int level_after_span(const ElRaster *levels, const ElScatter *at, bool across) {
+    const uint8_t *first = levels->values + (ptrdiff_t)at->row * levels->width + at->column;
+    const uint8_t *level = first;
+    int stride = across ? 1 : levels->width;
+    int jump = 0;
+    for (int i = 0; i<SPAN && * level> 0; i++, level += stride) {
+        jump = el_max(jump, abs(level[stride] - *level));
+    }
+    return jump <= abs(*level - *first) / (SPAN - 1.0) + LEVEL_NOISE ? *level : 0;
+}
+
+static float run_by_normals(const ElPicture *normals, const ElScatter *at, bool across) {
     float run = 0;
     for (int i = 0; i <= SPAN; i++) {
-        int column = at->column + i * across;
-        int row = at->row + i * down;
-        spot->far_level = levels->values[row * levels->width + column];
-        if (spot->far_level == 0) {
-            return;
+        ElVector normal = normal_at(normals, at->column + (across ? i : 0), at->row + (across ? 0 : i));
+        if (normal.z < LEAST_SLOPE_FACING) {
+            return NAN;
         }
-        ElVector normal = normal_at(normals, column, row);
-        if (normal.z < LEAST_FACING) {
-            return;
-        }
-        spot->bend = el_maxf(spot->bend, el_length(el_subtract(normal, first)));
         run += (across ? normal.x : -normal.y) / normal.z * (i == 0 || i == SPAN ? 0.5F : 1);
     }
-    spot->run = run;
+    return run;
+}
+
+static Spot spot_at(const ElRaster *levels, const ElPicture *normals, bool has_normals, const ElScatter *at) {
+    bool across = has_normals && at->visited % 2;
+    Spot spot = {.row = levels->top + (float)at->row,
+                 .level = levels->values[at->row * levels->width + at->column],
+                 .far_level = level_after_span(levels, at, across),
+                 .run = NAN};
+    if (spot.far_level > 0 && has_normals) {
+        spot.run = run_by_normals(normals, at, across);
+    } else if (spot.far_level > 0 && !normals->layers[EL_NORMAL]) {
+        spot.run = copysignf(USUAL_SLOPE * SPAN, (float)(spot.level - spot.far_level));
+    }
+    return spot;
 }
 
 static void sample_frame(const ElRaster *silhouette, const ElRaster *levels, const ElPicture *normals,
@@ -102,12 +116,8 @@ static void sample_frame(const ElRaster *silhouette, const ElRaster *levels, con
         }
         int level = levels->values ? levels->values[at.row * levels->width + at.column] : 0;
         if (level > 0) {
-            Spot *spot = &findings->spots[findings->spot_count++];
-            *spot = (Spot){.row = silhouette->top + (float)at.row, .level = level, .run = NAN};
+            findings->spots[findings->spot_count++] = spot_at(levels, normals, has_normals, &at);
             findings->level_counts.at[level]++;
-            if (has_normals) {
-                measure_slope(normals, levels, &at, spot);
-            }
         }
     }
     if (findings->first_frame_spots < FEWEST_SPOTS) {
@@ -183,25 +193,13 @@ static bool shows_slope(const Spot *spot, int from, int below) {
 
 /* Levels per texel of distance, in a range of levels; NAN if too few show it. */
 static double scale_from_slopes(Findings *findings, int from, int below) {
-    const Spot *end = findings->spots + findings->spot_count;
     size_t count = 0;
-    for (const Spot *spot = findings->spots; spot < end; spot++) {
+    for (const Spot *spot = findings->spots; spot < findings->spots + findings->spot_count; spot++) {
         if (shows_slope(spot, from, below)) {
-            findings->scratch[count++] = spot->bend;
-        }
-    }
-    if (count < FEWEST_SPOTS) {
-        return NAN;
-    }
-    double most_bend = gsl_stats_select(findings->scratch, 1, count,
-                                        (size_t)fmax(SMOOTH_SHARE * (double)count, FEWEST_SPOTS - 1));
-    count = 0;
-    for (const Spot *spot = findings->spots; spot < end; spot++) {
-        if (shows_slope(spot, from, below) && spot->bend <= most_bend) {
             findings->scratch[count++] = (float)(spot->far_level - spot->level) / spot->run;
         }
     }
-    return gsl_stats_median(findings->scratch, 1, count);
+    return count >= FEWEST_SPOTS ? gsl_stats_median(findings->scratch, 1, count) : NAN;
 }
 
 static void fit_depth(Findings *findings, int texel_size, ElSurvey *survey) {

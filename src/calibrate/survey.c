@@ -82,8 +82,11 @@ static bool try_turning(const ElEvidence *evidence, ElPoses *poses, ElSurvey *su
         chosen->tilt = natural.tilt;
         chosen->axis_dx = natural.axis_dx;
     }
-    if (!find_camera(evidence, poses, chosen, error) ||
-        !el_depth_fit(sprite, poses->items, poses->count, &fit, error) ||
+    if (!find_camera(evidence, poses, chosen, error)) {
+        return false;
+    }
+    fit.leeway = el_camera_leeway(evidence->outlines, poses->items, poses->count, el_rig_of(sprite, chosen));
+    if (!el_depth_fit(sprite, poses->items, poses->count, &fit, error) ||
         !el_poses_judge(evidence, el_rig_of(sprite, chosen), el_rig_of(sprite, &natural), poses, error)) {
         return false;
     }

@@ -6,6 +6,10 @@ enum {
     FRAME_MILLISECONDS = 100
 };
 
+/* Degrees. A viewer that shows no motion shows the first frame, and a three-quarter view is the best picture.
+ */
+static const float FIRST_HEADING = 135;
+
 bool el_clip_start(ElClip *clip, ElShow *show, ElError *error) {
     size_t room =
         2 * (size_t)EL_MAX_DIRECTIONS + EL_CLIP_PLAYS * (size_t)show->pose_count + show->still_count;
@@ -20,8 +24,7 @@ void el_clip_add_turn(ElClip *clip) {
     if (show->pose_count == 0) {
         return;
     }
-    /* Starting face on gives a viewer that shows no motion the best picture. */
-    int first = el_show_step_at(show, show->first_pose, 135);
+    int first = el_show_step_at(show, show->first_pose, FIRST_HEADING);
     int steps = el_show_steps(show, show->first_pose);
     for (int i = 0; i < steps; i++) {
         clip->cues[clip->count++] = (ElCue){show->first_pose, (first + i) % steps};

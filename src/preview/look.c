@@ -1,6 +1,6 @@
 #include "preview/look.h"
 
-#include "core/vector.h"
+#include "sprite/meaning.h"
 
 #include <stdlib.h>
 
@@ -9,10 +9,8 @@ static uint8_t tinted(uint8_t level, uint8_t team, uint8_t mask) {
 }
 
 static ElPixel normal_map_colour(ElPixel stored, bool mirrored) {
-    float x = (float)stored.r / 127.5F - 1;
-    float y = (float)stored.a / 127.5F - 1;
-    float z = sqrtf(el_maxf(1 - x * x - y * y, 0));
-    return (ElPixel){mirrored ? 255 - stored.r : stored.r, stored.a, el_to_byte(127.5F * (z + 1)), 0};
+    uint8_t towards = el_to_byte(127.5F * (el_stored_normal(stored).z + 1));
+    return (ElPixel){mirrored ? 255 - stored.r : stored.r, stored.a, towards, 0};
 }
 
 /* Nearer is brighter. A unit spans few levels, so blue contours show the slope between them. */

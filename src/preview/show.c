@@ -4,6 +4,7 @@
 #include "eyelevel/files.h"
 #include "formats/png.h"
 #include "preview/look.h"
+#include "sprite/meaning.h"
 
 enum {
     COMFORTABLE_SIDE = 160, /* pixels that a chosen zoom may bring a frame up to */
@@ -56,8 +57,7 @@ static ElSet pose_from(const ElSprite *sprite, int first, const bool *taken) {
         if (sprite->frames[i].pose == pose && !taken[i]) {
             set.frames[set.count] = i;
             set.headings[set.count] =
-                pose != EL_NO_POSE ? sprite->frames[i].heading
-                                   : 180.0F * (float)set.count / (float)el_max(sprite->run_length - 1, 1);
+                pose != EL_NO_POSE ? sprite->frames[i].heading : el_run_heading(sprite, set.count);
             set.count++;
         }
     }

@@ -3,8 +3,8 @@
 #include "synth/convex.h"
 
 enum {
-    RUN = 64
-}; /* rays handled at once */
+    RUN = 64, /* rays handled at once */
+};
 
 /* The least cosine between a ray and a plane's normal, so that an edge-on plane divides by no zero. */
 static const float GRAZING = 1e-6F;

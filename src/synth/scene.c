@@ -79,8 +79,8 @@ static bool stand_poses(ElScene *scene, ElConvex *solids, ElError *error) {
 
 static Extent measure_poses(const ElScene *scene, ElConvex *solids) {
     enum {
-        HEADING_STEP = 10
-    }; /* degrees: it misses the radius by under half a percent */
+        HEADING_STEP = 10, /* degrees: it misses the radius by under half a percent */
+    };
     Extent extent = {0};
     for (int i = 0; i < scene->pose_count; i++) {
         el_scene_pose(scene, &scene->poses[i], solids);

@@ -3,8 +3,8 @@
 #include "synth/render.h"
 
 enum {
-    STOCK_FRAME_FLAGS = 1
-}; /* as the game's own units have */
+    STOCK_FRAME_FLAGS = 1, /* as the game's own units have */
+};
 
 typedef struct Job {
     const ElScene *scene;
