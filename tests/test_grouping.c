@@ -169,7 +169,7 @@ static void a_nearly_round_building_that_stirs_is_not_carved(void **state) {
 
 static void assert_carved(const char *scene, double degrees) {
     ElCalibration truth;
-    ElSurvey survey = assert_sets(synth_unlabelled_unit(scene, &truth), "carve 0-16");
+    ElSurvey survey = assert_sets(synth_compressed_unit(scene, &truth), "carve 0-16");
     assert_true(fabs(survey.calibration.tilt - truth.tilt) < degrees);
     assert_true(fabs(survey.calibration.axis_dx - truth.axis_dx) < 0.2);
     el_survey_free(&survey);
@@ -196,7 +196,7 @@ static void a_saucer_far_from_the_usual_tilt_is_carved(void **state) {
 /* Its top and bottom never move, as if it were seen from eye level. */
 static void a_ball_with_an_eye_is_carved(void **state) {
     (void)state;
-    assert_carved("{'camera': {'tilt': 34, 'axis_dx': -1.4}, 'parts': ["
+    assert_carved("{'camera': {'tilt': 34, 'axis_dx': -1.4}, 'layers': ['diffuse'], 'parts': ["
                   " {'shape': 'ellipsoid', 'at': [0, 0, 30], 'size': [60, 60, 60]},"
                   " {'shape': 'cylinder', 'from': [0, 20, 34], 'to': [0, 31, 35], 'radius': 8}]}",
                   5);

@@ -221,23 +221,17 @@ static void a_still_without_normals_gets_a_rough_depth_scale(void **state) {
 /* The matte, far from these levels, leaves more noise in their blocks than a unit so small has relief. */
 static void noise_does_not_stretch_a_small_unit(void **state) {
     (void)state;
-    ElError error = {0};
-    ElScene *scene = try_scene(
+    ElSprite *sprite = synth_compressed_unit(
         "{'camera': {'tilt': 37, 'levels_per_px': -0.7}, 'flaws': {'matte': true}, 'scale': 0.35, 'parts': ["
         " {'shape': 'ellipsoid', 'at': [0, 0, 30], 'size': [60, 60, 60]},"
         " {'shape': 'ellipsoid', 'at': [0, 0, 60], 'size': [34, 34, 28]},"
         " {'shape': 'ellipsoid', 'at': [0, 15, 66], 'size': [8, 8, 8]}]}",
-        &error);
-    ElSynthOptions options = el_synth_defaults();
-    options.storage = EL_STORE_BLOCKS;
-    ElSprite *sprite = el_synth(scene, &options, &error);
-    assert_non_null(sprite);
+        NULL);
     ElSurvey survey = survey_with(sprite, el_survey_defaults());
     assert_int_equal(survey.sets[0].treatment, EL_CARVE);
     assert_true(isnan(survey.calibration.levels_per_px) || survey.calibration.levels_per_px < -0.5);
     el_survey_free(&survey);
     el_sprite_free(sprite);
-    el_scene_free(scene);
 }
 
 static void the_thread_count_changes_nothing(void **state) {

@@ -2,7 +2,6 @@
 
 #include "testing.h"
 
-#include <math.h>
 #include <string.h>
 
 ElScene *try_scene(const char *text, ElError *error) {
@@ -15,12 +14,10 @@ ElScene *try_scene(const char *text, ElError *error) {
     return el_scene_parse(json, size, error);
 }
 
-static ElSprite *synth(const char *text, double elevation, ElCalibration *truth) {
+static ElSprite *synth(const char *text, ElSynthOptions options, ElCalibration *truth) {
     ElError error = {0};
     ElScene *scene = try_scene(text, &error);
     assert_string_equal(error.message, "");
-    ElSynthOptions options = el_synth_defaults();
-    options.elevation = elevation;
     ElSprite *sprite = el_synth(scene, &options, &error);
     assert_string_equal(error.message, "");
     if (truth) {
@@ -31,7 +28,13 @@ static ElSprite *synth(const char *text, double elevation, ElCalibration *truth)
 }
 
 ElSprite *synth_unit(const char *text, ElCalibration *truth) {
-    return synth(text, NAN, truth);
+    return synth(text, el_synth_defaults(), truth);
+}
+
+ElSprite *synth_compressed_unit(const char *text, ElCalibration *truth) {
+    ElSynthOptions options = el_synth_defaults();
+    options.storage = EL_STORE_BLOCKS;
+    return synth(text, options, truth);
 }
 
 ElSprite *synth_unlabelled_unit(const char *text, ElCalibration *truth) {
@@ -44,5 +47,7 @@ ElSprite *synth_unlabelled_unit(const char *text, ElCalibration *truth) {
 }
 
 ElSprite *synth_true_view(const char *text, double elevation) {
-    return synth(text, elevation, NULL);
+    ElSynthOptions options = el_synth_defaults();
+    options.elevation = elevation;
+    return synth(text, options, NULL);
 }

@@ -34,7 +34,10 @@ ElScene *try_scene(const char *text, ElError *error);
 /* The unit, with its poses and headings named. `truth` may be NULL. */
 ElSprite *synth_unit(const char *text, ElCalibration *truth);
 
-/* The same with no poses named, as an .anim would give it. */
+/* The same, with the losses of DXT. */
+ElSprite *synth_compressed_unit(const char *text, ElCalibration *truth);
+
+/* The unit with no poses named, as an .anim would give it. */
 ElSprite *synth_unlabelled_unit(const char *text, ElCalibration *truth);
 
 /* The unit's true view from an elevation. */
