@@ -5,6 +5,9 @@
 /* Texels, across the surface: a point this far from a view's depth is not the one that it measured. */
 static const float DEPTH_AGREEMENT = 0.6F;
 
+/* Cosine. At a step in depth all between its two parts would agree, so none is taken as steeper than this. */
+static const float STEEPEST_TRUST = 0.3F;
+
 /* Texels behind the solid's front, along the ray, up to which a point without depth is in view. */
 static const float IN_VIEW = 2.5F;
 
@@ -20,7 +23,7 @@ static const float TOP_DISCOUNT = 0.4F;
 static const float TOP_NORMAL = 0.8F;
 
 /* Texels between the samples of a normal: the least that evens out the cells' steps. */
-static const float NORMAL_REACH = 0.8F;
+static const float NORMAL_REACH = 1.2F;
 
 /* A unit is symmetric if no more than this share of its seen points mirror to this many texels outside it. */
 static const float STRAY_SHARE = 0.04F;
@@ -35,7 +38,7 @@ static inline Floats sighting(const ElView *view, Vectors points, Vectors normal
     Floats distances = v_dot(points, view->axes.away);
     Floats trust = v_gather(view->trust, at);
     Floats measured =
-        v_ramp(v_abs(v_gather(view->depth, at) - distances) * trust, DEPTH_AGREEMENT, DEPTH_AGREEMENT / 2);
+        v_ramp(v_abs(v_gather(view->depth, at) - distances) * v_max(trust, v_all(STEEPEST_TRUST)), DEPTH_AGREEMENT, DEPTH_AGREEMENT / 2);
     Floats in_view = v_ramp(distances - v_gather(view->front, at), IN_VIEW + 1, IN_VIEW);
     return v_select(trust > 0, measured, in_view) * facing;
 }

@@ -3,7 +3,7 @@
 #include "shape/sampling.h"
 
 /* The share of held rays on the film. A half would stretch it flat; less lets it sag, as real bellies do. */
-static const float FILM_SHARE = 0.3F;
+static const float FILM_SHARE = 0.31F;
 
 /* Added to the shares' change over two nodes, so that a level stretch of them has a finite distance. */
 static const float LEAST_SLOPE = 0.07F;
