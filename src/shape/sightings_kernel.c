@@ -38,7 +38,8 @@ static inline Floats sighting(const ElView *view, Vectors points, Vectors normal
     Floats distances = v_dot(points, view->axes.away);
     Floats trust = v_gather(view->trust, at);
     Floats measured =
-        v_ramp(v_abs(v_gather(view->depth, at) - distances) * v_max(trust, v_all(STEEPEST_TRUST)), DEPTH_AGREEMENT, DEPTH_AGREEMENT / 2);
+        v_ramp(v_abs(v_gather(view->depth, at) - distances) * v_max(trust, v_all(STEEPEST_TRUST)),
+               DEPTH_AGREEMENT, DEPTH_AGREEMENT / 2);
     Floats in_view = v_ramp(distances - v_gather(view->front, at), IN_VIEW + 1, IN_VIEW);
     return v_select(trust > 0, measured, in_view) * facing;
 }
