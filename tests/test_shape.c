@@ -127,6 +127,22 @@ static void a_lifted_ball_has_its_front_where_the_depth_says(void **state) {
     free_specimen(&specimen);
 }
 
+static void a_calibration_that_leaves_nothing_is_refused(void **state) {
+    (void)state;
+    Specimen specimen = make_specimen("{" PLACED BALL "}");
+    ElError error = {0};
+    specimen.survey.calibration.ground_dy = -500;
+    assert_null(el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0},
+                               &error));
+    assert_says(error.message, "nothing of its pose is left");
+    error = (ElError){0};
+    specimen.survey.calibration.axis_dx = 30000;
+    assert_null(el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0},
+                               &error));
+    assert_says(error.message, "from its axis");
+    free_specimen(&specimen);
+}
+
 static void assert_carves_to(const Specimen *specimen, const ElSolid *wanted, int entries) {
     ElError error = {0};
     ElModel *model = el_model_carve(specimen->sprite, &specimen->survey, specimen->survey.sets,
@@ -187,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_part_that_really_floats_stays_loose),
         cmocka_unit_test(a_rod_one_texel_thick_is_unbroken),
         cmocka_unit_test(a_lifted_ball_has_its_front_where_the_depth_says),
+        cmocka_unit_test(a_calibration_that_leaves_nothing_is_refused),
         cmocka_unit_test_setup_teardown(the_cache_is_read_and_a_damaged_entry_is_rebuilt, enter_scratch,
                                         leave_scratch),
     };

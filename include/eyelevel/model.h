@@ -22,11 +22,13 @@ typedef struct ElDrawCounts {
     int64_t covered, unseen; /* unseen ones are filled from their surroundings */
 } ElDrawCounts;
 
-/* Carves a turntable. The model borrows nothing. Free it with el_model_free. */
+/* Carves a turntable. The model borrows nothing. Fails if no direction, or nothing above the ground, is left,
+ * past the size limit, and if the cache cannot be written. Free it with el_model_free. */
 EL_API ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                                const ElModelOptions *options, ElError *error);
 
-/* Lifts one frame by its own depth, as seen at heading 0. Free the model with el_model_free. */
+/* Lifts one frame by its own depth, as seen at heading 0. Fails on an empty frame, and past the size limit.
+ * Free the model with el_model_free. */
 EL_API ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error);
 EL_API void el_model_free(ElModel *model);
 

@@ -128,6 +128,17 @@ static bool check_options(const ElRebuildOptions *options, ElError *error) {
     return true;
 }
 
+static bool check_sizes(const ElSprite *sprite, int scale, ElError *error) {
+    for (int i = 0; i < sprite->frame_count; i++) {
+        if (el_max(sprite->frames[i].width, sprite->frames[i].height) * scale > EL_MAX_FRAME_SIDE) {
+            return EL_FAIL(error, EL_ERROR_INPUT,
+                           "frame %d: at a scale of %d it would be past the limit of %d texels a side", i,
+                           scale, EL_MAX_FRAME_SIDE);
+        }
+    }
+    return true;
+}
+
 static bool create_output(Rebuilding *rebuilding, ElError *error) {
     const ElPlan *plan = &rebuilding->plan;
     const ElRebuildOptions *options = rebuilding->options;
@@ -163,7 +174,7 @@ ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElReb
                      ElRebuildStats *stats, ElError *error) {
     double start = el_seconds();
     Rebuilding rebuilding = {.source = sprite, .survey = survey, .options = options};
-    bool ok = check_options(options, error) &&
+    bool ok = check_options(options, error) && check_sizes(sprite, options->scale, error) &&
               el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
               create_output(&rebuilding, error) &&
               el_parallel_for(rebuilding.plan.step_count, run_step, &rebuilding, error);

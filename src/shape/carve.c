@@ -101,7 +101,15 @@ static ElModel *finish(ElModel *model, bool shaped, ElError *error) {
 ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                         const ElModelOptions *options, ElError *error) {
     ElModel *model = load(sprite, survey, set, options->without, error);
-    return finish(model, model && recall_or_carve(model, options->cache_folder, error), error);
+    model = finish(model, model && recall_or_carve(model, options->cache_folder, error), error);
+    if (model && model->surface.count == 0) {
+        el_error_set(error, EL_ERROR_INPUT,
+                     "frame %d: nothing of its pose is left above the ground; check the calibration",
+                     set->frames[0]);
+        el_model_free(model);
+        return NULL;
+    }
+    return model;
 }
 
 ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error) {

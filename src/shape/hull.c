@@ -2,6 +2,14 @@
 
 #include "core/parallel.h"
 
+/* Between two views a point can be farther from the axis than either shows: by up to 1 / cos of half the
+ * angle between them. */
+enum {
+    MANY_VIEWS = 8
+};
+static const float MANY_VIEWS_SLACK = 1.1F;
+static const float FEW_VIEWS_SLACK = 1.5F;
+
 /* The rows that a column of a view covers; first > last if none. */
 typedef struct Rows {
     float first, last;
@@ -13,14 +21,14 @@ typedef struct Outline {
     ElFootprint footprint;
 } Outline;
 
-/* How far from the axis the unit can reach: the widest view bounds it, less tightly between few views. */
+/* How far from the axis the unit can reach. */
 static int reach_of(const ElViews *views) {
     float reach = 0;
     for (int i = 0; i < views->count; i++) {
         const ElView *view = &views->view[i];
         reach = el_maxf(reach, el_maxf(view->column, (float)view->width - view->column));
     }
-    return (int)(reach * (views->count < 8 ? 1.5F : 1.05F));
+    return (int)(el_minf(reach, EL_FAR) * (views->count < MANY_VIEWS ? FEW_VIEWS_SLACK : MANY_VIEWS_SLACK));
 }
 
 static bool find_rows(void *context, int index, ElError *error) {
@@ -70,6 +78,10 @@ static bool find_spans(void *context, int x, ElError *error) {
 
 bool el_enclose_hull(ElSolid *solid, const ElViews *views, ElError *error) {
     int reach = reach_of(views);
+    if (reach > EL_MAX_FRAME_SIDE) {
+        return EL_FAIL(error, EL_ERROR_INPUT, "a pose reaches more than %d texels from its axis",
+                       EL_MAX_FRAME_SIDE);
+    }
     int side = 2 * reach + 1;
     ElPool pool = {0};
     ElSpan *spans = el_pool_allocate(&pool, (size_t)side * (size_t)side, sizeof *spans, error);

@@ -1,5 +1,8 @@
 #include "shape/solid.h"
 
+/* A cube of 1,200 texels, whose cells 32-bit indices still reach. */
+static const double MOST_CELLS = 1.8e9;
+
 bool el_solid_allocate(ElSolid *solid, ElError *error) {
     size_t columns = (size_t)solid->size_x * (size_t)solid->size_y;
     solid->cells = el_allocate(columns + 1, (size_t)solid->size_z, error);
@@ -38,6 +41,11 @@ bool el_solid_create(ElSolid *solid, const ElFootprint *footprint, float tilt, E
     for (int axis = 0; axis < 3; axis++) {
         low[axis] -= EL_SOLID_BORDER;
         size[axis] = high[axis] + 1 + EL_SOLID_BORDER - low[axis];
+    }
+    if ((double)size[0] * size[1] * size[2] > MOST_CELLS) {
+        return EL_FAIL(error, EL_ERROR_INPUT,
+                       "a model of %d x %d x %d texels is past the limit of %.0f million", size[0], size[1],
+                       size[2], MOST_CELLS / 1e6);
     }
     float cell_height = 1 / cosf(el_radians(tilt));
     ElVector corner = {(float)(footprint->first_x + low[0]), (float)(footprint->first_y + low[1]),
