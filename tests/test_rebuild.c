@@ -138,6 +138,10 @@ static void new_directions_match_a_unit_that_had_them(void **state) {
     ElScore score;
     assert_true(el_compare(truth, rebuilt, &score, &error));
     assert_true(score.iou > 0.93);
+    el_sprite_free(rebuilt);
+    options.directions = 17;
+    rebuilt = rebuild_specimen(&specimen, options);
+    assert_float_equal(rebuilt->frames[16].heading, 180, 1e-3);
     el_sprite_free(truth);
     el_sprite_free(rebuilt);
     free_specimen(&specimen);

@@ -22,6 +22,9 @@ typedef struct ElDrawCounts {
     int64_t covered, unseen; /* unseen ones are filled from their surroundings */
 } ElDrawCounts;
 
+/* The camera that drew a sprite, at heading 0, with the box's corner at texel (0, 0). It cannot fail. */
+EL_API ElCamera el_source_camera(const ElSprite *sprite, const ElCalibration *calibration);
+
 /* Carves a turntable. The model borrows nothing. Fails if no direction, or nothing above the ground, is left,
  * past the size limit, and if the cache cannot be written. Free it with el_model_free. */
 EL_API ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,

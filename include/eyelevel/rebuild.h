@@ -12,9 +12,11 @@ typedef struct ElRebuildOptions {
     double elevation;      /* degrees, EL_MIN_ELEVATION to EL_MAX_ELEVATION; default 0 */
     bool source_elevation; /* draw through the source camera instead */
     bool stills;           /* draw every frame from itself alone */
-    int directions;        /* headings to draw of each pose, up to EL_MAX_DIRECTIONS; 0 keeps the source's */
-    int scale;             /* output texels per source texel, 1 to EL_MAX_SCALE */
-    ElStorage storage;     /* default EL_STORE_EXACT */
+    /* Headings to draw of each pose, up to EL_MAX_DIRECTIONS: an even count over a whole turn, an odd one
+     * from 0 to 180 degrees. 0 keeps the source's. */
+    int directions;
+    int scale;         /* output texels per source texel, 1 to EL_MAX_SCALE */
+    ElStorage storage; /* default EL_STORE_EXACT */
     ElModelOptions model;
     ElProgress progress;
 } ElRebuildOptions;

@@ -3,7 +3,6 @@
 #include "bands/sketch.h"
 #include "core/memory.h"
 #include "core/vector.h"
-#include "eyelevel/files.h"
 #include "sprite/palette.h"
 #include "sprite/picture.h"
 
@@ -184,20 +183,6 @@ bool el_art_cut(const ElImage *picture, const ElImage *mask, ElArt *art, ElError
                     : has_transparency(&image) || clear_backdrop(&image, error)) &&
               trim(&image, art, error);
     el_image_free(&image);
-    return ok;
-}
-
-bool el_art_read(const char *path, const char *mask_path, ElArt *art, ElError *error) {
-    *art = (ElArt){0};
-    ElImage picture = {0};
-    ElImage mask = {0};
-    bool ok = el_image_read(path, &picture, error) && (!mask_path || el_image_read(mask_path, &mask, error));
-    if (ok && !el_art_cut(&picture, mask_path ? &mask : NULL, art, error)) {
-        el_error_prefix(error, path);
-        ok = false;
-    }
-    el_image_free(&picture);
-    el_image_free(&mask);
     return ok;
 }
 

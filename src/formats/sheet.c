@@ -1,5 +1,7 @@
 #include "formats/sheet.h"
 
+#include "sprite/meaning.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -14,9 +16,7 @@ ElLayer el_plane_layer(ElPlane plane) {
 
 /* The blue of an ordinary normal map. */
 static uint8_t toward_camera(ElPixel normal) {
-    float x = (float)normal.r / 127.5F - 1;
-    float y = (float)normal.a / 127.5F - 1;
-    return (uint8_t)(127.5F * (1 + sqrtf(fmaxf(1 - x * x - y * y, 0))));
+    return (uint8_t)(127.5F * (1 + el_stored_normal(normal).z));
 }
 
 ElPixel el_plane_show(ElPlane plane, ElPixel texel) {

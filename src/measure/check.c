@@ -3,6 +3,7 @@
 #include "core/progress.h"
 #include "eyelevel/rebuild.h"
 #include "measure/score.h"
+#include "rebuild/plan.h"
 
 #include <math.h>
 
@@ -58,13 +59,11 @@ static bool draw_onto(const PoseCheck *pose, const ElSprite *sprite, int directi
                       ElPicture *picture, ElDrawCounts *counts, ElError *error) {
     const ElCalibration *calibration = &pose->checking->survey->calibration;
     const ElFrame *frame = &sprite->frames[pose->set->frames[direction]];
-    ElCamera camera = {.heading = pose->set->headings[direction],
-                       .elevation = (float)elevation,
-                       .zoom = 1,
-                       .column = (float)((sprite->box_width / 2.0 + calibration->axis_dx - frame->left) /
-                                         sprite->texel_size),
-                       .row = (float)((sprite->box_height / 2.0 + calibration->ground_dy - frame->top) /
-                                      sprite->texel_size)};
+    ElCamera camera = el_source_camera(sprite, calibration);
+    camera.heading = pose->set->headings[direction];
+    camera.elevation = (float)elevation;
+    camera.column -= (float)frame->left / (float)sprite->texel_size;
+    camera.row -= (float)frame->top / (float)sprite->texel_size;
     return el_model_draw(pose->model, &camera, picture, counts, error);
 }
 
@@ -179,11 +178,8 @@ static void sum_up(const Checking *checking, ElCheck *check) {
 }
 
 static bool check_options(const ElSprite *sprite, const ElCheckOptions *options, ElError *error) {
-    if (!(options->elevation >= EL_MIN_ELEVATION && options->elevation <= EL_MAX_ELEVATION)) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "the elevation must be from %g to %g degrees", EL_MIN_ELEVATION,
-                       EL_MAX_ELEVATION);
-    }
-    return !options->truth || el_score_can_pair(options->truth, sprite, error);
+    return el_elevation_check(options->elevation, error) &&
+           (!options->truth || el_score_can_pair(options->truth, sprite, error));
 }
 
 static bool list_turntables(Checking *checking, uint64_t *left_out, ElError *error) {

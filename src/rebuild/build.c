@@ -4,6 +4,7 @@
 #include "eyelevel/calibration.h"
 #include "rebuild/batch.h"
 #include "rebuild/build_unit.h"
+#include "rebuild/plan.h"
 #include "rebuild/stamp.h"
 #include "rebuild/unit.h"
 
@@ -37,11 +38,8 @@ static bool check_calibration(const char *path, ElError *error) {
 }
 
 static bool check_elevation(const Job *job, ElError *error) {
-    double elevation = job->options->rebuild.elevation;
-    return (elevation >= EL_MIN_ELEVATION && elevation <= EL_MAX_ELEVATION) ||
-           (job->batch->single && el_is_model(job->batch->outcomes[0].input, &job->options->unit)) ||
-           EL_FAIL(error, EL_ERROR_USAGE, "--elevation must be from %g to %g for a sprite, not %g",
-                   EL_MIN_ELEVATION, EL_MAX_ELEVATION, elevation);
+    return (job->batch->single && el_is_model(job->batch->outcomes[0].input, &job->options->unit)) ||
+           el_elevation_check(job->options->rebuild.elevation, error);
 }
 
 static bool check_options(const Job *job, ElError *error) {

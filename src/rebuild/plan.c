@@ -1,25 +1,35 @@
 #include "rebuild/plan.h"
 
 #include "core/memory.h"
+#include "sprite/meaning.h"
 
 #include <math.h>
+
+bool el_elevation_check(double elevation, ElError *error) {
+    return (elevation >= EL_MIN_ELEVATION && elevation <= EL_MAX_ELEVATION) ||
+           EL_FAIL(error, EL_ERROR_USAGE, "the elevation must be from %g to %g for a sprite, not %g",
+                   EL_MIN_ELEVATION, EL_MAX_ELEVATION, elevation);
+}
 
 /* The heading that the game shows a frame for. A repeated picture has another of its own. */
 static float wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction) {
     const ElFrame *frame = &sprite->frames[set->frames[direction]];
     if (frame->pose == EL_NO_POSE) {
-        return 180 * (float)direction / (float)(sprite->run_length - 1);
+        return el_run_heading(sprite, direction);
     }
     return survey->reversed ? 2 * sprite->frames[set->frames[0]].heading - frame->heading : frame->heading;
 }
 
-/* Degrees between new directions, which span the same half or whole turn as the source's, the same way. */
-static float new_stride(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int directions) {
-    float stride =
-        remainderf(wanted_heading(sprite, survey, set, 1) - wanted_heading(sprite, survey, set, 0), 360);
-    bool half_turn = set->count > 2 && fabsf(fabsf(stride) * (float)(set->count - 1) - 180) < 1;
-    return copysignf(half_turn && directions > 1 ? 180 / (float)(directions - 1) : 360 / (float)directions,
-                     stride);
+/* An even count goes right round, from the source's first heading and the same way. An odd count is for games
+ * that mirror the other half: it runs from facing away to facing the viewer, by the right. */
+static float new_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction,
+                         int directions) {
+    float first = wanted_heading(sprite, survey, set, 0);
+    if (directions % 2 == 1 && directions > 1) {
+        return 180 * (float)direction / (float)(directions - 1);
+    }
+    float way = remainderf(wanted_heading(sprite, survey, set, 1) - first, 360);
+    return fmodf(first + copysignf(360 * (float)direction / (float)directions, way) + 720, 360);
 }
 
 static int nearest_frame(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, float heading) {
@@ -46,10 +56,9 @@ static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *su
                         int directions) {
     const ElSet *set = &survey->sets[index];
     if (directions > 0 && is_pose(sprite, set)) {
-        float stride = new_stride(sprite, survey, set, directions);
+
         for (int direction = 0; direction < directions; direction++, plan->frame_count++) {
-            float heading =
-                fmodf(wanted_heading(sprite, survey, set, 0) + stride * (float)direction + 720, 360);
+            float heading = new_heading(sprite, survey, set, direction, directions);
             plan->frames[plan->frame_count] = (ElPlannedFrame){nearest_frame(sprite, survey, set, heading),
                                                                plan->frame_count, index, heading};
         }

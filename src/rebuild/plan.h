@@ -24,6 +24,9 @@ typedef struct ElPlan {
     int step_count, frame_count;
 } ElPlan;
 
+/* Fails on an elevation that a sprite cannot be redrawn from. */
+bool el_elevation_check(double elevation, ElError *error);
+
 /* Free the plan with el_plan_free, after a failure too. */
 bool el_plan_make(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey,
                   const ElRebuildOptions *options, ElError *error);

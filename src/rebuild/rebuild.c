@@ -52,17 +52,11 @@ static void count_work(Rebuilding *rebuilding, ElRebuildStats done) {
 
 /* The output keeps the source's axis and ground, so the unit stands where it stood. */
 static ElCamera camera_for(const Rebuilding *rebuilding, float heading) {
-    const ElSprite *source = rebuilding->source;
-    const ElCalibration *calibration = &rebuilding->survey->calibration;
     const ElRebuildOptions *options = rebuilding->options;
-    double texels_per_pixel = (double)options->scale / source->texel_size;
-    return (ElCamera){
-        .heading = heading,
-        .elevation = (float)(options->source_elevation ? calibration->tilt : options->elevation),
-        .zoom = (float)options->scale,
-        .column = (float)((source->box_width / 2.0 + calibration->axis_dx) * texels_per_pixel),
-        .row = (float)((source->box_height / 2.0 + calibration->ground_dy) * texels_per_pixel),
-    };
+    ElCamera source = el_source_camera(rebuilding->source, &rebuilding->survey->calibration);
+    float zoom = (float)options->scale;
+    return (ElCamera){heading, options->source_elevation ? source.elevation : (float)options->elevation, zoom,
+                      source.column * zoom, source.row * zoom};
 }
 
 static bool draw_frame(void *context, int index, ElError *error) {
@@ -113,10 +107,7 @@ static bool run_step(void *context, int index, ElError *error) {
 }
 
 static bool check_options(const ElRebuildOptions *options, ElError *error) {
-    if (!(options->elevation >= EL_MIN_ELEVATION && options->elevation <= EL_MAX_ELEVATION)) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "the elevation must be from %g to %g degrees, not %g",
-                       EL_MIN_ELEVATION, EL_MAX_ELEVATION, options->elevation);
-    }
+
     if (options->scale < 1 || options->scale > EL_MAX_SCALE) {
         return EL_FAIL(error, EL_ERROR_USAGE, "the scale must be from 1 to %d, not %d", EL_MAX_SCALE,
                        options->scale);
@@ -125,7 +116,7 @@ static bool check_options(const ElRebuildOptions *options, ElError *error) {
         return EL_FAIL(error, EL_ERROR_USAGE, "there can be at most %d directions, not %d", EL_MAX_DIRECTIONS,
                        options->directions);
     }
-    return true;
+    return el_elevation_check(options->elevation, error);
 }
 
 static bool check_sizes(const ElSprite *sprite, int scale, ElError *error) {

@@ -7,7 +7,7 @@ enum {
     LEAST_PIECE = 60,
     /* A tiny sprite is all specks by that measure, so one part in this many of the largest piece stays too.
      */
-    TINIEST_SHARE = 16,
+    TINIEST_SHARE = 100,
     /* A quarter of a texel outside: fainter cells do not read as joining two parts. */
     DRAWN_CELL = EL_SURFACE_CELL - EL_STEPS_PER_TEXEL / 4,
 };

@@ -8,6 +8,11 @@
 static const float NORMAL_TURN = 20.0F;
 static const float COLOUR_TURN = 10.5F;
 
+/* Trust in a match, against 1 for measured depth. Matches are rough, and so seem to face the view less than
+ * they do. Colours mislead often enough that more trust would eat into the outlines. */
+static const float NORMAL_TRUST = 1.1F;
+static const float COLOUR_TRUST = 0.6F;
+
 /* A ladder's length, as a share of the frames' size: about as deep as a hull bulges. */
 static const float LADDER_SHARE = 0.2F;
 
@@ -29,7 +34,7 @@ typedef struct Stereo {
     ElView *chosen[EL_MAX_DIRECTIONS]; /* at least `turn` apart: more would cost time and add nothing */
     uint32_t *features[EL_MAX_DIRECTIONS];
     int count;
-    float turn, rung_length;
+    float turn, trust, rung_length;
 } Stereo;
 
 bool el_views_lack_depth(const ElViews *views) {
@@ -115,7 +120,8 @@ static bool match_view(void *context, int index, ElError *error) {
 
     ElMatching matching = {.view = stereo->chosen[index],
                            .features = stereo->features[index],
-                           .rung_length = stereo->rung_length};
+                           .rung_length = stereo->rung_length,
+                           .trust = stereo->trust};
     const float turns[EL_MATCHED_VIEWS] = {-stereo->turn, -2 * stereo->turn, stereo->turn, 2 * stereo->turn};
     for (int i = 0; i < EL_MATCHED_VIEWS; i++) {
         int neighbour = neighbour_at(stereo, index, turns[i]);
@@ -136,8 +142,10 @@ static bool match_view(void *context, int index, ElError *error) {
 }
 
 bool el_match_views(ElViews *views, ElError *error) {
+    bool normals = views->layers & EL_LAYER_BIT(EL_NORMAL);
     Stereo stereo = {.views = views,
-                     .turn = views->layers & EL_LAYER_BIT(EL_NORMAL) ? NORMAL_TURN : COLOUR_TURN};
+                     .turn = normals ? NORMAL_TURN : COLOUR_TURN,
+                     .trust = normals ? NORMAL_TRUST : COLOUR_TRUST};
     for (ElView *view = views->view; view < views->view + views->count; view++) {
         stereo.rung_length +=
             sqrtf((float)el_view_area(view)) * LADDER_SHARE / (float)(EL_RUNGS * views->count);

@@ -29,6 +29,7 @@ typedef struct ElMatching {
     const ElView *neighbours[EL_MATCHED_VIEWS];
     const uint32_t *neighbour_features[EL_MATCHED_VIEWS];
     float rung_length; /* texels */
+    float trust;       /* of a good match that faces the view squarely */
     ElLadder *ladders; /* in the order of their texels */
     int ladder_count;
     ElLadder **ladder_at; /* for each texel; NULL where it has none */

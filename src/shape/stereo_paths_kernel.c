@@ -11,9 +11,6 @@ static const float JUMP_COST = 60.0F;
 /* A match is fully trusted up to this share of the worst cost, and not at all at the worst. */
 static const float GOOD_MATCH = 0.7F;
 
-/* Against 1 for measured depth: matches are rougher, and so seem to face the view less than they do. */
-static const float MATCH_TRUST = 1.1F;
-
 /* Texels per texel: the slope taken where a neighbour has no depth, which is most likely at an edge. */
 static const float EDGE_SLOPE = 2.0F;
 
@@ -68,7 +65,7 @@ static void choose_rung(const ElMatching *matching, const ElLadder *ladder) {
     }
     matching->view->depth[ladder->at] = ladder->top + ((float)best + between) * matching->rung_length;
     matching->view->trust[ladder->at] =
-        MATCH_TRUST * el_ramp(ladder->costs[best] / EL_WORST_MATCH, 1, GOOD_MATCH);
+        matching->trust * el_ramp(ladder->costs[best] / EL_WORST_MATCH, 1, GOOD_MATCH);
 }
 
 static float slope_at(const ElView *view, int at, int stride) {

@@ -13,6 +13,14 @@ typedef struct Loading {
     int frames[EL_MAX_DIRECTIONS];
 } Loading;
 
+ElCamera el_source_camera(const ElSprite *sprite, const ElCalibration *calibration) {
+    return (ElCamera){
+        .elevation = (float)calibration->tilt,
+        .zoom = 1,
+        .column = (float)((sprite->box_width / 2.0 + calibration->axis_dx) / sprite->texel_size),
+        .row = (float)((sprite->box_height / 2.0 + calibration->ground_dy) / sprite->texel_size)};
+}
+
 float *el_view_map(const ElView *view, ElPool *pool, ElError *error) {
     return el_pool_allocate(pool, el_view_area(view) + EL_MAP_SLACK, sizeof(float), error);
 }
@@ -37,13 +45,12 @@ static bool load_view(void *context, int index, ElError *error) {
     if (!el_sprite_get(sprite, loading->frames[index], EL_ALL_LAYERS, &frame, error)) {
         return false;
     }
-    double right = sprite->box_width / 2.0 + loading->calibration->axis_dx - frame.left;
-    double down = sprite->box_height / 2.0 + loading->calibration->ground_dy - frame.top;
+    ElCamera camera = el_source_camera(sprite, loading->calibration);
     view->axes = el_axes(view->heading, loading->views->tilt);
     view->width = frame.width + 2 * EL_VIEW_MARGIN;
     view->height = frame.height + 2 * EL_VIEW_MARGIN;
-    view->column = (float)(right / sprite->texel_size + EL_VIEW_MARGIN - 0.5);
-    view->row = (float)(down / sprite->texel_size + EL_VIEW_MARGIN - 0.5);
+    view->column = camera.column - (float)frame.left / (float)sprite->texel_size + EL_VIEW_MARGIN - 0.5F;
+    view->row = camera.row - (float)frame.top / (float)sprite->texel_size + EL_VIEW_MARGIN - 0.5F;
     bool allocated = allocate_maps(view, error);
     if (allocated) {
         EL_DISPATCH(el_unpack_frame)(view, &frame);

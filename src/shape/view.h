@@ -7,7 +7,8 @@
 
 #include "core/memory.h"
 #include "core/vector.h"
-#include "eyelevel/survey.h"
+#include "eyelevel/model.h"
+#include "sprite/meaning.h"
 
 enum {
     EL_VIEW_MARGIN = 5, /* empty texels round a frame: room for its outline's distances and a 4 x 4 sample */
@@ -76,9 +77,9 @@ static inline int el_view_index(const ElView *view, ElVector point) {
 
 /* As (right, down, away) of the texel's view. */
 static inline ElVector el_texel_normal(const ElTexel *texel) {
-    float right = (float)texel->channels[EL_CHANNEL_NORMAL_RIGHT] * (1 / 127.5F) - 1;
-    float up = (float)texel->channels[EL_CHANNEL_NORMAL_UP] * (1 / 127.5F) - 1;
-    return (ElVector){right, -up, -sqrtf(el_maxf(1 - right * right - up * up, 0))};
+    ElVector stored = el_stored_normal(
+        (ElPixel){.r = texel->channels[EL_CHANNEL_NORMAL_RIGHT], .a = texel->channels[EL_CHANNEL_NORMAL_UP]});
+    return (ElVector){stored.x, -stored.y, -stored.z};
 }
 
 /* The mean of a colour's three channels. */
