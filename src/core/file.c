@@ -127,6 +127,9 @@ bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error)
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 bool el_is_separator(char character) {
     return character == '/';
@@ -188,6 +191,11 @@ static bool add_entries(const char *folder, bool hidden, ElPaths *paths, ElError
 }
 
 bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error) {
+#ifdef __GLIBC__
+    /* Each pose needs the memory that the last one freed: keeping it saves faulting it in again. */
+    mallopt(M_MMAP_THRESHOLD, 32 * EL_MIB);
+    mallopt(M_TRIM_THRESHOLD, 64 * EL_MIB);
+#endif
     bool ok = true;
     for (int i = 0; ok && i < argc; i++) {
         ok = el_paths_add(arguments, argv[i], error);

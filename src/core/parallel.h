@@ -7,7 +7,8 @@
 typedef bool ElTask(void *context, int index, ElError *error);
 
 /* Runs `task` for each index below `count`, starting them in order. Loops nest: a thread that runs out of
- * outer work joins an inner loop. A failure stops further starts, and the lowest failed index is reported. */
+ * the outermost loop's work joins any inner one. A failure stops further starts, and the lowest failed index
+ * is reported. */
 bool el_parallel_for(int count, ElTask *task, void *context, ElError *error);
 
 /* Runs `action` while no other thread is inside this function. */

@@ -104,7 +104,12 @@ void el_batch_run(ElBatch *batch, ElUnitTask *task, void *context, ElProgress pr
         run.total += weight_of(&batch->outcomes[i]);
     }
     ElError never = {0};
-    el_parallel_for(batch->count, run_unit, &run, &never);
+    if (batch->count == 1) {
+        run_unit(&run, 0,
+                 &never); /* so that its poses are the outermost loop, whose idle threads help anywhere */
+    } else {
+        el_parallel_for(batch->count, run_unit, &run, &never);
+    }
     run.done = run.total;
     report(&run);
 }

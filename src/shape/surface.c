@@ -12,11 +12,14 @@ enum {
 typedef struct Slice {
     int count, room;
     ElVector *points;
+    int first; /* its place in the surface */
+    ElVector low, high;
 } Slice;
 
 typedef struct Search {
     const ElSolid *solid;
     Slice *slices;
+    ElSurface *surface;
 } Search;
 
 /* A cell's centre, moved along the slope of the distances to the surface. */
@@ -65,43 +68,59 @@ static bool search_slice(void *context, int x, ElError *error) {
     return ok;
 }
 
-static bool gather(ElSurface *surface, const Slice *slices, int slice_count, ElError *error) {
-    size_t room = EL_MAP_SLACK;
-    for (int i = 0; i < slice_count; i++) {
-        room += (size_t)slices[i].count;
+static bool copy_slice(void *context, int x, ElError *error) {
+    (void)error;
+    const Search *search = context;
+    const ElSurface *surface = search->surface;
+    Slice *slice = &search->slices[x];
+    ElVector low = {EL_FAR, EL_FAR, EL_FAR};
+    ElVector high = {-EL_FAR, -EL_FAR, -EL_FAR};
+    for (int i = 0; i < slice->count; i++) {
+        ElVector point = slice->points[i];
+        surface->x[slice->first + i] = point.x;
+        surface->y[slice->first + i] = point.y;
+        surface->z[slice->first + i] = point.z;
+        low = el_lowest(low, point);
+        high = el_highest(high, point);
     }
+    slice->low = low;
+    slice->high = high;
+    return true;
+}
+
+static bool gather(Search *search, ElError *error) {
+    ElSurface *surface = search->surface;
+    int slice_count = search->solid->size_x;
+    for (int x = 0; x < slice_count; x++) {
+        search->slices[x].first = surface->count;
+        surface->count += search->slices[x].count;
+    }
+    size_t room = (size_t)surface->count + EL_MAP_SLACK;
     surface->x = el_allocate(room, 3 * sizeof(float), error);
     if (!surface->x) {
         return false;
     }
     surface->y = surface->x + room;
     surface->z = surface->y + room;
-    ElVector point = {0};
-    ElVector low = {EL_FAR, EL_FAR, EL_FAR};
-    ElVector high = {-EL_FAR, -EL_FAR, -EL_FAR};
-    for (int at = 0, slice = 0, within = 0; at < (int)room; at++, within++) {
-        while (slice < slice_count && within == slices[slice].count) {
-            slice++;
-            within = 0;
-        }
-        point = slice < slice_count ? slices[slice].points[within] : point;
-        surface->x[at] = point.x;
-        surface->y[at] = point.y;
-        surface->z[at] = point.z;
-        low = el_lowest(low, point);
-        high = el_highest(high, point);
+    el_parallel_for(slice_count, copy_slice, search, error);
+    surface->low = surface->high = (ElVector){surface->x[0], surface->y[0], surface->z[0]};
+    for (int x = 0; x < slice_count; x++) {
+        surface->low = el_lowest(surface->low, search->slices[x].low);
+        surface->high = el_highest(surface->high, search->slices[x].high);
     }
-    surface->count = (int)room - EL_MAP_SLACK;
-    surface->low = low;
-    surface->high = high;
+    for (size_t at = (size_t)surface->count; at < room; at++) {
+        surface->x[at] = surface->x[0];
+        surface->y[at] = surface->y[0];
+        surface->z[at] = surface->z[0];
+    }
     return true;
 }
 
 bool el_surface_find(ElSurface *surface, const ElSolid *solid, ElError *error) {
     *surface = (ElSurface){0};
-    Search search = {solid, el_allocate((size_t)solid->size_x, sizeof(Slice), error)};
+    Search search = {solid, el_allocate((size_t)solid->size_x, sizeof(Slice), error), surface};
     bool ok = search.slices && el_parallel_for(solid->size_x, search_slice, &search, error) &&
-              gather(surface, search.slices, solid->size_x, error);
+              gather(&search, error);
     for (int x = 0; search.slices && x < solid->size_x; x++) {
         free(search.slices[x].points);
     }

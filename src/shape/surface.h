@@ -5,7 +5,7 @@
 #include "core/dispatch.h"
 #include "shape/solid.h"
 
-/* Points, an array for each coordinate. The arrays end in copies of the last point, up to a whole vector. */
+/* Points, an array for each coordinate. The arrays end in copies of the first point, up to a whole vector. */
 typedef struct ElSurface {
     int count;
     float *x, *y, *z;
