@@ -92,6 +92,24 @@ static void a_limb_with_a_hidden_root_stays_joined(void **state) {
     el_model_free(model);
 }
 
+/* Each post shows nearer to the other, across a gap that the views see, than to the slab. */
+static void two_limbs_are_joined_to_the_body_and_not_to_each_other(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': ["
+                                 "{'shape': 'cylinder', 'from': [4, 0, 0], 'to': [4, 0, 30], 'radius': 2.5},"
+                                 "{'shape': 'cylinder', 'from': [-4, 0, 3], 'to': [-4, 0, 30], 'radius': 2},"
+                                 "{'shape': 'box', 'at': [0, 0, 32], 'size': [36, 36, 4]}]}");
+    for (int x = -4; x <= 4; x += 8) {
+        float nearest = 1;
+        for (int y = -3; y <= 3; y++) {
+            nearest = el_minf(nearest, el_model_distance(model, (ElVector){(float)x, (float)y, 22}));
+        }
+        assert_true(nearest < 0);
+    }
+    assert_true(el_model_distance(model, (ElVector){0, 0, 7}) > 0);
+    el_model_free(model);
+}
+
 static void a_part_that_really_floats_stays_loose(void **state) {
     (void)state;
     ElModel *model = carve_scene("{" PLACED "'parts': [" POST
@@ -200,6 +218,7 @@ int main(void) {
         cmocka_unit_test(the_wedge_under_a_table_is_cut_away),
         cmocka_unit_test(a_sole_meets_the_ground_and_has_no_cone),
         cmocka_unit_test(a_limb_with_a_hidden_root_stays_joined),
+        cmocka_unit_test(two_limbs_are_joined_to_the_body_and_not_to_each_other),
         cmocka_unit_test(a_part_that_really_floats_stays_loose),
         cmocka_unit_test(a_rod_one_texel_thick_is_unbroken),
         cmocka_unit_test(a_lifted_ball_has_its_front_where_the_depth_says),

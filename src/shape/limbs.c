@@ -3,6 +3,9 @@
 /* Cameras above hide a limb's root, so a link that rises is likelier: one across counts this much longer. */
 static const float ACROSS_COST = 1.5F;
 
+/* A link is at most this many times as long as its limb. */
+static const float LONGEST_LINK = 3.0F;
+
 /* Texels outside a silhouette, or in front of a depth, at which a view would have seen the link. */
 static const float PLAIN_SIGHT = 1.0F;
 
@@ -10,8 +13,9 @@ static const float PLAIN_SIGHT = 1.0F;
 static const float ROOT_FLARE = 1.6F;
 
 enum {
-    MOST_LIMBS = 16, /* that are joined: more loose pieces than this are a swarm */
-    MOST_TRIES = 64, /* of a limb's runs, as the start of its link */
+    MOST_LIMBS = 16,  /* that are joined: more loose pieces than this are a swarm */
+    SIGHT_CHECKS = 5, /* points along a link that must be hidden */
+    MOST_TRIES = 64,  /* of a limb's runs, as the start of its link */
 };
 
 typedef struct Link {
@@ -36,29 +40,36 @@ static Limb measure_limb(const ElSolid *solid, const ElPieces *pieces, int piece
     return limb;
 }
 
-/* Keeps the cheapest link from the top of `start` to any larger piece. */
-static void try_links(const ElSolid *solid, const ElPieces *pieces, const ElRun *start, Link *best) {
+static bool is_hidden(const ElViews *views, ElVector from, ElVector to) {
+    for (int check = 1; check <= SIGHT_CHECKS; check++) {
+        ElVector point = el_along(from, el_subtract(to, from), (float)check / (SIGHT_CHECKS + 1));
+        int witnesses = 0;
+        for (const ElView *view = views->view; view < views->view + views->count; view++) {
+            int at = el_view_index(view, point);
+            float ahead = view->depth[at] - el_dot(view->axes.away, point);
+            witnesses += view->outline[at] > PLAIN_SIGHT || ahead * view->trust[at] > PLAIN_SIGHT;
+            if (witnesses > 1) { /* one may be noise */
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Keeps the cheapest hidden link from the top of `start` to any larger piece. */
+static void try_links(const ElSolid *solid, const ElPieces *pieces, const ElViews *views, const ElRun *start,
+                      Link *best) {
     ElVector from = el_cell_centre(solid, start->x, start->y, start->cells.first);
     for (const ElRun *run = pieces->runs; run < pieces->runs + pieces->count; run++) {
         ElVector to = el_cell_centre(solid, run->x, run->y,
                                      el_clamp(start->cells.first, run->cells.first, run->cells.end - 1));
         ElVector way = {(to.x - from.x) * ACROSS_COST, (to.y - from.y) * ACROSS_COST, to.z - from.z};
         if (el_dot(way, way) < best->cost &&
-            pieces->runs[run->piece].volume > pieces->runs[start->piece].volume) {
+            pieces->runs[run->piece].volume > pieces->runs[start->piece].volume &&
+            is_hidden(views, from, to)) {
             *best = (Link){from, to, el_dot(way, way)};
         }
     }
-}
-
-static bool is_hidden(const ElViews *views, const Link *link) {
-    ElVector middle = el_scale(el_add(link->from, link->to), 0.5F);
-    int witnesses = 0;
-    for (const ElView *view = views->view; view < views->view + views->count; view++) {
-        int at = el_view_index(view, middle);
-        float ahead = view->depth[at] - el_dot(view->axes.away, middle);
-        witnesses += view->outline[at] > PLAIN_SIGHT || ahead * view->trust[at] > PLAIN_SIGHT;
-    }
-    return witnesses < 2; /* one may be noise */
 }
 
 static float distance_to_link(const Link *link, float radius, ElVector point) {
@@ -89,16 +100,18 @@ static void add_link(ElSolid *solid, const Link *link, float radius) {
 
 static void join_limb(ElSolid *solid, const ElPieces *pieces, int piece, const ElViews *views) {
     Limb limb = measure_limb(solid, pieces, piece);
-    Link link = {.cost = INFINITY};
+    float length = el_length(el_subtract(limb.high, limb.low)) + 1;
+    float longest = LONGEST_LINK * length;
+    Link link = {.cost = longest * longest};
     int passed = 0;
     for (const ElRun *run = pieces->runs; run < pieces->runs + pieces->count; run++) {
         if (run->piece == piece && passed++ % (limb.runs / MOST_TRIES + 1) == 0) {
-            try_links(solid, pieces, run, &link);
+            try_links(solid, pieces, views, run, &link);
         }
     }
-    if (link.cost < INFINITY && is_hidden(views, &link)) {
+    if (link.cost < longest * longest) {
         float volume = (float)pieces->runs[piece].volume * solid->cell_height;
-        float radius = sqrtf(volume / ((float)EL_PI * (el_length(el_subtract(limb.high, limb.low)) + 1)));
+        float radius = sqrtf(volume / ((float)EL_PI * length));
         /* It starts inside the limb, whose cut end tapers, and is never a blob wider than it is long. */
         radius = el_clampf(radius, 1, el_maxf(sqrtf(link.cost), 2));
         ElVector middle = el_scale(el_add(limb.low, limb.high), 0.5F);
