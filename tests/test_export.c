@@ -1,3 +1,4 @@
+#include "support/models.h"
 #include "support/testing.h"
 #include "support/units.h"
 
@@ -279,32 +280,42 @@ static void a_block_is_twelve_triangles_standing_y_up(void **state) {
     el_voxels_free(voxels);
 }
 
-static ElModel *carved(const char *scene) {
+static void a_large_model_is_traced_coarsely_at_its_own_size(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'parts': [{'shape': 'box', 'size': [30, 30, 40]}]}");
     ElError error = {0};
-    ElSurveyOptions options = el_survey_defaults();
-    ElSprite *sprite = synth_unit(scene, &options.given);
-    ElSurvey survey;
-    assert_true(el_survey(sprite, &options, &survey, &error));
-    ElModel *model = el_model_carve(sprite, &survey, &survey.sets[0], &(ElModelOptions){0}, &error);
-    assert_non_null(model);
-    el_survey_free(&survey);
-    el_sprite_free(sprite);
-    return model;
+    ElShell shell;
+    ElMesh mesh;
+    ElSubject subject = el_subject(model, 20);
+    ElVoxels *voxels = el_voxelise(&subject, &error);
+    assert_in_range(voxels->size.at[2], 20, 24);
+    assert_true(el_shell_trace(&subject, voxels, &shell, &error) &&
+                el_shell_paint(&shell, &subject, voxels, &mesh, &error));
+    float top = 0;
+    for (size_t i = 0; i < corner_count(&mesh); i++) {
+        top = el_maxf(top, corner(&mesh, i)->position.z);
+    }
+    assert_float_equal(top, 40, 1);
+    el_mesh_free(&mesh);
+    el_shell_free(&shell);
+    el_voxels_free(voxels);
+    el_model_free(model);
 }
 
 static void a_carved_model_is_watertight_simplified_and_painted_all_over(void **state) {
     (void)state;
-    ElModel *model = carved(
+    ElModel *model = carve_scene(
         "{'materials': [{'name': 'red', 'colour': '#e02020'}], 'parts': ["
         "{'shape': 'ellipsoid', 'at': [0, 0, 15], 'size': [30, 30, 30], 'material': 'red'},"
         "{'shape': 'capsule', 'from': [3, 0, 20], 'to': [3, 30, 20], 'radius': 0.8, 'material': 'red'}]}");
     ElError error = {0};
     ElShell shell;
     ElMesh mesh;
-    ElVoxels *voxels = el_voxelise(model, &error);
-    assert_true(el_shell_trace(model, voxels, &shell, &error));
+    ElSubject subject = el_subject(model, INFINITY);
+    ElVoxels *voxels = el_voxelise(&subject, &error);
+    assert_true(el_shell_trace(&subject, voxels, &shell, &error));
     size_t traced = shell.index_count;
-    assert_true(el_shell_simplify(&shell, &error) && el_shell_paint(&shell, model, voxels, &mesh, &error));
+    assert_true(el_shell_simplify(&shell, &error) && el_shell_paint(&shell, &subject, voxels, &mesh, &error));
     assert_true(shell.index_count < traced / 8);
     assert_float_equal(closed_volume(&mesh, true) / (4 * EL_PI / 3 * 15 * 15 * 15), 1, 0.1);
     float front = 0;
@@ -356,6 +367,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_voxel_png_is_known_and_refused),
         cmocka_unit_test(cubes_make_a_closed_mesh_in_their_own_colours),
         cmocka_unit_test(a_block_is_twelve_triangles_standing_y_up),
+        cmocka_unit_test(a_large_model_is_traced_coarsely_at_its_own_size),
         cmocka_unit_test(a_carved_model_is_watertight_simplified_and_painted_all_over),
         cmocka_unit_test(a_turntable_turns_clockwise_in_crisp_pixels),
     };

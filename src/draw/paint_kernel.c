@@ -173,11 +173,12 @@ static inline void blend(const Painter *painter, Batch *batch) {
     batch->painted_normals = v_normalise(v_add_scaled(batch->painted_normals, batch->normals, solid_share));
 }
 
-static inline void paint_batch(const Painter *painter, Vectors points, Batch *batch) {
+static inline void paint_batch(const Painter *painter, Vectors points, int count, Batch *batch) {
     const ElSolid *solid = &painter->model->solid;
     *batch = (Batch){.points = points,
                      .normals = solid_normals(solid, points_to_cells(solid, points), NORMAL_REACH)};
     rank_views(painter, batch);
+    batch->confidence = v_select(LANE_NUMBERS < (float)count, batch->confidence, v_all(0));
     blend(painter, batch);
 }
 
@@ -221,7 +222,7 @@ void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
     const ElAxes *axes = &canvas->axes;
     for (int first = 0; first < canvas->hit_count; first += EL_LANES) {
         Batch batch;
-        paint_batch(&painter, hit_points(canvas, first), &batch);
+        paint_batch(&painter, hit_points(canvas, first), canvas->hit_count - first, &batch);
         Vectors normals = batch.painted_normals;
         Floats light =
             light_on(&model->light, turned(normals, v_all(axes->right.x), v_all(axes->right.y)), batch.glow);
@@ -241,7 +242,7 @@ ElPixel EL_KERNEL(el_paint_point)(const ElModel *model, ElVector point) {
     Painter painter = {.model = model};
     el_favour_views(&painter.favour, &model->views, NULL);
     Batch batch;
-    paint_batch(&painter, (Vectors){v_all(point.x), v_all(point.y), v_all(point.z)}, &batch);
+    paint_batch(&painter, (Vectors){v_all(point.x), v_all(point.y), v_all(point.z)}, 1, &batch);
     Floats colour = batch.sums[0].low;
     return batch.confidence[0] < 0.5F
                ? (ElPixel){0}

@@ -8,10 +8,14 @@
 #include "formats/voxel_png.h"
 #include "shape/model.h"
 
+/* Voxels that a mesh is traced on, along its longest side. Finer detail costs minutes and gigabytes, and the
+ * texture carries it anyway. */
+static const float LONGEST_MESH = 256;
+
 typedef bool VoxelEncoder(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error);
 
 /* `voxels` are the model's own, or sampled from it. */
-typedef bool Encoder(const ElModel *model, const ElVoxels *voxels, ElBuffer *file, ElError *error);
+typedef bool Encoder(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error);
 
 static bool encode_voxels(const ElVoxels *voxels, int colours, VoxelEncoder *encode, ElBuffer *file,
                           ElError *error) {
@@ -23,23 +27,23 @@ static bool encode_voxels(const ElVoxels *voxels, int colours, VoxelEncoder *enc
     return ok;
 }
 
-static bool encode_vox(const ElModel *model, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
-    (void)model;
+static bool encode_vox(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
+    (void)subject;
     return encode_voxels(voxels, EL_VOX_COLOURS, el_vox_encode, file, error);
 }
 
-static bool encode_png(const ElModel *model, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
-    (void)model;
+static bool encode_png(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
+    (void)subject;
     return encode_voxels(voxels, EL_VOXEL_PNG_COLOURS, el_voxel_png_encode, file, error);
 }
 
-static bool encode_glb(const ElModel *model, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
+static bool encode_glb(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
     ElShell shell = {0};
     ElMesh mesh = {0};
-    bool ok = model->voxels
+    bool ok = subject->model->voxels
                   ? el_mesh_cubes(voxels, &mesh, error)
-                  : el_shell_trace(model, voxels, &shell, error) && el_shell_simplify(&shell, error) &&
-                        el_shell_paint(&shell, model, voxels, &mesh, error);
+                  : el_shell_trace(subject, voxels, &shell, error) && el_shell_simplify(&shell, error) &&
+                        el_shell_paint(&shell, subject, voxels, &mesh, error);
     ok = ok && el_glb_encode(&mesh, file, error);
     el_shell_free(&shell);
     el_mesh_free(&mesh);
@@ -68,10 +72,11 @@ bool el_model_write(const ElModel *model, const char *path, ElError *error) {
     if (!encode) {
         return EL_FAIL(error, EL_ERROR_USAGE, "%s: a model's name must end in .vox, .glb or .png", path);
     }
-    ElVoxels *sampled = model->voxels ? NULL : el_voxelise(model, error);
+    ElSubject subject = el_subject(model, encode == encode_glb ? LONGEST_MESH : INFINITY);
+    ElVoxels *sampled = model->voxels ? NULL : el_voxelise(&subject, error);
     const ElVoxels *voxels = model->voxels ? model->voxels : sampled;
     ElBuffer file = {0};
-    bool ok = voxels && encode(model, voxels, &file, error);
+    bool ok = voxels && encode(&subject, voxels, &file, error);
     if (!ok) {
         el_error_prefix(error, path);
     }

@@ -13,14 +13,14 @@ typedef struct ElShell {
 } ElShell;
 
 /* `voxels` are the model's, from el_voxelise. Fails if none is solid. Free the shell after a failure too. */
-bool el_shell_trace(const ElModel *model, const ElVoxels *voxels, ElShell *shell, ElError *error);
+bool el_shell_trace(const ElSubject *subject, const ElVoxels *voxels, ElShell *shell, ElError *error);
 void el_shell_free(ElShell *shell);
 
 /* Drops the triangles that the shape does not need. It stays closed. */
 bool el_shell_simplify(ElShell *shell, ElError *error);
 
 /* Textures the shell. Free the mesh with el_mesh_free, after a failure too. */
-bool el_shell_paint(const ElShell *shell, const ElModel *model, const ElVoxels *voxels, ElMesh *mesh,
+bool el_shell_paint(const ElShell *shell, const ElSubject *subject, const ElVoxels *voxels, ElMesh *mesh,
                     ElError *error);
 
 #endif

@@ -21,10 +21,10 @@ typedef struct Facet {
 
 typedef struct Painting {
     const ElShell *shell;
-    const ElModel *model;
+    const ElSubject *subject;
     const ElVoxels *voxels;
     Facet *facets;
-    float density; /* texels per model unit */
+    float density; /* texels per voxel */
     ElMesh *mesh;
 } Painting;
 
@@ -37,12 +37,12 @@ static ElVector facing(const ElShell *shell, const uint32_t *corners) {
     return el_cross(edge(shell, corners, 0), edge(shell, corners, 1));
 }
 
-static float choose_density(const ElShell *shell) {
+static float choose_density(const ElShell *shell, float voxel_size) {
     float area = 0;
     for (size_t i = 0; i < shell->index_count; i += 3) {
         area += el_length(facing(shell, shell->indices + i)) / 2;
     }
-    return el_minf(FINEST, sqrtf(MOST_TEXELS / area));
+    return el_minf(FINEST * voxel_size, sqrtf(MOST_TEXELS / area));
 }
 
 static Facet lay_flat(const ElShell *shell, const uint32_t *corners, float density) {
@@ -68,7 +68,7 @@ static ElPixel colour_at(const Painting *painting, const Facet *facet, float u, 
     ElVector point =
         el_along(painting->shell->points[facet->corners[0]], facet->u_way, u / painting->density);
     point = el_along(point, facet->v_way, v / painting->density);
-    ElPixel colour = el_colour_near(painting->model, point);
+    ElPixel colour = el_colour_near(painting->subject, point);
     colour = colour.a ? colour : el_voxels_colour(painting->voxels, point);
     colour.a = UINT8_MAX;
     return colour;
@@ -115,7 +115,7 @@ static void add_vertices(const Painting *painting, ElVector *normals) {
         float u[] = {0, facet->base, facet->apex_u};
         float v[] = {0, 0, facet->apex_v};
         ElVertex vertex = {
-            turned_about(shell->points[point]),
+            el_scale(turned_about(shell->points[point]), painting->subject->voxel_size),
             el_length(normals[point]) > 0 ? el_normalise(turned_about(normals[point])) : (ElVector){0, 0, 1},
             (float)facet->chart.left + MARGIN + u[i % 3], (float)facet->chart.top + MARGIN + v[i % 3]};
         el_buffer_add(&painting->mesh->vertices, &vertex, sizeof vertex);
@@ -123,13 +123,13 @@ static void add_vertices(const Painting *painting, ElVector *normals) {
     }
 }
 
-bool el_shell_paint(const ElShell *shell, const ElModel *model, const ElVoxels *voxels, ElMesh *mesh,
+bool el_shell_paint(const ElShell *shell, const ElSubject *subject, const ElVoxels *voxels, ElMesh *mesh,
                     ElError *error) {
     *mesh = (ElMesh){0};
     size_t count = shell->index_count / 3;
     Facet *facets = el_allocate(count, sizeof *facets, error);
     ElVector *normals = el_allocate(shell->point_count, sizeof *normals, error);
-    Painting painting = {shell, model, voxels, facets, choose_density(shell), mesh};
+    Painting painting = {shell, subject, voxels, facets, choose_density(shell, subject->voxel_size), mesh};
     bool ok = facets && normals;
     for (size_t i = 0; ok && i < count; i++) {
         facets[i] = lay_flat(shell, shell->indices + 3 * i, painting.density);

@@ -5,7 +5,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-/* Model units that each round may move the surface. The later ones, on few triangles, are cheap to repeat. */
+/* Voxels that each round may move the surface. The later ones, on few triangles, are cheap to repeat. */
 static const float TOLERANCES[] = {0.04F, 0.1F, 0.2F};
 enum {
     MOST_TRIES = 24

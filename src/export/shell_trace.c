@@ -66,7 +66,7 @@ static ElCell corner_of(ElCell first, int corner) {
 }
 
 /* The cube is the one between the centres of eight voxels. */
-static void cut_cube(const ElModel *model, const ElVoxels *voxels, ElCell first, ElBuffer *soup) {
+static void cut_cube(const ElSubject *subject, const ElVoxels *voxels, ElCell first, ElBuffer *soup) {
     Cube cube;
     int solids = 0;
     for (int i = 0; i < CORNERS; i++) {
@@ -78,7 +78,7 @@ static void cut_cube(const ElModel *model, const ElVoxels *voxels, ElCell first,
     }
     for (int i = 0; i < CORNERS; i++) {
         cube.points[i] = el_voxel_centre(voxels, corner_of(first, i));
-        cube.distances[i] = fabsf(el_model_distance(model, cube.points[i]) - EL_SKIN);
+        cube.distances[i] = fabsf(el_subject_distance(subject, cube.points[i]) - EL_SKIN);
     }
     for (size_t i = 0; i < sizeof TETRAHEDRA / sizeof *TETRAHEDRA; i++) {
         cut_tetrahedron(&cube, TETRAHEDRA[i], soup);
@@ -101,13 +101,13 @@ static bool weld(const ElBuffer *soup, ElShell *shell, ElError *error) {
     return true;
 }
 
-bool el_shell_trace(const ElModel *model, const ElVoxels *voxels, ElShell *shell, ElError *error) {
+bool el_shell_trace(const ElSubject *subject, const ElVoxels *voxels, ElShell *shell, ElError *error) {
     *shell = (ElShell){0};
     ElBuffer soup = {0};
     ElCell cubes = el_cell_add(voxels->size, (ElCell){{1, 1, 1}}, -1);
     ElCell first = {{0}};
     do {
-        cut_cube(model, voxels, first, &soup);
+        cut_cube(subject, voxels, first, &soup);
     } while (el_cell_next(&first, cubes));
     bool ok = el_buffer_check(&soup, error) &&
               (soup.size > 0 || EL_FAIL(error, EL_ERROR_INPUT, "the model is empty")) &&

@@ -12,34 +12,47 @@ enum {
 };
 
 typedef struct Sampling {
-    const ElModel *model;
+    const ElSubject *subject;
     ElVoxels *voxels;
 } Sampling;
+
+ElSubject el_subject(const ElModel *model, float longest) {
+    ElVector low;
+    ElVector high;
+    el_model_bounds(model, &low, &high);
+    ElVector size = el_subtract(high, low);
+    return (ElSubject){model, el_maxf(el_maxf(el_maxf(size.x, size.y), size.z) / longest, 1)};
+}
+
+float el_subject_distance(const ElSubject *subject, ElVector point) {
+    return el_model_distance(subject->model, el_scale(point, subject->voxel_size)) / subject->voxel_size;
+}
 
 ElVector el_voxel_centre(const ElVoxels *voxels, ElCell cell) {
     return el_add(el_voxel_corner(voxels, cell), (ElVector){0.5F, 0.5F, 0.5F});
 }
 
-static float slope(const ElModel *model, ElVector point, ElVector way) {
-    return el_model_distance(model, el_along(point, way, 0.5F)) -
-           el_model_distance(model, el_along(point, way, -0.5F));
+static float slope(const ElSubject *subject, ElVector point, ElVector way) {
+    return el_subject_distance(subject, el_along(point, way, 0.5F)) -
+           el_subject_distance(subject, el_along(point, way, -0.5F));
 }
 
-ElPixel el_colour_near(const ElModel *model, ElVector point) {
-    ElVector outward = {slope(model, point, (ElVector){1, 0, 0}), slope(model, point, (ElVector){0, 1, 0}),
-                        slope(model, point, (ElVector){0, 0, 1})};
-    ElPixel colour =
-        el_model_colour(model, el_along(point, el_normalise(outward), -el_model_distance(model, point)));
+ElPixel el_colour_near(const ElSubject *subject, ElVector point) {
+    ElVector outward = {slope(subject, point, (ElVector){1, 0, 0}),
+                        slope(subject, point, (ElVector){0, 1, 0}),
+                        slope(subject, point, (ElVector){0, 0, 1})};
+    ElVector surface = el_along(point, el_normalise(outward), -el_subject_distance(subject, point));
+    ElPixel colour = el_model_colour(subject->model, el_scale(surface, subject->voxel_size));
     colour.a = colour.a ? UINT8_MAX : 0;
     return colour;
 }
 
-static ElPixel sample(const ElModel *model, ElVector point) {
-    float distance = el_model_distance(model, point);
+static ElPixel sample(const ElSubject *subject, ElVector point) {
+    float distance = el_subject_distance(subject, point);
     if (distance >= EL_SKIN) {
         return (ElPixel){0};
     }
-    ElPixel seen = distance > EL_SKIN - 1 ? el_colour_near(model, point) : (ElPixel){0};
+    ElPixel seen = distance > EL_SKIN - 1 ? el_colour_near(subject, point) : (ElPixel){0};
     return seen.a ? seen : (ElPixel){128, 128, 128, UNPAINTED}; /* a part that nothing sees stays grey */
 }
 
@@ -51,7 +64,7 @@ static bool sample_layer(void *context, int layer, ElError *error) {
     for (int y = 1; y < voxels->size.at[1] - 1; y++) {
         for (int x = 1; x < voxels->size.at[0] - 1; x++) {
             ElCell cell = {{x, y, layer + 1}};
-            *el_voxel(voxels, cell) = sample(sampling->model, el_voxel_centre(voxels, cell));
+            *el_voxel(voxels, cell) = sample(sampling->subject, el_voxel_centre(voxels, cell));
         }
     }
     return true;
@@ -111,14 +124,16 @@ static bool spread_paint(ElVoxels *voxels, ElError *error) {
     return true;
 }
 
-ElVoxels *el_voxelise(const ElModel *model, ElError *error) {
+ElVoxels *el_voxelise(const ElSubject *subject, ElError *error) {
     ElVector low;
     ElVector high;
-    el_model_bounds(model, &low, &high);
+    el_model_bounds(subject->model, &low, &high);
+    low = el_scale(low, 1 / subject->voxel_size);
+    high = el_scale(high, 1 / subject->voxel_size);
     ElVector origin = {floorf(low.x) - 1, floorf(low.y) - 1, floorf(low.z) - 1};
     ElVector extent = el_subtract(high, origin);
     ElCell size = {{(int)ceilf(extent.x) + 1, (int)ceilf(extent.y) + 1, (int)ceilf(extent.z) + 1}};
-    Sampling sampling = {model, el_voxels_create(size, error)};
+    Sampling sampling = {subject, el_voxels_create(size, error)};
     if (!sampling.voxels) {
         return NULL;
     }
