@@ -79,9 +79,9 @@ static void normals_and_depth_belong_to_the_new_camera(void **state) {
     assert_float_equal(pixel_at(&picture, EL_NORMAL, column, row).a, 127.5, 10);
     assert_float_equal(pixel_at(&picture, EL_NORMAL, column, row - 8).a, 127.5 * 1.5, 10);
     assert_float_equal(pixel_at(&picture, EL_NORMAL, column + 8, row).r, 127.5 * 1.5, 10);
-    double at_origin = calibration->ground_dy * tanf(el_radians(calibration->tilt));
+
     assert_float_equal(pixel_at(&picture, EL_AO_DEPTH, column, row).a,
-                       calibration->centre_level + calibration->levels_per_px * (at_origin - 16), 1.5);
+                       calibration->centre_level - 16 * calibration->levels_per_px, 1.5);
     for (int at = 0; at < picture.width * picture.height; at++) {
         assert_int_equal(picture.layers[EL_TEAMCOLOR][at].r % 255, 0);
     }

@@ -30,6 +30,7 @@ typedef struct ElPainted {
 typedef struct ElCanvas {
     ElCamera camera; /* its column and row count from the canvas's corner */
     ElAxes axes;
+    int left, top; /* that corner, in the texels of the camera that was asked for */
     int width, height;
     int hit_count;
     ElHit *hits;        /* a texel's follow one another, the nearer first */

@@ -25,14 +25,14 @@ static inline ElPixel colour_at(const uint8_t *channels, uint8_t alpha) {
     return (ElPixel){channels[0], channels[1], channels[2], alpha};
 }
 
-static inline void write_texel(const Mix *mix, const ElDepthScale *scale, ElPicture *picture, size_t at) {
+static inline void write_texel(const Mix *mix, float level, ElPicture *picture, size_t at) {
     uint8_t bytes[EL_CHANNEL_COUNT] = {0};
     float share = 1 / mix->coverage;
     v_store_bytes(bytes, v_clamp(mix->low * share + 0.5F, 0, 255));
     v_store_bytes(bytes + EL_LANES, v_clamp(mix->high * share + 0.5F, 0, 255));
     uint8_t alpha = el_to_byte(mix->coverage * 255);
     uint8_t team = bytes[EL_CHANNEL_TEAM] > 127 ? 255 : 0;
-    uint8_t depth = el_to_byte(el_maxf(scale->at_origin + scale->per_texel * mix->distance, 1));
+    uint8_t depth = el_to_byte(el_maxf(level, 1));
     ElVector normal = el_scale(el_normalise(mix->normal), 127.5F);
     const ElPixel layers[EL_LAYER_COUNT] = {
         [EL_DIFFUSE] = colour_at(bytes + EL_CHANNEL_DIFFUSE, alpha),
@@ -52,6 +52,7 @@ static inline void write_texel(const Mix *mix, const ElDepthScale *scale, ElPict
 
 ElDrawCounts EL_KERNEL(el_develop)(const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture) {
     ElDrawCounts counts = {0};
+    float at_origin = el_origin_level(scale, canvas->camera.elevation);
     for (int i = 0; i < canvas->hit_count;) {
         const ElHit *first = &canvas->hits[i];
         Mix mix = {0};
@@ -59,7 +60,8 @@ ElDrawCounts EL_KERNEL(el_develop)(const ElCanvas *canvas, const ElDepthScale *s
             add_hit(&mix, &canvas->hits[i], &canvas->painted[i]);
         }
         if (mix.coverage > 0.5F / 255) {
-            write_texel(&mix, scale, picture, (size_t)first->y * (size_t)canvas->width + (size_t)first->x);
+            write_texel(&mix, at_origin + scale->per_texel * mix.distance, picture,
+                        (size_t)first->y * (size_t)canvas->width + (size_t)first->x);
             counts.covered += mix.coverage >= 0.5F;
             counts.unseen += mix.unseen >= 0.5F;
         }

@@ -3,10 +3,8 @@
 #include "draw/canvas.h"
 #include "draw/crumbs.h"
 
-enum {
-    RANGE_BORDER =
-        4 /* texels round the model's box in a range map: its soft edge, and a point's neighbours */
-};
+/* Texels round the model's box in a range map: its soft edge, and a point's neighbours. */
+static const float RANGE_BORDER = 4;
 
 /* Shows the surface to the camera, a texel to each model unit. */
 static bool measure_range(ElRangeMap *range, const ElSurface *surface, ElPool *pool, ElError *error) {
@@ -30,8 +28,8 @@ static bool measure_range(ElRangeMap *range, const ElSurface *surface, ElPool *p
     return true;
 }
 
-/* Sizes the canvas to what the range map shows, and gives its corner in the camera's texels. */
-static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range, int *left, int *top) {
+/* Sizes the canvas to what the range map shows, with a texel and a half all round for the soft edge. */
+static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range) {
     int first_x = range->width;
     int first_y = range->height;
     int last_x = 0;
@@ -48,12 +46,12 @@ static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range, int *left, int
         }
     }
     ElCamera *camera = &canvas->camera;
-    *left = (int)floorf(camera->column + ((float)first_x - 1.5F - range->column) * camera->zoom);
-    *top = (int)floorf(camera->row + ((float)first_y - 1.5F - range->row) * camera->zoom);
+    canvas->left = (int)floorf(camera->column + ((float)first_x - 1.5F - range->column) * camera->zoom);
+    canvas->top = (int)floorf(camera->row + ((float)first_y - 1.5F - range->row) * camera->zoom);
     canvas->width = (int)((float)(el_max(last_x - first_x, 0) + 3) * camera->zoom) + 2;
     canvas->height = (int)((float)(el_max(last_y - first_y, 0) + 3) * camera->zoom) + 2;
-    camera->column -= (float)*left;
-    camera->row -= (float)*top;
+    camera->column -= (float)canvas->left;
+    camera->row -= (float)canvas->top;
 }
 
 static bool paint(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError *error) {
@@ -74,19 +72,17 @@ bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *pict
     ElCanvas canvas = {.camera = *camera, .axes = el_axes(camera->heading, camera->elevation)};
     ElRangeMap range = {.axes = canvas.axes};
     ElPool pool = {0};
-    int left = 0;
-    int top = 0;
     bool ok = measure_range(&range, &model->surface, &pool, error);
     if (ok) {
-        fit_canvas(&canvas, &range, &left, &top);
+        fit_canvas(&canvas, &range);
         ok = EL_DISPATCH(el_cast_rays)(&canvas, &model->solid, &range, &pool, error) &&
              el_remove_crumbs(&canvas, model->views.hard_edged, error) &&
              paint(&canvas, model, &pool, error) &&
              el_picture_create(picture, canvas.width, canvas.height, model->views.layers, error);
     }
     if (ok) {
-        picture->left = left;
-        picture->top = top;
+        picture->left = canvas.left;
+        picture->top = canvas.top;
         ElDrawCounts drawn = EL_DISPATCH(el_develop)(&canvas, &model->views.depth_scale, picture);
         if (counts) {
             *counts = drawn;

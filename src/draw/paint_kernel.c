@@ -64,7 +64,6 @@ static inline Floats clarity_in(const ElView *view, const Batch *batch) {
     Floats behind = distance - v_gather(view->front, at);
     Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(STEEPEST_FACING));
     Floats visible = v_ramp(behind - slope, HIDDEN, HIDING);
-
     Floats squareness = v_ramp(facing, GRAZING, 1);
     Floats outline = v_gather(view->outline, at);
     Floats interior = v_min(v_ramp(outline, FRINGE_END, FRINGE_START) +
@@ -113,6 +112,15 @@ static inline Vectors turned(Vectors a, Floats cosine, Floats sine) {
     return (Vectors){a.x * cosine + a.y * sine, a.y * cosine - a.x * sine, a.z};
 }
 
+/* From a view's two stored levels, in the model's space as that view has turned it. */
+static inline Vectors stored_normals(Floats right, Floats up, float sine_tilt, float cosine_tilt) {
+    right = right * (1 / 127.5F) - 1;
+    up = up * (1 / 127.5F) - 1;
+    Floats toward = v_sqrt(v_max(1 - right * right - up * up, v_all(0)));
+    return v_normalise(
+        (Vectors){right, up * sine_tilt - toward * cosine_tilt, up * cosine_tilt + toward * sine_tilt});
+}
+
 /* Adds to each hit a sample of its own view. */
 static inline void add_samples(const Painter *painter, Batch *batch, Ints indices, Floats weights) {
     const ElViews *views = &painter->model->views;
@@ -138,11 +146,7 @@ static inline void add_samples(const Painter *painter, Batch *batch, Ints indice
         right[lane] = samples[lane].high[EL_CHANNEL_NORMAL_RIGHT - EL_LANES];
         up[lane] = samples[lane].high[EL_CHANNEL_NORMAL_UP - EL_LANES];
     }
-    right = right * (1 / 127.5F) - 1;
-    up = up * (1 / 127.5F) - 1;
-    Floats toward = v_sqrt(v_max(1 - right * right - up * up, v_all(0)));
-    Vectors normals = v_normalise(
-        (Vectors){right, up * sine_tilt - toward * cosine_tilt, up * cosine_tilt + toward * sine_tilt});
+    Vectors normals = stored_normals(right, up, sine_tilt, cosine_tilt);
     batch->glow += glow * weights;
     Floats unlit = weights / light_on(&painter->model->light, normals, glow);
     batch->painted_normals = v_add_scaled(batch->painted_normals, turned(normals, cosine, -sine), weights);
@@ -187,7 +191,6 @@ static void borrow_coverage(const Painter *painter, const ElCanvas *canvas) {
     const ElView *twin = &painter->model->views.view[painter->favour.order[0]];
     for (int i = 0; i < canvas->hit_count; i++) {
         ElHit *hit = &canvas->hits[i];
-
         ElVector place = el_project(&twin->axes, el_hit_point(canvas, hit));
         Plumb plumb = plumb_at(twin, place.x + twin->column,
                                el_clampf(place.y + twin->row, 0, (float)twin->height - 2));

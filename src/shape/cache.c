@@ -22,8 +22,8 @@ typedef struct Header {
 
 char *el_cache_entry(const char *folder, const ElViews *views, ElError *error) {
     const ElDepthScale *scale = &views->depth_scale;
-    const float common[] = {views->tilt, (float)views->layers, scale->at_origin, scale->per_texel,
-                            (float)scale->clip_level};
+    const float common[] = {views->tilt, (float)views->layers, el_origin_level(scale, views->tilt),
+                            scale->per_texel, (float)scale->clip_level};
     uint64_t key =
         XXH3_64bits_withSeed(common, sizeof common, XXH3_64bits(EYELEVEL_VERSION, sizeof EYELEVEL_VERSION));
     for (const ElView *view = views->view; view < views->view + views->count; view++) {

@@ -9,20 +9,6 @@
 #include "shape/stereo.h"
 #include "shape/underside.h"
 
-static bool fuse_keys(void *context, int x, ElError *error) {
-    (void)error;
-    ElModel *model = context;
-    EL_DISPATCH(el_fuse_slice)(&model->solid, &model->views, x, true);
-    return true;
-}
-
-static bool fuse_slice(void *context, int x, ElError *error) {
-    (void)error;
-    ElModel *model = context;
-    EL_DISPATCH(el_fuse_slice)(&model->solid, &model->views, x, false);
-    return true;
-}
-
 static bool find_surface(ElModel *model, ElError *error) {
     el_surface_free(&model->surface);
     return el_surface_find(&model->surface, &model->solid, error) &&
@@ -30,14 +16,16 @@ static bool find_surface(ElModel *model, ElError *error) {
 }
 
 static bool fuse(ElModel *model, ElError *error) {
-    return el_parallel_for(model->solid.size_x, fuse_keys, model, error) &&
-           el_parallel_for(model->solid.size_x, fuse_slice, model, error) && find_surface(model, error);
+    return el_fuse(&model->solid, &model->views, error) && find_surface(model, error);
 }
 
 /* With no measured depth the hull may bulge by more than one ladder, so a second round goes on from the
  * first. */
 static bool match(ElModel *model, ElError *error) {
-    int rounds = !el_views_lack_depth(&model->views) ? 0 : model->views.depth_scale.measured ? 1 : 2;
+    if (!el_views_lack_depth(&model->views)) {
+        return true;
+    }
+    int rounds = model->views.depth_scale.measured ? 1 : 2;
     bool ok = true;
     for (int round = 0; ok && round < rounds; round++) {
         ok = el_match_views(&model->views, error) && fuse(model, error);

@@ -11,8 +11,11 @@ enum {
     EL_KEY_SPACING = 3
 };
 
-/* Fills the cells at one x with what is above the ground, inside every silhouette, and not in front of the
- * depths that the views agree on: first, for every x, in the key columns alone, and then in the others. */
+/* Fills a solid's spans with what is above the ground, inside every silhouette, and not in front of the
+ * depths that the views agree on. */
+bool el_fuse(ElSolid *solid, const ElViews *views, ElError *error);
+
+/* Does so at one x, for the key columns or, once all those are done, for the others. */
 EL_DECLARE_KERNEL(void, el_fuse_slice, (ElSolid * solid, const ElViews *views, int x, bool keys));
 
 /* Fills the cells at one x with what is above the ground, inside one view's silhouette, and between its depth

@@ -12,7 +12,7 @@ EL_DECLARE_KERNEL(void, el_unpack_frame, (ElView * view, const ElPicture *frame)
 EL_DECLARE_KERNEL(void, el_measure_outline, (ElView * view));
 
 /* Turns the levels in `depth` into distances, and fills `trust`. Uses `front` as scratch. */
-EL_DECLARE_KERNEL(void, el_read_depth, (ElView * view, const ElDepthScale *scale));
+EL_DECLARE_KERNEL(void, el_read_depth, (ElView * view, const ElDepthScale *scale, float tilt));
 
 /* Carries trusted depth up over the top edges of thick parts. The cone that a hull leaves on a helmet lies on
  * that edge in every view, where nothing else would carve it. */

@@ -141,17 +141,18 @@ void EL_KERNEL(el_measure_outline)(ElView *view) {
     bleed_colours(view);
 }
 
-void EL_KERNEL(el_read_depth)(ElView *view, const ElDepthScale *scale) {
+void EL_KERNEL(el_read_depth)(ElView *view, const ElDepthScale *scale, float tilt) {
     if (!scale->measured) {
         return;
     }
     int height = view->height;
     float *usable = view->front;
+    float at_origin = el_origin_level(scale, tilt);
     for (size_t at = 0; at < el_view_area(view); at++) {
         float level = view->depth[at];
         usable[at] =
             view->coverage[at] > 1 - COVERAGE_NOISE && level > 1 && level < (float)scale->clip_level ? 1 : 0;
-        view->depth[at] = (level - scale->at_origin) / scale->per_texel;
+        view->depth[at] = (level - at_origin) / scale->per_texel;
     }
     for (int at = height + 1; at < (view->width - 1) * height - 1; at += EL_LANES) {
         const float *depth = view->depth + at;

@@ -21,6 +21,12 @@ static const float MATTED_RIM = 1.8F;
 /* How much, against 1 for a neighbour, level ground without depth is drawn to the ground. */
 static const float GRAVITY = 0.05F;
 
+/* Sine: a surface whose normal rises this steeply is level. */
+static const float LEVEL_NORMAL = 0.9F;
+
+/* Against 1 for a square texel: those outside the outline follow their neighbours, and lead none. */
+static const float MARGIN_FIRMNESS = 0.01F;
+
 /* Over-relaxation, and the rounds of it that smooth out the seams of the first guess. */
 static const float OVERSHOOT = 1.7F;
 enum {
@@ -51,16 +57,16 @@ static void read_texel(const Relief *relief, const ElViews *views, int at) {
     bool covered = view->coverage[at] > 0.5F;
     relief->slopes[0][at] = inner ? normal.y / facing : 0;
     relief->slopes[1][at] = inner ? normal.x / facing : 0;
-    relief->firmness[at] = covered ? facing * facing : 0.01F;
+    relief->firmness[at] = covered ? facing * facing : MARGIN_FIRMNESS;
     float ground = el_ground_distance(view, at % view->height);
-    float clip = ((float)scale->clip_level - scale->at_origin) / scale->per_texel;
+    float clip = ((float)scale->clip_level - el_origin_level(scale, views->tilt)) / scale->per_texel;
     bool clipped = scale->measured && view->outline[at] < -1 && view->depth[at] <= clip;
     relief->farthest[at] =
         el_minf(ground + LEAST_HEIGHT / view->axes.away.z, clipped ? view->depth[at] : EL_FAR);
     relief->placed[at] = view->trust[at] > STEP_FACING && view->outline[at] < -MATTED_RIM &&
                          view->depth[at] < ground + UNDERGROUND;
-    bool level = el_unproject(&view->axes, normal).z > 0.9F;
-    relief->gravity[at] = level && !clipped && view->outline[at] < -1.4F ? GRAVITY : 0;
+    bool level = el_unproject(&view->axes, normal).z > LEVEL_NORMAL;
+    relief->gravity[at] = level && !clipped && view->outline[at] < -MATTED_RIM ? GRAVITY : 0;
     view->depth[at] = el_minf(view->depth[at], relief->farthest[at]);
 }
 
@@ -149,8 +155,7 @@ bool el_complete_relief(ElViews *views, ElError *error) {
         .placed = el_pool_allocate(&pool, el_view_area(view), sizeof(bool), error),
         .queue = el_pool_allocate(&pool, el_view_area(view), sizeof(int), error),
     };
-    bool ok = relief.slopes[0] && relief.slopes[1] && relief.firmness && relief.farthest && relief.gravity &&
-              relief.placed && relief.queue;
+    bool ok = !pool.failed;
     if (ok) {
         for (int at = 0; at < relief.area; at++) {
             if (view->outline[at] < EL_RELIEF_MARGIN) {

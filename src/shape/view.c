@@ -4,7 +4,7 @@
 #include "shape/maps.h"
 
 /* What depth is written with when the source's tells nothing: a stock infantry unit's scale. */
-static const ElDepthScale STAND_IN_SCALE = {.at_origin = 52, .per_texel = -0.78F, .clip_level = 256};
+static const ElDepthScale STAND_IN_SCALE = {.at_centre = 52, .per_texel = -0.78F, .clip_level = 256};
 
 typedef struct Loading {
     ElViews *views;
@@ -55,7 +55,7 @@ static bool load_view(void *context, int index, ElError *error) {
     if (allocated) {
         EL_DISPATCH(el_unpack_frame)(view, &frame);
         EL_DISPATCH(el_measure_outline)(view);
-        EL_DISPATCH(el_read_depth)(view, &loading->views->depth_scale);
+        EL_DISPATCH(el_read_depth)(view, &loading->views->depth_scale, loading->views->tilt);
         EL_DISPATCH(el_extend_depth)(view);
     }
     el_picture_free(&frame);
@@ -67,9 +67,10 @@ static ElDepthScale depth_scale(const ElSprite *sprite, const ElSurvey *survey) 
     if (isnan(calibration->levels_per_px + calibration->centre_level)) {
         return STAND_IN_SCALE;
     }
-    double ground_distance = calibration->ground_dy * tanf(el_radians(calibration->tilt));
+
     return (ElDepthScale){
-        .at_origin = (float)(calibration->centre_level + calibration->levels_per_px * ground_distance),
+        .at_centre = (float)calibration->centre_level,
+        .ground = (float)(calibration->ground_dy / sprite->texel_size),
         .per_texel = (float)(calibration->levels_per_px * sprite->texel_size),
         .clip_level = survey->clip_level,
         .measured = true,

@@ -48,12 +48,20 @@ typedef struct ElView {
     ElPool pool;
 } ElView;
 
-/* level = at_origin + per_texel * distance */
+/* level = el_origin_level + per_texel * distance */
 typedef struct ElDepthScale {
-    float at_origin, per_texel;
+    float at_centre; /* the level of the axis where it is drawn on the box's centre row, through any camera */
+    float ground;    /* texels from that row down to the origin */
+    float per_texel;
     int clip_level;
     bool measured; /* false if the sprite's depth is absent or unusable, and the scale a stand-in */
 } ElDepthScale;
+
+static inline float el_origin_level(const ElDepthScale *scale, float elevation) {
+    /* From straight above, no point of the axis is on that row. */
+    float slope = tanf(el_radians(el_clampf(elevation, -(float)EL_MAX_TILT, (float)EL_MAX_TILT)));
+    return scale->at_centre + scale->per_texel * scale->ground * slope;
+}
 
 typedef struct ElViews {
     int count;
