@@ -16,6 +16,11 @@ static const float LONGEST_BRIDGE = 0.22F;
 /* Texels by which a bridge draws forward for each row that it rises. */
 static const float BRIDGE_FADE = 2.0F;
 
+/* Columns to either side that must share a bridge: a narrower one would hang like a drip. */
+enum {
+    BRIDGE_REACH = 2
+};
+
 typedef struct Lifting {
     ElSolid *solid;
     const ElView *view;
@@ -56,16 +61,23 @@ static void thicken(const Lifting *lifting, float most, float step) {
     }
 }
 
-/* What shows below an overhang goes on behind it. */
-static void bridge_steps(const Lifting *lifting, float longest) {
+/* What shows below an overhang goes on behind it. `bridges` is scratch. */
+static void bridge_steps(const Lifting *lifting, float longest, float *bridges) {
     const ElView *view = lifting->view;
+    int area = (int)el_view_area(view);
     float below = -EL_FAR;
-    for (int at = (int)el_view_area(view) - 1; at >= 0; at--) {
-        below = view->coverage[at] > 0.5F ? el_maxf(below - BRIDGE_FADE, view->depth[at] + RIM_THICKNESS)
-                                          : -EL_FAR;
-        if (below - view->depth[at] < longest) {
-            lifting->back[at] = el_maxf(lifting->back[at], below);
+    for (int at = area - 1; at >= 0; at--) {
+        bool covered = view->coverage[at] > 0.5F;
+        below = covered ? el_maxf(below - BRIDGE_FADE, view->depth[at] + RIM_THICKNESS) : -EL_FAR;
+        bridges[at] = covered && below - view->depth[at] < longest ? below : -EL_FAR;
+    }
+    int aside = BRIDGE_REACH * view->height;
+    for (int at = aside; at < area - aside; at++) {
+        float shared = EL_FAR;
+        for (int other = at - aside; other <= at + aside; other += view->height) {
+            shared = el_minf(shared, bridges[other]);
         }
+        lifting->back[at] = el_maxf(lifting->back[at], shared);
     }
 }
 
@@ -135,7 +147,7 @@ bool el_lift_solid(ElSolid *solid, ElViews *views, ElError *error) {
     if (ok) {
         float size = sqrtf((float)el_view_area(lifting.view));
         thicken(&lifting, size * MOST_THICKNESS, size * LONGEST_BRIDGE);
-        bridge_steps(&lifting, size * LONGEST_BRIDGE);
+        bridge_steps(&lifting, size * LONGEST_BRIDGE, view->front);
         ok = enclose(&lifting, views->tilt, &pool, error) &&
              el_parallel_for(solid->size_x, fill_slice, &lifting, error);
     }

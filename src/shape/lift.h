@@ -4,7 +4,8 @@
 
 #include "shape/solid.h"
 
-/* The one view must have heading 0. Free the solid with el_solid_free, after a failure too. */
+/* The one view must have heading 0; its `front` is used as scratch.
+ * Free the solid with el_solid_free, after a failure too. */
 bool el_lift_solid(ElSolid *solid, ElViews *views, ElError *error);
 
 #endif

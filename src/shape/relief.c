@@ -53,8 +53,10 @@ static void read_texel(const Relief *relief, const ElViews *views, int at) {
     ElVector normal = views->layers & EL_LAYER_BIT(EL_NORMAL) ? el_texel_normal(&view->texels[at])
                                                               : el_project(&view->axes, (ElVector){0, -1, 0});
     float facing = el_maxf(-normal.z, LEAST_FACING);
-    bool inner = view->outline[at] < -1;
+    bool level = el_unproject(&view->axes, normal).z > LEVEL_NORMAL;
     bool covered = view->coverage[at] > 0.5F;
+    /* At the outline normals are too steep to follow, unless the part is a flat streak. */
+    bool inner = level ? covered : view->outline[at] < -1;
     relief->slopes[0][at] = inner ? normal.y / facing : 0;
     relief->slopes[1][at] = inner ? normal.x / facing : 0;
     relief->firmness[at] = covered ? facing * facing : MARGIN_FIRMNESS;
@@ -65,7 +67,6 @@ static void read_texel(const Relief *relief, const ElViews *views, int at) {
         el_minf(ground + LEAST_HEIGHT / view->axes.away.z, clipped ? view->depth[at] : EL_FAR);
     relief->placed[at] = view->trust[at] > STEP_FACING && view->outline[at] < -MATTED_RIM &&
                          view->depth[at] < ground + UNDERGROUND;
-    bool level = el_unproject(&view->axes, normal).z > LEVEL_NORMAL;
     relief->gravity[at] = level && !clipped && view->outline[at] < -MATTED_RIM ? GRAVITY : 0;
     view->depth[at] = el_minf(view->depth[at], relief->farthest[at]);
 }
