@@ -1,6 +1,7 @@
 #include "formats/atlas.h"
 
 #include "core/memory.h"
+#include "core/shelves.h"
 
 #include <math.h>
 #include <string.h>
@@ -104,20 +105,13 @@ static int list_items(const ElSprite *sprite, ElSlot *slots, Item *items) {
 
 /* Fills shelves of at most `width`, and sets the atlas's size to what they take. */
 static void shelve(const Item *items, int count, int width, ElAtlas *atlas) {
-    int x = 0;
-    int y = 0;
-    atlas->width = atlas->height = GRID;
+    ElShelves shelves = {.longest = width};
     for (const Item *item = items; item < items + count; item++) {
-        if (x > 0 && x + item->width > width) {
-            x = 0;
-            y = atlas->height;
-        }
-        atlas->slots[item->frame].x = x;
-        atlas->slots[item->frame].y = y;
-        x += item->width;
-        atlas->width = x > atlas->width ? x : atlas->width;
-        atlas->height = y + item->height > atlas->height ? y + item->height : atlas->height;
+        ElSlot *slot = &atlas->slots[item->frame];
+        el_shelves_place(&shelves, item->width, item->height, &slot->x, &slot->y);
     }
+    atlas->width = el_max(shelves.width, GRID);
+    atlas->height = el_max(shelves.height, GRID);
 }
 
 static int best_width(const Item *items, int count, int longest, ElAtlas *atlas) {
