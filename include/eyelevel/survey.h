@@ -23,6 +23,14 @@ typedef enum ElTreatment {
     EL_COPY,  /* frames that are passed through */
 } ElTreatment;
 
+typedef enum ElEdge {
+    EL_TOP,
+    EL_BOTTOM,
+    EL_LEFT,
+    EL_RIGHT,
+    EL_EDGE_COUNT,
+} ElEdge;
+
 /* Frames that are treated alike. Only EL_CARVE ties them to one another. */
 typedef struct ElSet {
     ElTreatment treatment;
@@ -32,6 +40,8 @@ typedef struct ElSet {
     uint64_t repeats;                  /* bit d: direction d only repeats the one before it */
     double iou;                        /* its fit as a turntable; NAN if it was never tried as one */
     char reason[96];                   /* why it is treated so, as a phrase for users */
+    uint64_t mirrors;                  /* bit d: direction d is another one flipped, and so no evidence */
+    uint64_t cut_off[EL_EDGE_COUNT];   /* bit d: the unit goes on, unseen, past that side of frame d */
 } ElSet;
 
 /* A user's ruling on frames `first` to `last`. EL_CARVE takes whole poses. */

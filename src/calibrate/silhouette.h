@@ -2,7 +2,7 @@
 #ifndef EL_CALIBRATE_SILHOUETTE_H
 #define EL_CALIBRATE_SILHOUETTE_H
 
-#include "eyelevel/sprite.h"
+#include "eyelevel/survey.h"
 
 enum {
     EL_TRACE = 30,         /* the alpha of a part far thinner than a texel, above the noise of DXT */
@@ -24,14 +24,6 @@ typedef struct ElScatter {
     int column, row;
     uint8_t value;
 } ElScatter;
-
-typedef enum ElEdge {
-    EL_TOP,
-    EL_BOTTOM,
-    EL_LEFT,
-    EL_RIGHT,
-    EL_EDGE_COUNT
-} ElEdge;
 
 /* Copies out the alpha of one of a frame's layers. Free the raster's values. */
 bool el_raster_from_alpha(const ElSprite *sprite, const ElPicture *picture, ElLayer layer, ElRaster *raster,

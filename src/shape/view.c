@@ -13,14 +13,6 @@ typedef struct Loading {
     int frames[EL_MAX_DIRECTIONS];
 } Loading;
 
-ElCamera el_source_camera(const ElSprite *sprite, const ElCalibration *calibration) {
-    return (ElCamera){
-        .elevation = (float)calibration->tilt,
-        .zoom = 1,
-        .column = (float)((sprite->box_width / 2.0 + calibration->axis_dx) / sprite->texel_size),
-        .row = (float)((sprite->box_height / 2.0 + calibration->ground_dy) / sprite->texel_size)};
-}
-
 float *el_view_map(const ElView *view, ElPool *pool, ElError *error) {
     return el_pool_allocate(pool, el_view_area(view) + EL_MAP_SLACK, sizeof(float), error);
 }
