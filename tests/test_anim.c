@@ -51,8 +51,8 @@ static ElVector centre_of(const ElSprite *sprite, int index) {
 
 static void assert_same_centres(const ElSprite *first, const ElSprite *second) {
     for (int i = 0; i < first->frame_count; i++) {
-        assert_float_equal(centre_of(first, i).x, centre_of(second, i).x, 0.1);
-        assert_float_equal(centre_of(first, i).y, centre_of(second, i).y, 0.1);
+        assert_near(centre_of(first, i).x, centre_of(second, i).x, 0.1);
+        assert_near(centre_of(first, i).y, centre_of(second, i).y, 0.1);
     }
 }
 
@@ -188,12 +188,12 @@ static void the_tilt_is_stored_only_when_asked(void **state) {
     (void)state;
     ElError error = {0};
     ElSprite *sprite = read_sprite("hd.anim", NULL);
-    assert_float_equal(el_sprite_origin(sprite).stored_tilt, 0, 0);
+    assert_near(el_sprite_origin(sprite).stored_tilt, 0, 0);
     assert_true(el_sprite_write(sprite, "tilt.anim", &(ElWriteOptions){.stored_tilt = 31.04}, &error));
     ElBuffer file = load_bytes("tilt.anim");
     assert_int_equal(el_load_u16(file.data + SPRITE_AT + 2), 310);
     ElSprite *read = read_sprite("tilt.anim", NULL);
-    assert_float_equal(el_sprite_origin(read).stored_tilt, 31, 0);
+    assert_near(el_sprite_origin(read).stored_tilt, 31, 0);
     el_buffer_free(&file);
     el_sprite_free(sprite);
     el_sprite_free(read);

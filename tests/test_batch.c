@@ -40,7 +40,7 @@ static void only_what_changed_is_built_again(void **state) {
     save_roster();
     assert_run("eyelevel build in -o out --json", 0, 2, 0, 0);
     assert_run("touch in/a.anim; eyelevel build in -o out --jobs 1 --cache c --json", 0, 0, 2, 0);
-    assert_float_equal(number_at(expect_json(0, "eyelevel build in -o out --json"), "units.1.tilt"), 30, 1);
+    assert_near(number_at(expect_json(0, "eyelevel build in -o out --json"), "units.1.tilt"), 30, 1);
     assert_run("eyelevel build in -o out --force --json", 0, 2, 0, 0);
     assert_run("printf x | dd of=out/a.anim bs=1 seek=6 conv=notrunc; eyelevel build in -o out --json", 0, 1,
                1, 0);
@@ -61,7 +61,7 @@ static void calibrations_mirror_the_tree(void **state) {
     assert_true(exists("calib/a.json") && exists("plots/deep er/é.plot.png"));
     json_t *batch = expect_json(0, "eyelevel build in -o out --calib calib --json");
     assert_string_equal(text_at(batch, "units.1.calibration_file"), "calib/deep er/é.json");
-    assert_float_equal(number_at(batch, "units.1.ground_dy"), 19, 0);
+    assert_near(number_at(batch, "units.1.ground_dy"), 19, 0);
     /* A file at the top serves a unit further down, but never one that only shares its name. */
     batch = expect_json(0, "mv calib/deep*/* calib; mkdir in/skin; cp in/a.anim in/skin;"
                            "eyelevel build in -o out --calib calib --json");
@@ -77,11 +77,11 @@ static void a_part_of_the_tree_finds_its_calibrations(void **state) {
     save_text("calib/a.json", "{'ground_dy': 19}");
     save_text("calib/skin/a.json", "{'ground_dy': 21}");
     json_t *one = expect_json(0, "eyelevel build \"$PWD\"/in/skin/a.anim -o a.anim --calib calib --json");
-    assert_float_equal(number_at(one, "ground_dy"), 21, 0);
+    assert_near(number_at(one, "ground_dy"), 21, 0);
     json_t *folder = expect_json(0, "eyelevel build ./in/skin -o out --calib calib --json");
-    assert_float_equal(number_at(folder, "units.0.ground_dy"), 21, 0);
-    assert_float_equal(number_at(expect_json(0, "eyelevel info in/a.anim --calib calib --json"), "ground_dy"),
-                       19, 0);
+    assert_near(number_at(folder, "units.0.ground_dy"), 21, 0);
+    assert_near(number_at(expect_json(0, "eyelevel info in/a.anim --calib calib --json"), "ground_dy"), 19,
+                0);
     assert_says(expect(0, "eyelevel build in/a.anim -o a.anim --axis-dx 9").err, "fits badly");
 }
 

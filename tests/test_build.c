@@ -34,7 +34,7 @@ static void one_call_comes_near_the_true_view(void **state) {
     ElScore score;
     assert_true(el_compare(truth, built, &score, &error));
     assert_true(score.iou > 0.85);
-    assert_float_equal(el_sprite_origin(built).stored_tilt, 0, 0);
+    assert_near(el_sprite_origin(built).stored_tilt, 0, 0);
     el_sprite_free(built);
     el_sprite_free(truth);
     assert_false(el_build("missing.anim", "c.anim", NULL, NULL, &error));
@@ -91,8 +91,8 @@ static void assert_in_one_place(const char *first, const char *second, int secon
     assert_int_equal(a->box_width, b->box_width);
     assert_int_equal(a->frame_count, b->frame_count);
     for (int frame = 0; frame < a->frame_count; frame++) {
-        assert_float_equal(centroid(a, frame).x, centroid(b, frame).x, pixels);
-        assert_float_equal(centroid(a, frame).y, centroid(b, frame).y, pixels);
+        assert_near(centroid(a, frame).x, centroid(b, frame).x, pixels);
+        assert_near(centroid(a, frame).y, centroid(b, frame).y, pixels);
     }
     el_sprite_free(a);
     el_sprite_free(b);
@@ -108,7 +108,7 @@ static void a_twin_has_the_same_table_and_does_not_shake(void **state) {
     expect(0, "tail -c %d full.anim >table && tail -c %d half.anim | cmp - table", 17 * 16, 17 * 16);
     assert_in_one_place("full.anim", "half.anim", 2, 0.15);
     ElSprite *built = load("full.anim");
-    assert_float_equal(el_sprite_origin(built).stored_tilt, figures.calibration.tilt, 0.06);
+    assert_near(el_sprite_origin(built).stored_tilt, figures.calibration.tilt, 0.06);
     el_sprite_free(built);
 }
 
@@ -171,7 +171,7 @@ static void a_turret_given_its_hulls_ground_keeps_its_place(void **state) {
     /* Left to itself it stands on its own underside, 16 (1 - cos 45) pixels too low. */
     build("turret.anim", "alone.anim", NULL);
     ElSprite *alone = load("alone.anim");
-    assert_float_equal(centroid(alone, 0).y - centroid(truth, 0).y, 4.7, 1.5);
+    assert_near(centroid(alone, 0).y - centroid(truth, 0).y, 4.7, 1.5);
     el_sprite_free(alone);
     el_sprite_free(truth);
 }
@@ -201,7 +201,7 @@ static ElUnit open_blackened(bool shadow) {
     options.read.grid = (ElGrid){80, 96, .half_turn = true};
     ElUnit unit;
     assert_true(el_unit_open("black.png", &options, &unit, &error));
-    assert_float_equal(unit.survey.calibration.tilt, 40, 1.5);
+    assert_near(unit.survey.calibration.tilt, 40, 1.5);
     assert_int_equal(el_survey_figures(&unit.survey).carved, 17);
     return unit;
 }

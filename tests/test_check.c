@@ -40,20 +40,20 @@ static void like_pictures_score_best_whatever_their_boxes(void **state) {
     ElSprite *wider = ramp(15, 50, 4);
     wider->box_width += 10;
     ElScore score = compared(ramp(10, 50, 4), wider);
-    assert_float_equal(score.iou, 1, 0);
-    assert_float_equal(score.psnr, 100, 0);
-    assert_float_equal(score.ssim, 1, 1e-5);
-    assert_float_equal(score.sharpness, 100, 1e-4);
+    assert_near(score.iou, 1, 0);
+    assert_near(score.psnr, 100, 0);
+    assert_near(score.ssim, 1, 1e-5);
+    assert_near(score.sharpness, 100, 1e-4);
 }
 
 static void errors_have_their_worked_figures(void **state) {
     (void)state;
-    assert_float_equal(compared(ramp(0, 50, 4), ramp(0, 60, 4)).psnr, (20 * log10(25.5)), 1e-3);
-    assert_float_equal(compared(ramp(0, 50, 4), ramp(0, 50, 3)).sharpness, 75, 1e-3);
+    assert_near(compared(ramp(0, 50, 4), ramp(0, 60, 4)).psnr, (20 * log10(25.5)), 1e-3);
+    assert_near(compared(ramp(0, 50, 4), ramp(0, 50, 3)).sharpness, 75, 1e-3);
     /* Half of each square lies over bare grey, 10 levels off: as much error as above. */
     ElScore shifted = compared(ramp(0, 138, 0), ramp(SIDE / 2, 138, 0));
-    assert_float_equal(shifted.iou, (1 / 3.0), 1e-6);
-    assert_float_equal(shifted.psnr, (20 * log10(25.5)), 1e-3);
+    assert_near(shifted.iou, (1 / 3.0), 1e-6);
+    assert_near(shifted.psnr, (20 * log10(25.5)), 1e-3);
     assert_true(isnan(shifted.sharpness));
 }
 
@@ -70,7 +70,7 @@ static void similarity_is_wangs_with_a_window_of_seven(void **state) {
         sum +=
             (2 * mean * 128 + 6.5025) / (mean * mean + 128 * 128 + 6.5025) * 58.5225 / (variance + 58.5225);
     }
-    assert_float_equal(compared(ramp(0, 158, 0), ramp(0, 128, 0)).ssim, (sum / SIDE / SIDE), 1e-4);
+    assert_near(compared(ramp(0, 158, 0), ramp(0, 128, 0)).ssim, (sum / SIDE / SIDE), 1e-4);
 }
 
 static bool check_unit(const char *text, const ElCheckOptions *options, ElCheck *check, ElError *error) {

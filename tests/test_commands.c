@@ -10,7 +10,7 @@ static void build_reports_its_figures_and_stage_times(void **state) {
     json_t *built = expect_json(0, "eyelevel build 'mon unité.anim' -o 'à part/vue de face.anim' --json");
     assert_string_equal(text_at(built, "output"), "à part/vue de face.anim");
     assert_int_equal(number_at(built, "carved"), 17);
-    assert_float_equal(number_at(built, "tilt"), 40, 1);
+    assert_near(number_at(built, "tilt"), 40, 1);
     static const char *const STAGES[] = {"read", "decode", "calibrate", "carve", "draw", "encode", "write"};
     for (size_t i = 0; i < sizeof STAGES / sizeof *STAGES; i++) {
         assert_true(number_at(json_object_get(built, "seconds"), STAGES[i]) >= 0);
@@ -94,15 +94,14 @@ static void calibrate_keeps_edits_and_build_obeys_them(void **state) {
     (void)state;
     save_walker("a.anim", 40);
     json_t *found = expect_json(0, "eyelevel calibrate a.anim -o calib/ --ground-dy 25 --plot --json");
-    assert_float_equal(number_at(found, "tilt"), 40, 1);
-    assert_float_equal(number_at(found, "axis_dx"), 2, 0.5);
+    assert_near(number_at(found, "tilt"), 40, 1);
+    assert_near(number_at(found, "axis_dx"), 2, 0.5);
     assert_true(number_at(found, "levels_per_px") < 0 && number_at(found, "iou") > 0.95);
     assert_true(exists("calib/a.plot.png"));
-    assert_float_equal(number_at(expect_json(0, "eyelevel calibrate a.anim -o calib --json"), "ground_dy"),
-                       25, 0);
+    assert_near(number_at(expect_json(0, "eyelevel calibrate a.anim -o calib --json"), "ground_dy"), 25, 0);
     json_t *built = expect_json(0, "eyelevel build a.anim -o b.anim --calib calib --tilt 41 --json");
-    assert_float_equal(number_at(built, "ground_dy"), 25, 0);
-    assert_float_equal(number_at(built, "tilt"), 41, 0);
+    assert_near(number_at(built, "ground_dy"), 25, 0);
+    assert_near(number_at(built, "tilt"), 41, 0);
     assert_says(expect(0, "eyelevel info b.anim --calib calib").err, "has no calibration file for b.anim");
     save_text("typo.json", "{\"tlit\": 40}");
     assert_says(expect(1, "eyelevel build a.anim -o b.anim --calib typo.json").err, "tlit");
@@ -114,7 +113,7 @@ static void check_scores_and_holds_to_its_limits(void **state) {
     (void)state;
     expect(0, "printf %%s \"%s\" | tr \\' '\"' >scene.json", "{'camera': {'tilt': 40}, " WALKER "}");
     json_t *made = expect_json(0, "eyelevel synth scene.json -o a.anim --truth truth.anim --json");
-    assert_float_equal(number_at(made, "tilt"), 40, 0);
+    assert_near(number_at(made, "tilt"), 40, 0);
     expect(0, "eyelevel synth scene.json -o level.anim --elevation 0 && cmp level.anim truth.anim");
     json_t *check =
         expect_json(0, "eyelevel check a.anim --truth truth.anim --without 4 --min-psnr 30 --json");
@@ -135,7 +134,7 @@ static void info_and_export_count_poses_alike(void **state) {
     assert_says(expect(0, "eyelevel info a.anim").out, "17-33          17     1  carve");
     json_t *info = expect_json(0, "eyelevel info a.anim --json");
     assert_string_equal(text_at(info, "layers.6"), "ao_depth");
-    assert_float_equal(number_at(info, "sets.1.headings.8"), 90, 0);
+    assert_near(number_at(info, "sets.1.headings.8"), 90, 0);
     expect(0, "eyelevel export a.anim -o poses --format vox && eyelevel export a.anim --pose 1 -o 1.vox");
     assert_string_equal(expect(0, "ls poses").out, "a-pose-000.vox\na-pose-001.vox\n");
     expect(0, "cmp 1.vox poses/a-pose-001.vox && ! cmp -s 1.vox poses/a-pose-000.vox");
@@ -152,7 +151,7 @@ static void a_converted_sheet_reads_as_a_grid(void **state) {
     json_t *built =
         expect_json(0, "rm grid.json; eyelevel build grid.png --grid 80x96 --directions 17 --half-turn"
                        " --first n --out-directions 9 -o out.png --json");
-    assert_float_equal(number_at(built, "tilt"), 40, 1.5);
+    assert_near(number_at(built, "tilt"), 40, 1.5);
     assert_int_equal(number_at(built, "frames"), 9);
     expect(0, "eyelevel preview grid.png out.png --grid 80x96 -o turn.webp --motion turn");
     assert_says(expect(0, "head -c 12 turn.webp | tail -c 4").out, "WEBP");

@@ -234,7 +234,7 @@ static void cubes_make_a_closed_mesh_in_their_own_colours(void **state) {
     for (size_t i = 0; i < el_cell_total(voxels->size); i++) {
         solid += voxels->cells[i].a != 0;
     }
-    assert_float_equal(closed_volume(&mesh, false), solid, 0.01);
+    assert_near(closed_volume(&mesh, false), solid, 0.01);
     for (size_t i = 0; i < corner_count(&mesh); i += 3) {
         ElVector point;
         ElPixel colour = triangle_colour(&mesh, i, &point);
@@ -268,8 +268,8 @@ static void a_block_is_twelve_triangles_standing_y_up(void **state) {
     assert_true(el_json_parse(file.data + 20, el_load_u32(file.data + 12), "block.glb", &root, &error));
     assert_int_equal(number_at(root, "accessors", 3, "count", -1), 36);
     for (int axis = 0; axis < 3; axis++) {
-        assert_float_equal(number_at(root, "accessors", 0, "min", axis), ((float[]){-2, 0, -3}[axis]), 0);
-        assert_float_equal(number_at(root, "accessors", 0, "max", axis), ((float[]){2, 8, 3}[axis]), 0);
+        assert_near(number_at(root, "accessors", 0, "min", axis), ((float[]){-2, 0, -3}[axis]), 0);
+        assert_near(number_at(root, "accessors", 0, "max", axis), ((float[]){2, 8, 3}[axis]), 0);
     }
     size_t texture =
         28 + el_load_u32(file.data + 12) + (size_t)number_at(root, "bufferViews", 4, "byteOffset", -1);
@@ -295,7 +295,7 @@ static void a_large_model_is_traced_coarsely_at_its_own_size(void **state) {
     for (size_t i = 0; i < corner_count(&mesh); i++) {
         top = el_maxf(top, corner(&mesh, i)->position.z);
     }
-    assert_float_equal(top, 40, 1);
+    assert_near(top, 40, 1);
     el_mesh_free(&mesh);
     el_shell_free(&shell);
     el_voxels_free(voxels);
@@ -317,7 +317,7 @@ static void a_carved_model_is_watertight_simplified_and_painted_all_over(void **
     size_t traced = shell.index_count;
     assert_true(el_shell_simplify(&shell, &error) && el_shell_paint(&shell, &subject, voxels, &mesh, &error));
     assert_true(shell.index_count < traced / 8);
-    assert_float_equal(closed_volume(&mesh, true) / (4 * EL_PI / 3 * 15 * 15 * 15), 1, 0.1);
+    assert_near(closed_volume(&mesh, true) / (4 * EL_PI / 3 * 15 * 15 * 15), 1, 0.1);
     float front = 0;
     for (size_t i = 0; i < corner_count(&mesh); i += 3) {
         ElVector point;
@@ -344,7 +344,7 @@ static void a_turntable_turns_clockwise_in_crisp_pixels(void **state) {
     for (int direction = 0; direction < 4; direction++) {
         ElPicture picture;
         assert_true(el_sprite_get(sprite, direction, EL_ALL_LAYERS, &picture, &error));
-        assert_float_equal(sprite->frames[direction].heading, 90 * direction, 0);
+        assert_near(sprite->frames[direction].heading, 90 * direction, 0);
         assert_true(picture.left == 0 && picture.top == 0 && picture.width == 6 && picture.height == 3);
         for (int i = 0; i < 6 * 3; i++) {
             assert_memory_equal(&picture.layers[EL_DIFFUSE][i], &halves[direction][i % 6 / 3],

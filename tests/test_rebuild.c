@@ -75,13 +75,13 @@ static void normals_and_depth_belong_to_the_new_camera(void **state) {
     assert_true(el_sprite_get(rebuilt, 5, EL_ALL_LAYERS, &picture, &error));
     double column = rebuilt->box_width / 2.0;
     double row = rebuilt->box_height / 2.0 + calibration->ground_dy - 16;
-    assert_float_equal(pixel_at(&picture, EL_NORMAL, column, row).r, 127.5, 10);
-    assert_float_equal(pixel_at(&picture, EL_NORMAL, column, row).a, 127.5, 10);
-    assert_float_equal(pixel_at(&picture, EL_NORMAL, column, row - 8).a, 127.5 * 1.5, 10);
-    assert_float_equal(pixel_at(&picture, EL_NORMAL, column + 8, row).r, 127.5 * 1.5, 10);
+    assert_near(pixel_at(&picture, EL_NORMAL, column, row).r, 127.5, 10);
+    assert_near(pixel_at(&picture, EL_NORMAL, column, row).a, 127.5, 10);
+    assert_near(pixel_at(&picture, EL_NORMAL, column, row - 8).a, 127.5 * 1.5, 10);
+    assert_near(pixel_at(&picture, EL_NORMAL, column + 8, row).r, 127.5 * 1.5, 10);
 
-    assert_float_equal(pixel_at(&picture, EL_AO_DEPTH, column, row).a,
-                       calibration->centre_level - 16 * calibration->levels_per_px, 1.5);
+    assert_near(pixel_at(&picture, EL_AO_DEPTH, column, row).a,
+                calibration->centre_level - 16 * calibration->levels_per_px, 1.5);
     for (int at = 0; at < picture.width * picture.height; at++) {
         assert_int_equal(picture.layers[EL_TEAMCOLOR][at].r % 255, 0);
     }
@@ -130,7 +130,7 @@ static void new_directions_match_a_unit_that_had_them(void **state) {
     options.scale = 2;
     ElSprite *rebuilt = rebuild_specimen(&specimen, options);
     assert_int_equal(rebuilt->frame_count, 32);
-    assert_float_equal(rebuilt->frames[31].heading, 348.75, 1e-3);
+    assert_near(rebuilt->frames[31].heading, 348.75, 1e-3);
     char scene[2048];
     snprintf(scene, sizeof scene, "{'directions': 32, 'scale': 2, 'camera': {'ground_dy': %f}, " WALKER "}",
              2 * specimen.survey.calibration.ground_dy);
@@ -141,7 +141,7 @@ static void new_directions_match_a_unit_that_had_them(void **state) {
     el_sprite_free(rebuilt);
     options.directions = 17;
     rebuilt = rebuild_specimen(&specimen, options);
-    assert_float_equal(rebuilt->frames[16].heading, 180, 1e-3);
+    assert_near(rebuilt->frames[16].heading, 180, 1e-3);
     el_sprite_free(truth);
     el_sprite_free(rebuilt);
     free_specimen(&specimen);

@@ -60,10 +60,10 @@ static void a_windows_editor_changes_nothing(void **state) {
                                   "'materials': [{'name': 'dor\xC3\xA9', 'colour': '#FFcc00'}],\r\n"
                                   "'parts': [{" BOX ", 'material': 'dor\xC3\xA9'}]}\r\n",
                                   &truth);
-    assert_float_equal(truth.tilt, 41.5, 0);
+    assert_near(truth.tilt, 41.5, 0);
     assert_int_equal(sprite->layers, EL_LAYER_BIT(EL_DIFFUSE) | EL_LAYER_BIT(EL_NORMAL));
     assert_int_equal(sprite->frame_count, 17);
-    assert_float_equal(sprite->frames[16].heading, 180, 0);
+    assert_near(sprite->frames[16].heading, 180, 0);
     el_sprite_free(sprite);
 }
 
@@ -74,8 +74,8 @@ static void a_hull_and_its_turret_share_a_camera(void **state) {
     ElScene *turret = el_scene_read(PROJECT_FOLDER "/data/tank-turret.json", &error);
     ElScene *flyer = el_scene_read(PROJECT_FOLDER "/data/flyer.json", &error);
     assert_string_equal(error.message, "");
-    assert_float_equal(el_scene_calibration(hull).ground_dy, el_scene_calibration(turret).ground_dy, 0);
-    assert_float_equal(el_scene_calibration(hull).tilt, el_scene_calibration(turret).tilt, 0);
+    assert_near(el_scene_calibration(hull).ground_dy, el_scene_calibration(turret).ground_dy, 0);
+    assert_near(el_scene_calibration(hull).tilt, el_scene_calibration(turret).tilt, 0);
     el_scene_free(hull);
     el_scene_free(turret);
     el_scene_free(flyer);
@@ -92,9 +92,9 @@ static void the_sample_has_its_scenes_camera(void **state) {
     assert_true(el_survey(sample, &options, &survey, &error));
     ElCalibration truth = el_scene_calibration(scene);
     assert_int_equal(sample->layers, EL_ALL_LAYERS);
-    assert_float_equal(survey.calibration.tilt, truth.tilt, 0.3);
-    assert_float_equal(survey.calibration.axis_dx, truth.axis_dx, 0.2);
-    assert_float_equal(survey.calibration.ground_dy, truth.ground_dy, 1);
+    assert_near(survey.calibration.tilt, truth.tilt, 0.3);
+    assert_near(survey.calibration.axis_dx, truth.axis_dx, 0.2);
+    assert_near(survey.calibration.ground_dy, truth.ground_dy, 1);
     el_survey_free(&survey);
     el_sprite_free(sample);
     el_scene_free(scene);

@@ -25,7 +25,7 @@ static void a_ball_is_round_wherever_it_was_seen(void **state) {
     for (int heading = 0; heading <= 180; heading += 20) {
         for (int latitude = -20; latitude <= 90; latitude += 22) {
             ElVector point = el_along((ElVector){3, -2, 16}, el_axes(heading, latitude).away, -16);
-            assert_float_equal(el_model_distance(model, point), 0, 0.4);
+            assert_near(el_model_distance(model, point), 0, 0.4);
         }
     }
     assert_true(el_model_distance(model, (ElVector){3, -2, 16}) < -1);
@@ -37,7 +37,7 @@ static void clipped_depth_leaves_a_ball_neither_pointed_nor_flat(void **state) {
     (void)state;
     ElModel *model =
         carve_scene("{'camera': {'tilt': 40}, 'flaws': {'depth_clip': 138, 'matte': true}, " PLACED BALL "}");
-    assert_float_equal(crossing(model, (ElVector){3, -2, 45}, -1), 32, 0.7);
+    assert_near(crossing(model, (ElVector){3, -2, 45}, -1), 32, 0.7);
     el_model_free(model);
 }
 
@@ -48,7 +48,7 @@ static void depth_carves_a_hollow_that_no_silhouette_shows(void **state) {
                                  "{'shape': 'box', 'at': [16, 0, 8], 'size': [4, 36, 16], 'mirror': true},"
                                  "{'shape': 'box', 'at': [0, 16, 8], 'size': [36, 4, 16]},"
                                  "{'shape': 'box', 'at': [0, -16, 8], 'size': [36, 4, 16]}]}");
-    assert_float_equal(crossing(model, (ElVector){0, 0, 40}, -1), 10, 0.5);
+    assert_near(crossing(model, (ElVector){0, 0, 40}, -1), 10, 0.5);
     el_model_free(model);
 }
 
@@ -58,7 +58,7 @@ static void matching_colours_flattens_a_lid_without_depth(void **state) {
     ElModel *model = carve_scene(
         "{'layers': ['diffuse'], " PLACED "'materials': [{'name': 'm', 'pattern': 'blotches', 'wear': 0.5}],"
         "'parts': [{'shape': 'box', 'at': [0, 0, 8], 'size': [36, 44, 16], 'material': 'm'}]}");
-    assert_float_equal(crossing(model, (ElVector){0, 0, 40}, -1), 16, 1.5);
+    assert_near(crossing(model, (ElVector){0, 0, 40}, -1), 16, 1.5);
     el_model_free(model);
 }
 
@@ -67,8 +67,8 @@ static void the_wedge_under_a_table_is_cut_away(void **state) {
     (void)state;
     ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': [" POST ","
                                  "{'shape': 'box', 'at': [0, 0, 32], 'size': [40, 40, 4]}]}");
-    assert_float_equal(crossing(model, (ElVector){9, 9, 32}, -1), 30, 3);
-    assert_float_equal(crossing(model, (ElVector){9, 9, 32}, 1), 34, 0.5);
+    assert_near(crossing(model, (ElVector){9, 9, 32}, -1), 30, 3);
+    assert_near(crossing(model, (ElVector){9, 9, 32}, 1), 34, 0.5);
     el_model_free(model);
 }
 
@@ -77,7 +77,7 @@ static void a_sole_meets_the_ground_and_has_no_cone(void **state) {
     ElModel *model =
         carve_scene("{" PLACED "'parts': [{'shape': 'box', 'at': [0, 0, 15], 'size': [16, 24, 30]}]}");
     for (int x = -6; x <= 6; x += 6) {
-        assert_float_equal(crossing(model, (ElVector){(float)x, -11, 10}, -1), 0, 0.6);
+        assert_near(crossing(model, (ElVector){(float)x, -11, 10}, -1), 0, 0.6);
         assert_true(el_model_distance(model, (ElVector){(float)x, 0, -0.5F}) > 0);
     }
     el_model_free(model);
@@ -88,7 +88,7 @@ static void a_limb_with_a_hidden_root_stays_joined(void **state) {
     (void)state;
     ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': [" POST ","
                                  "{'shape': 'box', 'at': [0, 0, 32], 'size': [40, 40, 4]}]}");
-    assert_float_equal(crossing(model, (ElVector){0, 0, 3}, 1), 34, 0.5);
+    assert_near(crossing(model, (ElVector){0, 0, 3}, 1), 34, 0.5);
     el_model_free(model);
 }
 
@@ -139,7 +139,7 @@ static void a_lifted_ball_has_its_front_where_the_depth_says(void **state) {
     assert_non_null(model);
     for (int latitude = 0; latitude <= 70; latitude += 14) {
         ElVector point = el_along((ElVector){3, -2, 16}, el_axes(0, latitude).away, -16);
-        assert_float_equal(el_model_distance(model, point), 0, 0.4);
+        assert_near(el_model_distance(model, point), 0, 0.4);
     }
     el_model_free(model);
     free_specimen(&specimen);

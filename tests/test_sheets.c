@@ -12,7 +12,7 @@ static int cell_of(const ElSprite *sprite, int frame) {
 static void assert_frame(const ElSprite *sprite, int frame, int cell, int pose, double heading) {
     assert_int_equal(cell_of(sprite, frame), cell);
     assert_int_equal(sprite->frames[frame].pose, pose);
-    assert_float_equal(sprite->frames[frame].heading, heading, 1e-3);
+    assert_near(sprite->frames[frame].heading, heading, 1e-3);
 }
 
 static ElSprite *read_grid(const char *path, ElGrid grid) {

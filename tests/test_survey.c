@@ -37,10 +37,6 @@ static Outcome outcome_of(const char *scene) {
     return outcome_with(scene, el_survey_defaults());
 }
 
-/* cmocka's own comparison lets NAN pass. */
-#define assert_near(value, wanted, tolerance)                                                                \
-    (assert_false(isnan(value)), assert_float_equal(value, wanted, tolerance))
-
 static void assert_camera(const Outcome *outcome, double degrees, double pixels) {
     assert_near(outcome->found.tilt, outcome->truth.tilt, degrees);
     assert_near(outcome->found.axis_dx, outcome->truth.axis_dx, pixels);

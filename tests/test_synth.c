@@ -77,10 +77,10 @@ static void a_ball_circles_the_axis_clockwise(void **state) {
         for (int direction = 0; direction < 8; direction++) {
             Outline outline = outline_of(sprite, direction);
             float heading = el_radians(45 * direction);
-            assert_float_equal(sprite->frames[direction].heading, 45 * direction, 0);
-            assert_float_equal(outline.area, (EL_PI * 12 * 12), 2);
-            assert_float_equal(outline.column, (3.5 + 20 * sinf(heading)), 0.05);
-            assert_float_equal(outline.row, (7 - 20 * cosf(heading) / 2 - 12 * cosf(el_radians(30))), 0.05);
+            assert_near(sprite->frames[direction].heading, 45 * direction, 0);
+            assert_near(outline.area, (EL_PI * 12 * 12), 2);
+            assert_near(outline.column, (3.5 + 20 * sinf(heading)), 0.05);
+            assert_near(outline.row, (7 - 20 * cosf(heading) / 2 - 12 * cosf(el_radians(30))), 0.05);
         }
         el_sprite_free(sprite);
     }
@@ -111,8 +111,8 @@ static void shapes_have_their_areas_from_the_side(void **state) {
                  "{'directions': 1, 'scale': 2, 'camera': {'ground_dy': 9}, 'parts': [{%s}]}", CASES[i].part);
         ElSprite *sprite = synth_true_view(text, 0);
         Outline outline = outline_of(sprite, 0);
-        assert_float_equal((outline.area / 4 / CASES[i].area), 1, 0.01);
-        assert_float_equal(outline.bottom, 9.5, 0.5);
+        assert_near((outline.area / 4 / CASES[i].area), 1, 0.01);
+        assert_near(outline.bottom, 9.5, 0.5);
         el_sprite_free(sprite);
     }
 }
@@ -124,8 +124,8 @@ static void depth_and_normals_follow_the_calibration(void **state) {
     ElSprite *sprite = synth_unit("{'directions': 1, 'camera': {'tilt': 60, 'ground_dy': 7.5, "
                                   "'levels_per_px': -2, 'centre_level': 100}, " BALL "}",
                                   &truth);
-    assert_float_equal(truth.tilt, 60, 0);
-    assert_float_equal(truth.levels_per_px, -2, 0);
+    assert_near(truth.tilt, 60, 0);
+    assert_near(truth.levels_per_px, -2, 0);
     assert_int_equal(texel_at(sprite, 0, EL_AO_DEPTH, 0, 0).a, 130);
     assert_int_equal(texel_at(sprite, 0, EL_AO_DEPTH, 0, 0).g, 255);
     assert_int_equal(texel_at(sprite, 0, EL_AO_DEPTH, 8, -5).a, 123); /* 100 + 2 sqrt(15^2 - 8.5^2 - 4.5^2) */
@@ -171,8 +171,8 @@ static void joints_carry_their_children_between_keys(void **state) {
     for (int i = 0; i < 4; i++) {
         int frame = (int)wanted[i][0];
         assert_int_equal(sprite->frames[frame].pose, i < 3 ? i : EL_NO_POSE);
-        assert_float_equal(outline_of(sprite, frame).column, wanted[i][1], 0.05);
-        assert_float_equal(outline_of(sprite, frame).row, wanted[i][2], 0.05);
+        assert_near(outline_of(sprite, frame).column, wanted[i][1], 0.05);
+        assert_near(outline_of(sprite, frame).row, wanted[i][2], 0.05);
     }
     el_sprite_free(sprite);
 }
@@ -190,8 +190,8 @@ static void footing_decides_who_touches_the_ground(void **state) {
                  "{'move': {'a': [0, 0, 6]}}]}",
                  FOOTINGS[i]);
         ElSprite *sprite = synth_true_view(text, 0);
-        assert_float_equal(outline_of(sprite, 0).bottom, BOTTOMS[i][0], 0);
-        assert_float_equal(outline_of(sprite, 1).bottom, BOTTOMS[i][1], 0);
+        assert_near(outline_of(sprite, 0).bottom, BOTTOMS[i][0], 0);
+        assert_near(outline_of(sprite, 1).bottom, BOTTOMS[i][1], 0);
         el_sprite_free(sprite);
     }
 }

@@ -73,8 +73,8 @@ static void values_may_be_spelled_in_every_usual_way(void **state) {
     save_walker("-a.anim", 40);
     json_t *found =
         expect_json(0, "eyelevel calibrate --tilt=41.5 --axis-dx -1.5 -j1 --json -ofit.json -- -a.anim");
-    assert_float_equal(number_at(found, "tilt"), 41.5, 0);
-    assert_float_equal(number_at(found, "axis_dx"), -1.5, 0);
+    assert_near(number_at(found, "tilt"), 41.5, 0);
+    assert_near(number_at(found, "axis_dx"), -1.5, 0);
     assert_true(exists("fit.json"));
 }
 
