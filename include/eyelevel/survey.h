@@ -15,6 +15,7 @@ typedef struct ElCalibration {
     double levels_per_px; /* depth levels per pixel of distance: negative; NAN without usable depth */
     double centre_level;  /* the depth level of the point of the axis that is drawn on the box's centre row */
     double iou;           /* how well the hull fits the silhouettes, 0 to 1; a result, never an input */
+    double eye_distance;  /* from the camera to where the axis meets the ground; 0 if it is orthographic */
 } ElCalibration;
 
 typedef enum ElTreatment {
@@ -42,6 +43,9 @@ typedef struct ElSet {
     char reason[96];                   /* why it is treated so, as a phrase for users */
     uint64_t mirrors;                  /* bit d: direction d is another one flipped, and so no evidence */
     uint64_t cut_off[EL_EDGE_COUNT];   /* bit d: the unit goes on, unseen, past that side of frame d */
+    uint64_t depthless;                /* bit d: frame d has no depth, or has another picture's */
+    /* Box pixels by which each frame's picture lies right of, and below, where the calibration puts it. */
+    float dx[EL_MAX_DIRECTIONS], dy[EL_MAX_DIRECTIONS];
 } ElSet;
 
 /* A user's ruling on frames `first` to `last`. EL_CARVE takes whole poses. */

@@ -13,6 +13,14 @@ ElProjection el_frame_camera(const ElSprite *sprite, const ElCalibration *calibr
     const ElFrame *frame = &sprite->frames[set->frames[direction]];
     ElCamera camera = el_source_camera(sprite, calibration);
     camera.heading = set->headings[direction];
+    ElProjection projection = el_projection(&camera);
     float texel = (float)sprite->texel_size;
-    return el_projection_from(el_projection(&camera), (float)frame->left / texel, (float)frame->top / texel);
+    projection.perspective = calibration->eye_distance > 0 ? texel / (float)calibration->eye_distance : 0;
+    if (set->mirrors >> direction & 1) {
+        projection.axes.right.x *= -1;
+        projection.axes.down.x *= -1;
+        projection.axes.away.x *= -1;
+    }
+    return el_projection_from(projection, ((float)frame->left - set->dx[direction]) / texel,
+                              ((float)frame->top - set->dy[direction]) / texel);
 }

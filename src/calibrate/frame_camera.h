@@ -4,7 +4,8 @@
 
 #include "core/projection.h"
 
-/* That of one of a set's directions, in texels from the corner of its frame. */
+/* That of one of a set's directions, in texels from the corner of its frame. A mirrored direction
+ * sees the model with its x negated. */
 ElProjection el_frame_camera(const ElSprite *sprite, const ElCalibration *calibration, const ElSet *set,
                              int direction);
 

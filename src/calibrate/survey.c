@@ -15,7 +15,7 @@
 #include <stdlib.h>
 
 ElSurveyOptions el_survey_defaults(void) {
-    return (ElSurveyOptions){.given = {NAN, NAN, NAN, NAN, NAN, NAN}};
+    return (ElSurveyOptions){.given = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
 }
 
 static bool any_can_be_tried(const ElPoses *poses) {

@@ -32,14 +32,15 @@ static float new_heading(const ElSprite *sprite, const ElSurvey *survey, const E
     return fmodf(first + copysignf(360 * (float)direction / (float)directions, way) + 720, 360);
 }
 
-static int nearest_frame(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, float heading) {
+static int nearest_direction(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
+                             float heading) {
     int nearest = 0;
     float least = INFINITY;
     for (int direction = 0; direction < set->count; direction++) {
         float apart = fabsf(remainderf(wanted_heading(sprite, survey, set, direction) - heading, 360));
         if (apart < least) {
             least = apart;
-            nearest = set->frames[direction];
+            nearest = direction;
         }
     }
     return nearest;
@@ -52,15 +53,27 @@ static bool is_pose(const ElSprite *sprite, const ElSet *set) {
             (pose != EL_NO_POSE && pose == sprite->frames[set->frames[set->count - 1]].pose));
 }
 
+/* A repeated picture is replaced by the view that it stood in for, a step further round. */
+static ElPlacing own_placing(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
+                             int direction) {
+    float heading = set->headings[direction];
+    if (set->repeats >> direction & 1) {
+        heading = wanted_heading(sprite, survey, set, direction) +
+                  remainderf(heading - wanted_heading(sprite, survey, set, direction - 1), 360);
+    }
+    return (ElPlacing){heading, set->dx[direction], set->mirrors >> direction & 1};
+}
+
 static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey, int index,
                         int directions) {
     const ElSet *set = &survey->sets[index];
     if (directions > 0 && is_pose(sprite, set)) {
-
         for (int direction = 0; direction < directions; direction++, plan->frame_count++) {
             float heading = new_heading(sprite, survey, set, direction, directions);
-            plan->frames[plan->frame_count] = (ElPlannedFrame){nearest_frame(sprite, survey, set, heading),
-                                                               plan->frame_count, index, heading};
+            int nearest = nearest_direction(sprite, survey, set, heading);
+            plan->frames[plan->frame_count] =
+                (ElPlannedFrame){set->frames[nearest], plan->frame_count, index, heading,
+                                 (ElPlacing){heading, 0, set->mirrors >> nearest & 1}};
         }
         return;
     }
@@ -68,9 +81,10 @@ static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *su
         int frame = set->frames[direction];
         float heading = is_pose(sprite, set) ? wanted_heading(sprite, survey, set, direction)
                                              : sprite->frames[frame].heading;
+        ElPlacing placing = own_placing(sprite, survey, set, direction);
         plan->frames[plan->frame_count] =
-            directions > 0 ? (ElPlannedFrame){frame, plan->frame_count, EL_NO_POSE, 0}
-                           : (ElPlannedFrame){frame, frame, sprite->frames[frame].pose, heading};
+            directions > 0 ? (ElPlannedFrame){frame, plan->frame_count, EL_NO_POSE, 0, placing}
+                           : (ElPlannedFrame){frame, frame, sprite->frames[frame].pose, heading, placing};
     }
 }
 
@@ -80,10 +94,11 @@ static void plan_steps(ElPlan *plan, const ElSprite *sprite, const ElSet *set, i
             (ElStep){EL_CARVE, set, &plan->frames[first], plan->frame_count - first};
         return;
     }
-    bool liftable =
-        set->treatment != EL_COPY && (sprite->layers & (EL_LAYER_BIT(EL_AO_DEPTH) | EL_LAYER_BIT(EL_NORMAL)));
+    bool has_relief = sprite->layers & (EL_LAYER_BIT(EL_AO_DEPTH) | EL_LAYER_BIT(EL_NORMAL));
+    bool liftable = set->treatment == EL_LIFT || (set->treatment == EL_CARVE && has_relief);
     for (int i = first; i < plan->frame_count; i++) {
         bool lifted = liftable && sprite->frames[plan->frames[i].source].width > 0;
+        plan->frames[i].placing = (ElPlacing){0};
         plan->steps[plan->step_count++] = (ElStep){lifted ? EL_LIFT : EL_COPY, set, &plan->frames[i], 1};
     }
 }

@@ -4,10 +4,18 @@
 
 #include "eyelevel/rebuild.h"
 
+/* How a model is put before the output's camera. All zero for a lifted one. */
+typedef struct ElPlacing {
+    float heading; /* the true one, where the frame's label is a little off */
+    float dx;      /* box pixels right of the axis */
+    bool mirrored; /* the picture is that of the opposite heading, flipped */
+} ElPlacing;
+
 typedef struct ElPlannedFrame {
     int source, output; /* frame numbers; of a carved pose, the source is the nearest direction */
     int pose;           /* as in ElFrame */
     float heading;
+    ElPlacing placing;
 } ElPlannedFrame;
 
 /* Frames that are made together: a carved pose's, or a single one. */

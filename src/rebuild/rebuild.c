@@ -1,4 +1,5 @@
 #include "core/parallel.h"
+#include "rebuild/flip.h"
 #include "rebuild/plan.h"
 #include "shape/model.h"
 
@@ -51,12 +52,15 @@ static void count_work(Rebuilding *rebuilding, ElRebuildStats done) {
 }
 
 /* The output keeps the source's axis and ground, so the unit stands where it stood. */
-static ElCamera camera_for(const Rebuilding *rebuilding, float heading) {
+static ElCamera camera_for(const Rebuilding *rebuilding, const ElPlacing *placing) {
     const ElRebuildOptions *options = rebuilding->options;
     ElCamera source = el_source_camera(rebuilding->source, &rebuilding->survey->calibration);
     float zoom = (float)options->scale;
-    return (ElCamera){heading, options->source_elevation ? source.elevation : (float)options->elevation, zoom,
-                      source.column * zoom, source.row * zoom};
+    float side = placing->mirrored ? -1 : 1;
+    float column = source.column + placing->dx / (float)rebuilding->source->texel_size;
+    return (ElCamera){side * placing->heading,
+                      options->source_elevation ? source.elevation : (float)options->elevation, zoom,
+                      side * column * zoom, source.row * zoom};
 }
 
 static bool draw_frame(void *context, int index, ElError *error) {
@@ -65,11 +69,14 @@ static bool draw_frame(void *context, int index, ElError *error) {
     const ElPlannedFrame *frame = &drawing->step->frames[index];
     bool carved = drawing->step->treatment == EL_CARVE;
     ElRebuildStats done = {.carved = carved, .lifted = !carved};
-    ElCamera camera = camera_for(rebuilding, carved ? frame->heading : 0);
+    ElCamera camera = camera_for(rebuilding, &frame->placing);
     double start = el_seconds();
     ElPicture picture;
     if (!el_model_draw(drawing->model, &camera, &picture, &done.texels, error)) {
         return false;
+    }
+    if (frame->placing.mirrored) {
+        el_picture_flip(&picture);
     }
     done.draw_seconds = el_seconds() - start;
     picture.left *= rebuilding->output->texel_size;

@@ -237,7 +237,7 @@ static bool tells_more(const ElSet *set, const ElSet *other) {
 }
 
 ElFigures el_no_figures(void) {
-    return (ElFigures){.calibration = {NAN, NAN, NAN, NAN, NAN, NAN}, .misfit_iou = NAN};
+    return (ElFigures){.calibration = el_survey_defaults().given, .misfit_iou = NAN};
 }
 
 ElFigures el_survey_figures(const ElSurvey *survey) {
