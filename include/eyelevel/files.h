@@ -50,6 +50,10 @@ typedef struct ElOrigin {
     bool colour_keyed;   /* a backdrop colour was made transparent */
     int palette_size;    /* colours; 0 unless the art is indexed */
     double stored_tilt;  /* degrees, from an .anim; 0 if it stores none */
+    /* The style, which el_rebuild keeps off the model and gives to the frames that it draws: */
+    int enlargement;   /* the side in texels of enlarged pixel art's squares; 1 for other art */
+    int outline_width; /* of a line drawn round the unit, in texels at the true size; 0 if there is none */
+    bool black_edged;  /* the art was rendered over black and cut out */
 } ElOrigin;
 
 /* The format that a path's extension stands for, in either case. */

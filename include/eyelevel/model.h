@@ -1,4 +1,4 @@
-/* One pose as a painted solid. Lengths are in source texels, with z = 0 on the ground. */
+/* One pose as a painted solid. Lengths are in the texels of el_sprite_bare, with z = 0 on the ground. */
 #ifndef EYELEVEL_MODEL_H
 #define EYELEVEL_MODEL_H
 

@@ -49,7 +49,7 @@ typedef enum ElStorage {
 
 typedef struct ElSprite {
     int box_width, box_height; /* box pixels; the game puts the box's centre on the unit's position */
-    int texel_size;            /* box pixels per texel: 2 for HD2, else 1 */
+    int texel_size;            /* box pixels per texel: 2 for HD2, else 1; more if bare */
     ElLayerSet layers;
     bool hard_edged; /* every texel is opaque or transparent */
     int frame_count;
@@ -75,6 +75,10 @@ EL_API ElSprite *el_sprite_create(int box_width, int box_height, ElLayerSet laye
 EL_API ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int scale, ElStorage storage,
                                        ElError *error);
 EL_API void el_sprite_free(ElSprite *sprite);
+
+/* The frames that are surveyed and carved: at their true size, with no outline or black edge, in the same
+ * box. Art without such a style is its own bare sprite. The result belongs to `sprite`. */
+EL_API const ElSprite *el_sprite_bare(const ElSprite *sprite);
 
 /* Decodes those of `layers` that the sprite has. Free the picture with el_picture_free. */
 EL_API bool el_sprite_get(const ElSprite *sprite, int frame, ElLayerSet layers, ElPicture *picture,

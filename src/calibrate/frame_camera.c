@@ -3,7 +3,7 @@
 ElCamera el_source_camera(const ElSprite *sprite, const ElCalibration *calibration) {
     return (ElCamera){
         .elevation = (float)calibration->tilt,
-        .zoom = 1,
+        .zoom = (float)el_sprite_bare(sprite)->texel_size / (float)sprite->texel_size,
         .column = (float)((sprite->box_width / 2.0 + calibration->axis_dx) / sprite->texel_size),
         .row = (float)((sprite->box_height / 2.0 + calibration->ground_dy) / sprite->texel_size)};
 }

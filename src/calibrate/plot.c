@@ -160,6 +160,7 @@ static bool draw_pose(const ElSprite *sprite, const ElSurvey *survey, const ElSe
 
 bool el_survey_plot(const ElSprite *sprite, const ElSurvey *survey, ElImage *plot, ElError *error) {
     *plot = (ElImage){0};
+    sprite = el_sprite_bare(sprite);
     const ElSet *best = NULL;
     const ElSet *worst = NULL;
     for (const ElSet *set = survey->sets; set < survey->sets + survey->set_count; set++) {

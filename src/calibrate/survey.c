@@ -146,7 +146,7 @@ bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey 
     *survey = (ElSurvey){.clip_level = EL_LEVEL_COUNT};
     /* Inside an outer loop, the many short ones need not each wait for a thread that is busy elsewhere. */
     bool ok = el_values_check(&options->given, error) &&
-              el_parallel_for(1, run, &(Job){sprite, options, survey}, error);
+              el_parallel_for(1, run, &(Job){el_sprite_bare(sprite), options, survey}, error);
     if (!ok) {
         el_survey_free(survey);
     }

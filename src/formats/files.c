@@ -3,6 +3,7 @@
 #include "formats/grp.h"
 #include "formats/png.h"
 #include "formats/sheet.h"
+#include "style/style.h"
 
 /* Bytes: all seven layers at the largest atlas size. */
 static const size_t LARGEST_SPRITE_FILE = 1536 * EL_MIB;
@@ -153,16 +154,24 @@ static ElSprite *decode(ElFormat format, const char *path, ElBuffer *file, const
 }
 
 ElSprite *el_sprite_read(const char *path, const ElReadOptions *options, ElError *error) {
+    ElReadOptions given = options ? *options : (ElReadOptions){0};
     ElBuffer file;
     ElSprite *sprite = NULL;
     if (read_input(path, is_text(el_format_of(path)) ? EL_LARGEST_TEXT : LARGEST_SPRITE_FILE, &file, error)) {
         ElFormat format = format_of_input(path, &file);
-        sprite = decode(format, path, &file, options ? options : &(ElReadOptions){0}, error);
+        sprite = decode(format, path, &file, &given, error);
         if (sprite) {
             sprite->store->origin.format = format;
         }
     }
     el_buffer_free(&file);
+    /* An .anim's compression has blurred whatever style its art had, and the game keeps shadows apart. */
+    if (sprite && sprite->store->origin.format != EL_FORMAT_ANIM) {
+        sprite = el_style_separate(sprite, given.keep_shadows, error);
+        if (!sprite) {
+            el_error_prefix(error, path);
+        }
+    }
     return sprite;
 }
 

@@ -184,17 +184,6 @@ static int box_offset(const ElSprite *sprite, int box_side, double from_pivot) {
     return (int)floor(box_side / 2.0 + from_pivot * sprite->texel_size + 0.5);
 }
 
-static bool is_hard_edged(const ElPicture *pictures, int count) {
-    for (const ElPicture *picture = pictures; picture < pictures + count; picture++) {
-        for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
-            if (picture->layers[EL_DIFFUSE][i].a % UINT8_MAX != 0) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 static bool store_frames(Cutter *cutter, ElSprite *sprite, ElError *error) {
     for (int i = 0; i < sprite->frame_count; i++) {
         const ElCut *cut = &cutter->sheet->cuts[i];
@@ -242,7 +231,10 @@ static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElE
     } else if (!isolate_unit(cutter, store, error)) {
         return false;
     }
-    bool hard_edged = is_hard_edged(cutter->pictures, sheet->count);
+    bool hard_edged = true;
+    for (int i = 0; hard_edged && i < sheet->count; i++) {
+        hard_edged = el_is_hard_edged(el_layer_image(&cutter->pictures[i], EL_DIFFUSE));
+    }
     bool has_palette = hard_edged || cutter->all_indexed;
     if (has_palette) {
         el_palette_gather(&cutter->palette, cutter->pictures, sheet->count);

@@ -19,7 +19,7 @@ typedef struct Sums {
 } Sums;
 
 typedef struct Checking {
-    const ElSprite *sprite;
+    const ElSprite *sprite, *truth; /* bare: a model has no style */
     const ElSurvey *survey;
     const ElCheckOptions *options;
     const ElSet **turntables;
@@ -60,6 +60,7 @@ static bool draw_onto(const PoseCheck *pose, const ElSprite *sprite, int directi
     const ElCalibration *calibration = &pose->checking->survey->calibration;
     const ElFrame *frame = &sprite->frames[pose->set->frames[direction]];
     ElCamera camera = el_source_camera(sprite, calibration);
+    camera.zoom = (float)pose->checking->sprite->texel_size / (float)sprite->texel_size;
     camera.heading = pose->set->headings[direction];
     camera.elevation = (float)elevation;
     camera.column -= (float)frame->left / (float)sprite->texel_size;
@@ -105,7 +106,7 @@ static bool check_direction(void *context, int direction, ElError *error) {
         return true;
     }
     const ElCheckOptions *options = pose->checking->options;
-    const ElSprite *truth = options->truth;
+    const ElSprite *truth = pose->checking->truth;
     Sums *sums = &pose->directions[direction];
     ElPicture drawn = {0};
     bool ok = score_redrawn(pose, direction, &sums->source, error) &&
@@ -207,7 +208,8 @@ ElCheckOptions el_check_defaults(void) {
 bool el_check(const ElSprite *sprite, const ElSurvey *survey, const ElCheckOptions *options, ElCheck *check,
               ElError *error) {
     *check = (ElCheck){.poses = el_allocate(survey->set_count, sizeof *check->poses, error)};
-    Checking checking = {.sprite = sprite,
+    Checking checking = {.sprite = el_sprite_bare(sprite),
+                         .truth = options->truth ? el_sprite_bare(options->truth) : NULL,
                          .survey = survey,
                          .options = options,
                          .turntables = el_allocate(survey->set_count, sizeof(const ElSet *), error),

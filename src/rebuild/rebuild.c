@@ -2,6 +2,7 @@
 #include "rebuild/flip.h"
 #include "rebuild/plan.h"
 #include "shape/model.h"
+#include "style/style.h"
 
 typedef struct Rebuilding {
     const ElSprite *source;
@@ -56,11 +57,15 @@ static ElCamera camera_for(const Rebuilding *rebuilding, const ElPlacing *placin
     const ElRebuildOptions *options = rebuilding->options;
     ElCamera source = el_source_camera(rebuilding->source, &rebuilding->survey->calibration);
     float zoom = (float)options->scale;
-    float side = placing->mirrored ? -1 : 1;
     float column = source.column + placing->dx / (float)rebuilding->source->texel_size;
-    return (ElCamera){side * placing->heading,
-                      options->source_elevation ? source.elevation : (float)options->elevation, zoom,
-                      side * column * zoom, source.row * zoom};
+    float elevation = options->source_elevation ? source.elevation : (float)options->elevation;
+    ElCamera camera = el_style_camera(
+        rebuilding->output, (ElCamera){placing->heading, elevation, zoom, column * zoom, source.row * zoom});
+    if (placing->mirrored) {
+        camera.heading = -camera.heading;
+        camera.column = -camera.column;
+    }
+    return camera;
 }
 
 static bool draw_frame(void *context, int index, ElError *error) {
@@ -79,9 +84,7 @@ static bool draw_frame(void *context, int index, ElError *error) {
         el_picture_flip(&picture);
     }
     done.draw_seconds = el_seconds() - start;
-    picture.left *= rebuilding->output->texel_size;
-    picture.top *= rebuilding->output->texel_size;
-    bool ok = el_sprite_put(rebuilding->output, frame->output, &picture, error);
+    bool ok = el_style_put(rebuilding->output, frame->output, &picture, error);
     el_picture_free(&picture);
     done.encode_seconds = el_seconds() - start - done.draw_seconds;
     count_work(rebuilding, done);

@@ -88,7 +88,7 @@ static ElModel *finish(ElModel *model, bool shaped, ElError *error) {
 
 ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                         const ElModelOptions *options, ElError *error) {
-    ElModel *model = load(sprite, survey, set, options->without, error);
+    ElModel *model = load(el_sprite_bare(sprite), survey, set, options->without, error);
     model = finish(model, model && recall_or_carve(model, options->cache_folder, error), error);
     if (model && model->surface.count == 0) {
         el_error_set(error, EL_ERROR_INPUT,
@@ -101,7 +101,7 @@ ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const El
 }
 
 ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error) {
-    ElModel *model = load(sprite, survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
+    ElModel *model = load(el_sprite_bare(sprite), survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
     return finish(model, model && el_lift_solid(&model->solid, &model->views, error) && tidy(model, error),
                   error);
 }

@@ -30,6 +30,11 @@ void el_picture_free(ElPicture *picture) {
     }
 }
 
+void el_picture_replace(ElPicture *picture, const ElPicture *successor) {
+    el_picture_free(picture);
+    *picture = *successor;
+}
+
 ElLayerSet el_picture_layers(const ElPicture *picture) {
     ElLayerSet layers = 0;
     for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
@@ -104,6 +109,28 @@ bool el_picture_crop(const ElPicture *picture, ElRectangle area, ElLayerSet laye
         }
     }
     return true;
+}
+
+bool el_is_hard_edged(ElImage image) {
+    for (size_t i = 0; i < el_area(image.width, image.height); i++) {
+        if (image.pixels[i].a % UINT8_MAX != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void el_picture_harden(ElPicture *picture) {
+    for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
+        bool covered = picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED;
+        for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+            if (picture->layers[layer] && !covered) {
+                picture->layers[layer][i] = (ElPixel){0};
+            } else if (picture->layers[layer] && el_has_coverage(layer)) {
+                picture->layers[layer][i].a = UINT8_MAX;
+            }
+        }
+    }
 }
 
 /* Four source texels, each weighted by its share and by its coverage. */

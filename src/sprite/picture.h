@@ -29,6 +29,14 @@ static inline bool el_is_edge(ElImage image, int x, int y) {
 
 ElLayerSet el_picture_layers(const ElPicture *picture);
 
+/* Frees the picture, and moves its successor into its place. */
+void el_picture_replace(ElPicture *picture, const ElPicture *successor);
+
+/* Makes the texels that are half covered opaque, and clears the rest. */
+void el_picture_harden(ElPicture *picture);
+
+bool el_is_hard_edged(ElImage image);
+
 /* The least part of `area` that holds every pixel with some alpha; all zero if there is none. */
 ElRectangle el_covered_part(ElImage image, ElRectangle area);
 

@@ -1,7 +1,10 @@
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "sprite/store.h"
 
 #include <string.h>
+
+static const ElStyle PLAIN = {.enlargement.factor = 1};
 
 static bool check_shape(int64_t box_width, int64_t box_height, int frame_count, ElError *error) {
     if (box_width < 1 || box_width > EL_MAX_BOX_SIDE || box_height < 1 || box_height > EL_MAX_BOX_SIDE) {
@@ -31,7 +34,7 @@ ElSprite *el_sprite_create(int box_width, int box_height, ElLayerSet layers, int
         free(stored);
         return NULL;
     }
-    *store = (ElSpriteStore){.storage = storage, .scale = 1, .frames = stored};
+    *store = (ElSpriteStore){.storage = storage, .scale = 1, .frames = stored, .style = PLAIN};
     *sprite = (ElSprite){.box_width = box_width,
                          .box_height = box_height,
                          .texel_size = 1,
@@ -70,6 +73,9 @@ ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int sca
     store->scale = scale;
     store->frames = stored;
     store->file = NULL;
+    store->bare = NULL;
+    store->style.enlargement.left *= growth;
+    store->style.enlargement.top *= growth;
     store->grid.renumbered |= frame_count != source->frame_count;
     for (int i = 0; i < frame_count; i++) {
         if (frame_count == source->frame_count) {
@@ -107,6 +113,7 @@ void el_sprite_free(ElSprite *sprite) {
     for (int i = 0; i < sprite->frame_count; i++) {
         reset_frame(sprite, i, (ElRectangle){0});
     }
+    el_sprite_free(sprite->store->bare);
     free(sprite->store->frames);
     free(sprite->store->file);
     free(sprite->store);
@@ -114,10 +121,17 @@ void el_sprite_free(ElSprite *sprite) {
     free(sprite);
 }
 
+const ElSprite *el_sprite_bare(const ElSprite *sprite) {
+    return sprite->store->bare ? sprite->store->bare : sprite;
+}
+
 ElOrigin el_sprite_origin(const ElSprite *sprite) {
     ElOrigin origin = sprite->store->origin;
     origin.colour_keyed = sprite->store->key.a > 0;
     origin.palette_size = sprite->store->palette.count;
+    origin.enlargement = sprite->store->style.enlargement.factor;
+    origin.outline_width = sprite->store->style.outline.width;
+    origin.black_edged = sprite->store->style.black_edge > 0;
     return origin;
 }
 
@@ -221,19 +235,6 @@ static bool store_picture(ElSprite *sprite, int frame, const ElPicture *picture,
     return true;
 }
 
-static void harden(ElPicture *picture) {
-    for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
-        bool covered = picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED;
-        for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
-            if (picture->layers[layer] && !covered) {
-                picture->layers[layer][i] = (ElPixel){0};
-            } else if (picture->layers[layer] && el_has_coverage(layer)) {
-                picture->layers[layer][i].a = UINT8_MAX;
-            }
-        }
-    }
-}
-
 static bool hold_to_palette(const ElPalette *palette, ElPicture *picture, ElError *error) {
     uint8_t *indices = el_allocate(el_area(picture->width, picture->height), 1, error);
     if (!indices) {
@@ -266,7 +267,7 @@ bool el_sprite_put(ElSprite *sprite, int frame, const ElPicture *picture, ElErro
     held.left = picture->left;
     held.top = picture->top;
     if (sprite->hard_edged) {
-        harden(&held);
+        el_picture_harden(&held);
     }
     bool ok = (palette->count == 0 || hold_to_palette(palette, &held, error)) &&
               store_picture(sprite, frame, &held, error);
@@ -319,6 +320,47 @@ bool el_sprite_copy(ElSprite *sprite, int frame, const ElSprite *source, int sou
         el_texels_copy(texels, place->width, place->height, to->layers[layer]);
     }
     return true;
+}
+
+typedef struct Mapping {
+    const ElSprite *source;
+    ElSprite *result;
+    ElChange *change;
+    const void *context;
+} Mapping;
+
+static bool map_frame(void *context, int frame, ElError *error) {
+    const Mapping *mapping = context;
+    if (mapping->source->frames[frame].width == 0) {
+        return true;
+    }
+    ElPicture picture;
+    bool ok = el_sprite_get(mapping->source, frame, EL_ALL_LAYERS, &picture, error) &&
+              mapping->change(mapping->context, &picture, error) &&
+              store_picture(mapping->result, frame, &picture, error);
+    el_picture_free(&picture);
+    return ok;
+}
+
+ElSprite *el_sprite_map(const ElSprite *sprite, int texel_size, ElChange *change, const void *context,
+                        ElError *error) {
+    ElSprite *result = el_sprite_create_like(sprite, sprite->frame_count, 1, EL_STORE_EXACT, error);
+    if (!result) {
+        return NULL;
+    }
+    result->texel_size = texel_size;
+    result->store->style = PLAIN;
+    result->store->palette = (ElPalette){0};
+    if (!el_parallel_for(sprite->frame_count, map_frame, &(Mapping){sprite, result, change, context},
+                         error)) {
+        el_sprite_free(result);
+        return NULL;
+    }
+    result->hard_edged = true;
+    for (int i = 0; result->hard_edged && i < result->frame_count; i++) {
+        result->hard_edged = el_is_hard_edged(el_sprite_colours(result, i));
+    }
+    return result;
 }
 
 ElSprite *el_sprite_without_suspect(const ElSprite *sprite, ElError *error) {

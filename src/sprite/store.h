@@ -5,6 +5,7 @@
 #include "eyelevel/files.h"
 #include "sprite/palette.h"
 #include "sprite/shadow.h"
+#include "sprite/style.h"
 #include "sprite/texels.h"
 
 enum {
@@ -41,11 +42,25 @@ typedef struct ElSpriteStore {
     bool indexed;    /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
+    ElStyle style;
+    ElSprite *bare; /* the frames without that style; NULL if they have none */
 } ElSpriteStore;
 
 /* Makes the picture itself a frame, exactly as it is. It must have the sprite's layers, and is left zeroed.
  */
 void el_sprite_adopt(ElSprite *sprite, int frame, ElPicture *picture);
+
+/* A view of a frame's diffuse layer, in a sprite that holds it exactly. */
+static inline ElImage el_sprite_colours(const ElSprite *sprite, int frame) {
+    return (ElImage){sprite->frames[frame].width, sprite->frames[frame].height,
+                     sprite->store->frames[frame].owned[EL_DIFFUSE]};
+}
+
+/* Makes a sprite of the pictures that `change` makes of the frames, with no style, and held to no palette.
+ * Threads share `context`. Free the result with el_sprite_free. */
+typedef bool ElChange(const void *context, ElPicture *picture, ElError *error);
+ElSprite *el_sprite_map(const ElSprite *sprite, int texel_size, ElChange *change, const void *context,
+                        ElError *error);
 
 /* A copy without its suspected shadow. Free it with el_sprite_free. */
 ElSprite *el_sprite_without_suspect(const ElSprite *sprite, ElError *error);

@@ -1,0 +1,28 @@
+/* Finding the one colour that most of some texels share. */
+#ifndef EL_STYLE_COLOURS_H
+#define EL_STYLE_COLOURS_H
+
+#include "core/vector.h"
+
+#include <stdlib.h>
+
+/* A histogram of each channel. Start it zeroed. */
+typedef struct ElColourCounts {
+    int64_t total;
+    int64_t levels[3][UINT8_MAX + 1];
+} ElColourCounts;
+
+void el_colours_add(ElColourCounts *counts, ElPixel colour);
+
+/* Opaque, and taken channel by channel. */
+ElPixel el_colours_median(const ElColourCounts *counts);
+
+/* The levels either side of the median that hold `share` of the texels, in the channel that needs most. */
+int el_colours_spread(const ElColourCounts *counts, double share);
+
+/* Levels, in the channel that differs most. */
+static inline int el_colour_distance(ElPixel a, ElPixel b) {
+    return el_max(abs(a.r - b.r), el_max(abs(a.g - b.g), abs(a.b - b.b)));
+}
+
+#endif

@@ -1,0 +1,181 @@
+/* An outline is the unit's silhouette dilated by a pen: nearly the whole edge has one colour, and other
+ * colours begin a pen's width inside. A black unit has the first, but not the second. */
+#include "style/stroke.h"
+
+#include "core/vector.h"
+#include "style/colours.h"
+
+enum {
+    WIDEST_OUTLINE = 4,   /* texels */
+    INK_TOLERANCE = 12,   /* levels in any channel: a palette may hold the ink twice */
+    FEWEST_SAMPLES = 100, /* edge texels */
+};
+
+static const double INKED_SHARE = 0.8;   /* of the edge; a cell's border or an effect may break the line */
+static const double HUGGING_SHARE = 0.8; /* of the line, that has the unit within a pen's width */
+static const double STRAY_SHARE = 0.15;  /* that has it nearer; with more, the ink is of uneven width */
+
+typedef enum Texel {
+    OUTSIDE,
+    INK,
+    UNIT,
+} Texel;
+
+static Texel texel_at(ElImage image, int x, int y, ElPixel ink) {
+    ElPixel pixel = el_pixel_at(image, x, y);
+    return pixel.a < EL_HALF_COVERED ? OUTSIDE : el_colour_distance(pixel, ink) <= INK_TOLERANCE ? INK : UNIT;
+}
+
+static bool is_in_pen(ElStroke pen, int dx, int dy) {
+    return pen.square || dx * dx + dy * dy <= pen.width * pen.width;
+}
+
+/* Whether the pen, centred on a texel, touches one of that kind. */
+static bool touches(ElImage image, int x, int y, ElStroke pen, Texel kind) {
+    for (int dy = -pen.width; dy <= pen.width; dy++) {
+        for (int dx = -pen.width; dx <= pen.width; dx++) {
+            if (is_in_pen(pen, dx, dy) && texel_at(image, x + dx, y + dy, pen.colour) == kind) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_on_edge(ElImage image, int x, int y) {
+    return el_pixel_at(image, x, y).a >= EL_HALF_COVERED &&
+           touches(image, x, y, (ElStroke){.width = 1}, OUTSIDE);
+}
+
+static ElColourCounts count_edge_colours(const ElSprite *sprite) {
+    ElColourCounts counts = {0};
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        ElImage image = el_sprite_colours(sprite, frame);
+        for (int y = 0; y < image.height; y++) {
+            for (int x = 0; x < image.width; x++) {
+                if (is_on_edge(image, x, y)) {
+                    el_colours_add(&counts, el_pixel_at(image, x, y));
+                }
+            }
+        }
+    }
+    return counts;
+}
+
+/* Counts of texels, for a pen of some width. */
+typedef struct Fit {
+    double inked;                   /* on the edge, in the ink's colour */
+    double round_hugs, square_hugs; /* of those, the ones from which each pen touches the unit */
+} Fit;
+
+static Fit try_pens(const ElSprite *sprite, ElPixel ink, int width) {
+    Fit fit = {0};
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        ElImage image = el_sprite_colours(sprite, frame);
+        for (int y = 0; y < image.height; y++) {
+            for (int x = 0; x < image.width; x++) {
+                if (texel_at(image, x, y, ink) == INK && is_on_edge(image, x, y)) {
+                    fit.inked++;
+                    fit.round_hugs += touches(image, x, y, (ElStroke){width, false, ink}, UNIT);
+                    fit.square_hugs += touches(image, x, y, (ElStroke){width, true, ink}, UNIT);
+                }
+            }
+        }
+    }
+    return fit;
+}
+
+ElStroke el_stroke_find(const ElSprite *sprite) {
+    ElColourCounts edge = count_edge_colours(sprite);
+    ElPixel ink = el_colours_median(&edge);
+    if (edge.total < FEWEST_SAMPLES || el_colours_spread(&edge, INKED_SHARE) > INK_TOLERANCE) {
+        return (ElStroke){0};
+    }
+    for (int width = 1; width <= WIDEST_OUTLINE; width++) {
+        Fit fit = try_pens(sprite, ink, width);
+        if (fit.square_hugs > HUGGING_SHARE * fit.inked) {
+            return (ElStroke){width, fit.round_hugs < HUGGING_SHARE * fit.square_hugs, ink};
+        }
+        if (fit.round_hugs > STRAY_SHARE * fit.inked) {
+            break;
+        }
+    }
+    return (ElStroke){0};
+}
+
+/* A part that is all ink, such as an aerial, is no outline of anything, and stays. */
+static ElPixel without_outline(const void *context, ElImage image, int x, int y) {
+    ElStroke pen = *(const ElStroke *)context;
+    ElStroke reach = {pen.width + 1, false, pen.colour};
+    Texel texel = texel_at(image, x, y, pen.colour);
+    if (texel == OUTSIDE ||
+        (texel == INK && touches(image, x, y, pen, OUTSIDE) && touches(image, x, y, reach, UNIT))) {
+        return (ElPixel){0};
+    }
+    ElPixel pixel = el_pixel_at(image, x, y);
+    pixel.a = touches(image, x, y, reach, OUTSIDE) ? UINT8_MAX : pixel.a;
+    return pixel;
+}
+
+static bool peel(const void *context, ElPicture *picture, ElError *error) {
+    return el_filter_pictures(picture, 1, without_outline, context, error);
+}
+
+ElSprite *el_stroke_remove(const ElSprite *sprite, ElStroke outline, ElError *error) {
+    return el_sprite_map(sprite, sprite->texel_size, peel, &outline, error);
+}
+
+/* The best covered texel under the pen, as an index; -1 if it touches none. */
+static int best_covered(ElImage image, int x, int y, ElStroke pen) {
+    int best = -1;
+    int most = 0;
+    for (int dy = -pen.width; dy <= pen.width && most < UINT8_MAX; dy++) {
+        for (int dx = -pen.width; dx <= pen.width; dx++) {
+            int alpha = is_in_pen(pen, dx, dy) ? el_pixel_at(image, x + dx, y + dy).a : 0;
+            best = alpha > most ? (y + dy) * image.width + x + dx : best;
+            most = el_max(alpha, most);
+        }
+    }
+    return best;
+}
+
+/* Lays the ink behind texel `at`, as densely as the source's texel `from` is covered. The line shares that
+ * texel's depth and normal. */
+static void ink_behind(ElPicture *picture, int at, const ElPicture *source, int from, ElPixel ink) {
+    ink.a = source->layers[EL_DIFFUSE][from].a;
+    float own = (float)picture->layers[EL_DIFFUSE][at].a / (float)ink.a;
+    for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        ElPixel *pixel = picture->layers[layer] ? &picture->layers[layer][at] : NULL;
+        if (pixel && el_has_coverage(layer)) {
+            *pixel = (ElPixel){el_to_byte(el_lerp(ink.r, pixel->r, own)),
+                               el_to_byte(el_lerp(ink.g, pixel->g, own)),
+                               el_to_byte(el_lerp(ink.b, pixel->b, own)), ink.a};
+        } else if (pixel && own == 0) {
+            *pixel = layer == EL_NORMAL || layer == EL_AO_DEPTH ? source->layers[layer][from] : (ElPixel){0};
+        }
+    }
+}
+
+bool el_stroke_draw(ElPicture *picture, ElStroke outline, ElError *error) {
+    int margin = outline.width;
+    ElPicture lined;
+    if (!el_picture_crop(
+            picture,
+            (ElRectangle){-margin, -margin, picture->width + 2 * margin, picture->height + 2 * margin},
+            el_picture_layers(picture), &lined, error)) {
+        return false;
+    }
+    lined.left = picture->left - margin;
+    lined.top = picture->top - margin;
+    ElImage image = el_layer_image(picture, EL_DIFFUSE);
+    for (int at = 0; at < lined.width * lined.height; at++) {
+        int from = lined.layers[EL_DIFFUSE][at].a == UINT8_MAX
+                       ? -1
+                       : best_covered(image, at % lined.width - margin, at / lined.width - margin, outline);
+        if (from >= 0) {
+            ink_behind(&lined, at, picture, from, outline.colour);
+        }
+    }
+    el_picture_replace(picture, &lined);
+    return true;
+}

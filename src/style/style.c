@@ -1,0 +1,74 @@
+#include "style/style.h"
+
+#include "style/black_edge.h"
+#include "style/enlargement.h"
+#include "style/stroke.h"
+
+/* The sprite that the stages have made so far, which is `start` until one of them changes something. */
+typedef struct Stripping {
+    const ElSprite *start;
+    ElSprite *made;
+} Stripping;
+
+static const ElSprite *latest(const Stripping *stripping) {
+    return stripping->made ? stripping->made : stripping->start;
+}
+
+static bool advance(Stripping *stripping, ElSprite *next) {
+    el_sprite_free(stripping->made);
+    stripping->made = next;
+    return next != NULL;
+}
+
+static bool strip_edges(Stripping *stripping, ElStyle *style, ElError *error) {
+    style->outline = el_stroke_find(latest(stripping));
+    if (style->outline.width > 0 &&
+        !advance(stripping, el_stroke_remove(latest(stripping), style->outline, error))) {
+        return false;
+    }
+    style->black_edge = el_black_edge_find(latest(stripping));
+    return style->black_edge == 0 ||
+           advance(stripping, el_black_edge_remove(latest(stripping), style->black_edge, error));
+}
+
+ElSprite *el_style_separate(ElSprite *art, bool keep_shadows, ElError *error) {
+    (void)keep_shadows;
+    ElStyle style = {.enlargement = el_enlargement_find(art)};
+    Stripping stripping = {.start = art};
+    bool ok = (style.enlargement.factor == 1 ||
+               advance(&stripping, el_enlargement_remove(art, style.enlargement.factor, error))) &&
+              strip_edges(&stripping, &style, error);
+    art->store->style = style;
+    art->store->bare = stripping.made;
+    if (!ok) {
+        el_sprite_free(art);
+    }
+    return ok ? art : NULL;
+}
+
+ElCamera el_style_camera(const ElSprite *output, ElCamera camera) {
+    ElEnlargement enlargement = output->store->style.enlargement;
+    float texel = (float)output->texel_size;
+    camera.column = (camera.column - (float)enlargement.left / texel) / (float)enlargement.factor;
+    camera.row = (camera.row - (float)enlargement.top / texel) / (float)enlargement.factor;
+    return camera;
+}
+
+bool el_style_put(ElSprite *output, int frame, ElPicture *drawn, ElError *error) {
+    const ElStyle *style = &output->store->style;
+    ElEnlargement enlargement = style->enlargement;
+    ElStroke outline = style->outline;
+    outline.width *= output->store->scale;
+    if (style->black_edge > 0 && output->hard_edged) {
+        el_black_edge_draw(drawn, style->black_edge);
+    } else if (outline.width > 0 && output->hard_edged) {
+        el_picture_harden(drawn);
+    }
+    if (outline.width > 0 && !el_stroke_draw(drawn, outline, error)) {
+        return false;
+    }
+    drawn->left = enlargement.left + drawn->left * enlargement.factor * output->texel_size;
+    drawn->top = enlargement.top + drawn->top * enlargement.factor * output->texel_size;
+    return (enlargement.factor == 1 || el_enlargement_draw(drawn, enlargement.factor, error)) &&
+           el_sprite_put(output, frame, drawn, error);
+}
