@@ -89,7 +89,7 @@ EL_API bool el_sprite_get(const ElSprite *sprite, int frame, ElLayerSet layers, 
 EL_API bool el_sprite_put(ElSprite *sprite, int frame, const ElPicture *picture, ElError *error);
 
 /* Carries a frame over to a sprite made by el_sprite_create_like: losslessly, unless it must be enlarged.
- * Threads may fill different frames at once. */
+ * It has its baked shadow again, if reading took one out. Threads may fill different frames at once. */
 EL_API bool el_sprite_copy(ElSprite *sprite, int frame, const ElSprite *source, int source_frame,
                            ElError *error);
 

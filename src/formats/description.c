@@ -115,9 +115,17 @@ static bool read_shadow(ElJson at, ElSheet *sheet, ElError *error) {
            EL_JSON_FAIL(at, error, "must be true, false or a colour such as [0, 0, 0]");
 }
 
+static bool read_style(ElJson at, ElSheet *sheet, ElError *error) {
+    bool sought = true;
+    bool ok = el_json_boolean(at, &sought, error);
+    sheet->unstyled = !sought;
+    return ok;
+}
+
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
-    static const char *const KEYS[] = {"version", "frames",     "grid",         "box",      "texel_size",
-                                       "shadow",  "colour_key", "turn_unknown", PLANE_KEYS, NULL};
+    static const char *const KEYS[] = {"version",      "frames",   "grid",  "box",
+                                       "texel_size",   "shadow",   "style", "colour_key",
+                                       "turn_unknown", PLANE_KEYS, NULL};
     ElJson frames = el_json_key(root, "frames");
     ElJson grid = el_json_key(root, "grid");
     if (!el_json_version(root, VERSION, error) || !el_json_object(root, KEYS, error)) {
@@ -131,6 +139,7 @@ bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
            el_json_integer(el_json_key(root, "texel_size"), 1, 2, &sheet->texel_size, error) &&
            el_json_boolean(el_json_key(root, "turn_unknown"), &sheet->turn_unknown, error) &&
            read_shadow(el_json_key(root, "shadow"), sheet, error) &&
+           read_style(el_json_key(root, "style"), sheet, error) &&
            read_colour(el_json_key(root, "colour_key"), &sheet->colour_key, error) &&
            (el_json_present(frames)
                 ? read_frames(frames, sheet, error)
@@ -172,6 +181,7 @@ void el_description_print(const ElSheet *sheet, ElBuffer *text) {
     root = el_json_with(root, "box", json_pack("[ii]", sheet->box[0], sheet->box[1]));
     root = sheet->texel_size == 1 ? root : el_json_with(root, "texel_size", json_integer(sheet->texel_size));
     root = sheet->turn_unknown ? el_json_with(root, "turn_unknown", json_true()) : root;
+    root = sheet->unstyled ? el_json_with(root, "style", json_false()) : root;
     ElPixel colour = sheet->shadow.colour;
     root = el_json_with(root, "shadow",
                         sheet->shadow.kind == EL_SHADOW_COLOURED

@@ -48,7 +48,8 @@ typedef struct ElSheet {
     int box[2]; /* 0 to fit the frames */
     int texel_size;
     bool turn_unknown;
-    ElShadow shadow;
+    ElShadowRule shadow;
+    bool unstyled;      /* no style is to be looked for */
     ElPixel colour_key; /* transparent to look for one */
     ElPaths includes;   /* further texts that were read */
     ElPool strings;

@@ -193,25 +193,12 @@ static bool store_frames(Cutter *cutter, ElSprite *sprite, ElError *error) {
                                       .heading = (float)(cut->heading - 360 * floor(cut->heading / 360))};
         picture->left = box_offset(sprite, sprite->box_width, picture->left - pivot_of(cut, 0));
         picture->top = box_offset(sprite, sprite->box_height, picture->top - pivot_of(cut, 1));
-        if (is_exact(cutter->sheet, cut) && !sprite->store->origin.shadow_removed) {
+        if (is_exact(cutter->sheet, cut)) {
             el_sprite_adopt(sprite, i, picture);
         } else if (!el_sprite_put(sprite, i, picture, error)) {
             return false;
         }
         el_picture_free(picture);
-    }
-    return true;
-}
-
-static bool isolate_unit(Cutter *cutter, ElSpriteStore *store, ElError *error) {
-    const ElSheet *sheet = cutter->sheet;
-    if (!el_remove_fringe(cutter->pictures, sheet->count, cutter->key, error) ||
-        !el_remove_shadow(cutter->pictures, sheet->count, sheet->shadow, &store->origin.shadow_removed,
-                          error)) {
-        return false;
-    }
-    if (sheet->shadow.kind == EL_SHADOW_FIND && !store->origin.shadow_removed) {
-        store->suspect = el_suspect_shadow(cutter->pictures, sheet->count);
     }
     return true;
 }
@@ -226,9 +213,9 @@ static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElE
         el_clear_colour(el_layer_image(&cutter->pictures[i], EL_DIFFUSE), cutter->key);
     }
     el_grid_recognise(sheet, cutter->width, cutter->height, sprite);
-    if (keep_shadows) {
-        store->shadow = sheet->shadow;
-    } else if (!isolate_unit(cutter, store, error)) {
+    store->shadow = sheet->shadow;
+    store->unstyled = sheet->unstyled;
+    if (!keep_shadows && !el_remove_fringe(cutter->pictures, sheet->count, cutter->key, error)) {
         return false;
     }
     bool hard_edged = true;

@@ -175,6 +175,7 @@ static bool lay_out(Writer *writer, ElError *error) {
     sheet->texel_size = sprite->texel_size;
     sheet->turn_unknown = sprite->turn_unknown;
     sheet->shadow = sprite->store->shadow;
+    sheet->unstyled = sprite->store->unstyled;
     for (ElPlane plane = 0; plane < EL_PLANE_COUNT; plane++) {
         sheet->common.files[plane] = writer->paths[file_of(plane)];
     }

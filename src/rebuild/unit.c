@@ -5,13 +5,9 @@
 #include "eyelevel/bands.h"
 #include "eyelevel/calibration.h"
 #include "eyelevel/export.h"
-#include "sprite/store.h"
 
 #include <math.h>
 #include <string.h>
-
-/* A suspected shadow is one if the sprite fits a turntable this many times better without it. */
-static const double SHADOW_GAIN = 1.02;
 
 ElUnitOptions el_unit_defaults(void) {
     return (ElUnitOptions){.survey = el_survey_defaults()};
@@ -96,32 +92,6 @@ bool el_is_lone_picture(const char *path) {
     return lone;
 }
 
-/* The frames that turn, weighted by how well they fit. */
-static bool measure_turning(const ElSprite *sprite, double *turning, ElError *error) {
-    const ElSurveyOptions options = el_survey_defaults();
-    ElSurvey survey = {0};
-    bool ok = el_survey(sprite, &options, &survey, error);
-    int carved = el_survey_figures(&survey).carved;
-    *turning = carved > 0 ? carved * survey.calibration.iou : 0;
-    el_survey_free(&survey);
-    return ok;
-}
-
-/* Takes the sprite, and returns it or its copy without the suspected shadow. */
-static ElSprite *judge_suspect(ElSprite *sprite, ElError *error) {
-    ElSprite *bare = el_sprite_without_suspect(sprite, error);
-    double with = 0;
-    double without = 0;
-    bool ok = bare && measure_turning(sprite, &with, error) && measure_turning(bare, &without, error);
-    bool shadow = without > SHADOW_GAIN * with;
-    ElSprite *kept = shadow ? bare : sprite;
-    el_sprite_free(shadow ? sprite : bare);
-    if (!ok) {
-        el_sprite_free(kept);
-    }
-    return ok ? kept : NULL;
-}
-
 ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error) {
     ElSprite *sprite = el_sprite_read(path, options, error);
     if (sprite && options->grid.cell_width == 0 && el_is_lone_picture(path)) {
@@ -131,12 +101,6 @@ ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, El
                      path, sprite->box_width, sprite->box_height);
         el_sprite_free(sprite);
         return NULL;
-    }
-    if (sprite && sprite->store->suspect.a > 0) {
-        sprite = judge_suspect(sprite, error);
-        if (!sprite) {
-            el_error_prefix(error, path);
-        }
     }
     return sprite;
 }

@@ -4,8 +4,7 @@
 
 #include "eyelevel/unit.h"
 
-/* As el_sprite_read, but it refuses a lone picture, of which nothing could be redrawn, and
- * takes out an opaque shadow too. */
+/* As el_sprite_read, but it refuses a lone picture, of which nothing could be redrawn. */
 ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error);
 
 /* Where `folder` keeps the calibration of the unit called `name`. */

@@ -73,6 +73,7 @@ ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int sca
     store->scale = scale;
     store->frames = stored;
     store->file = NULL;
+    store->shadowed = NULL;
     store->bare = NULL;
     store->style.enlargement.left *= growth;
     store->style.enlargement.top *= growth;
@@ -113,6 +114,7 @@ void el_sprite_free(ElSprite *sprite) {
     for (int i = 0; i < sprite->frame_count; i++) {
         reset_frame(sprite, i, (ElRectangle){0});
     }
+    el_sprite_free(sprite->store->shadowed);
     el_sprite_free(sprite->store->bare);
     free(sprite->store->frames);
     free(sprite->store->file);
@@ -235,7 +237,8 @@ static bool store_picture(ElSprite *sprite, int frame, const ElPicture *picture,
     return true;
 }
 
-static bool hold_to_palette(const ElPalette *palette, ElPicture *picture, ElError *error) {
+/* Marks the entries that it takes in `used`, which may be NULL. */
+static bool hold_to_palette(const ElPalette *palette, ElPicture *picture, bool *used, ElError *error) {
     uint8_t *indices = el_allocate(el_area(picture->width, picture->height), 1, error);
     if (!indices) {
         return false;
@@ -243,20 +246,38 @@ static bool hold_to_palette(const ElPalette *palette, ElPicture *picture, ElErro
     el_palette_match(palette, picture, indices);
     for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
         picture->layers[EL_DIFFUSE][i] = palette->colours[indices[i]];
+        if (used) {
+            used[indices[i]] = true;
+        }
     }
     free(indices);
     return true;
 }
 
-bool el_sprite_put(ElSprite *sprite, int frame, const ElPicture *picture, ElError *error) {
-    if (!check_index(sprite, frame, error)) {
-        return false;
+bool el_sprite_choose_palette(ElSprite *sprite, const ElPalette *earlier, ElError *error) {
+    ElPalette *palette = &sprite->store->palette;
+    *palette = *earlier;
+    memset(palette->used, 0, sizeof palette->used);
+    bool ok = true;
+    bool fits = sprite->hard_edged;
+    for (int i = 0; ok && i < sprite->frame_count; i++) {
+        ElImage image = el_sprite_colours(sprite, i);
+        ElPicture view = {.width = image.width, .height = image.height, .layers[EL_DIFFUSE] = image.pixels};
+        if (earlier->count > 0) {
+            ok = hold_to_palette(earlier, &view, palette->used, error);
+        } else if (fits) {
+            el_palette_gather(palette, &view, 1);
+            fits = palette->count > 0;
+        }
     }
-    if (!picture->layers[EL_DIFFUSE] && el_area(picture->width, picture->height) > 0) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "the picture for frame %d has no diffuse layer", frame);
-    }
-    const ElPalette *palette = &sprite->store->palette;
-    if (!sprite->hard_edged && palette->count == 0) {
+    return ok;
+}
+
+/* Holds the picture to the palette and the hard edges of `model`. */
+static bool store_like(ElSprite *sprite, int frame, const ElPicture *picture, const ElSprite *model,
+                       ElError *error) {
+    const ElPalette *palette = &model->store->palette;
+    if (!model->hard_edged && palette->count == 0) {
         return store_picture(sprite, frame, picture, error);
     }
     ElPicture held;
@@ -266,28 +287,39 @@ bool el_sprite_put(ElSprite *sprite, int frame, const ElPicture *picture, ElErro
     }
     held.left = picture->left;
     held.top = picture->top;
-    if (sprite->hard_edged) {
+    if (model->hard_edged) {
         el_picture_harden(&held);
     }
-    bool ok = (palette->count == 0 || hold_to_palette(palette, &held, error)) &&
+    bool ok = (palette->count == 0 || hold_to_palette(palette, &held, NULL, error)) &&
               store_picture(sprite, frame, &held, error);
     el_picture_free(&held);
     return ok;
+}
+
+bool el_sprite_put(ElSprite *sprite, int frame, const ElPicture *picture, ElError *error) {
+    if (!check_index(sprite, frame, error)) {
+        return false;
+    }
+    if (!picture->layers[EL_DIFFUSE] && el_area(picture->width, picture->height) > 0) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "the picture for frame %d has no diffuse layer", frame);
+    }
+    return store_like(sprite, frame, picture, sprite, error);
 }
 
 static bool copy_enlarged(ElSprite *sprite, int frame, const ElSprite *source, int source_frame,
                           ElError *error) {
     int scale = sprite->store->scale;
     const ElFrame *from = &source->frames[source_frame];
+    bool smooth = !source->hard_edged && sprite->store->style.enlargement.factor == 1;
     ElPicture small = {0};
     ElPicture large = {0};
     bool ok = el_check_frame_size(frame, from->width * scale, from->height * scale, error) &&
               el_sprite_get(source, source_frame, EL_ALL_LAYERS, &small, error) &&
-              el_picture_enlarge(&small, scale, !source->hard_edged, &large, error);
+              el_picture_enlarge(&small, scale, smooth, &large, error);
     int growth = scale * sprite->texel_size / source->texel_size;
     large.left = from->left * growth;
     large.top = from->top * growth;
-    ok = ok && el_sprite_put(sprite, frame, &large, error);
+    ok = ok && store_like(sprite, frame, &large, source, error);
     el_picture_free(&small);
     el_picture_free(&large);
     return ok;
@@ -297,6 +329,7 @@ bool el_sprite_copy(ElSprite *sprite, int frame, const ElSprite *source, int sou
     if (!check_index(sprite, frame, error) || !check_index(source, source_frame, error)) {
         return false;
     }
+    source = source->store->shadowed ? source->store->shadowed : source;
     if (sprite->store->scale > 1) {
         return copy_enlarged(sprite, frame, source, source_frame, error);
     }
@@ -361,24 +394,6 @@ ElSprite *el_sprite_map(const ElSprite *sprite, int texel_size, ElChange *change
         result->hard_edged = el_is_hard_edged(el_sprite_colours(result, i));
     }
     return result;
-}
-
-ElSprite *el_sprite_without_suspect(const ElSprite *sprite, ElError *error) {
-    ElSprite *bare = el_sprite_create_like(sprite, sprite->frame_count, 1, EL_STORE_EXACT, error);
-    bool ok = bare != NULL;
-    for (int i = 0; ok && i < sprite->frame_count; i++) {
-        ElPicture picture;
-        ok = el_sprite_get(sprite, i, EL_ALL_LAYERS, &picture, error) &&
-             el_remove_opaque_shadow(&picture, sprite->store->suspect, error) &&
-             store_picture(bare, i, &picture, error);
-        el_picture_free(&picture);
-    }
-    if (!ok) {
-        el_sprite_free(bare);
-        return NULL;
-    }
-    bare->store->origin.shadow_removed = true;
-    return bare;
 }
 
 static int worst(int so_far, int start, int length, int side) {

@@ -4,7 +4,6 @@
 
 #include "eyelevel/files.h"
 #include "sprite/palette.h"
-#include "sprite/shadow.h"
 #include "sprite/style.h"
 #include "sprite/texels.h"
 
@@ -36,14 +35,15 @@ typedef struct ElSpriteStore {
     ElStoredFrame *frames;
     void *file; /* the bytes that the frames were read from, if they still view them */
     ElOrigin origin;
-    ElShadow shadow; /* what may still be in the frames */
-    ElPixel suspect; /* an opaque colour that may be a shadow; transparent if there is none */
-    ElPixel key;     /* the backdrop that the frames were cut from; likewise */
-    bool indexed;    /* the palette came from a file, so PNGs are written with it */
+    ElShadowRule shadow; /* what may still be in the frames */
+    ElPixel key;         /* the backdrop that the frames were cut from; transparent if there was none */
+    bool indexed;        /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
+    bool unstyled; /* the description forbids looking for a style */
     ElStyle style;
-    ElSprite *bare; /* the frames without that style; NULL if they have none */
+    ElSprite *shadowed; /* the frames as the file has them, for copying; NULL unless a shadow was removed */
+    ElSprite *bare;     /* the frames without their style; NULL if they have none */
 } ElSpriteStore;
 
 /* Makes the picture itself a frame, exactly as it is. It must have the sprite's layers, and is left zeroed.
@@ -62,8 +62,9 @@ typedef bool ElChange(const void *context, ElPicture *picture, ElError *error);
 ElSprite *el_sprite_map(const ElSprite *sprite, int texel_size, ElChange *change, const void *context,
                         ElError *error);
 
-/* A copy without its suspected shadow. Free it with el_sprite_free. */
-ElSprite *el_sprite_without_suspect(const ElSprite *sprite, ElError *error);
+/* Gives such a sprite a palette again: the entries of `earlier` that its frames come nearest to, which they
+ * are then held to; or, if that is empty, the colours of hard-edged frames. */
+bool el_sprite_choose_palette(ElSprite *sprite, const ElPalette *earlier, ElError *error);
 
 /* Fails on a frame that is past the limit. */
 bool el_check_frame_size(int frame, int width, int height, ElError *error);

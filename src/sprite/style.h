@@ -5,6 +5,18 @@
 
 #include "eyelevel/base.h"
 
+typedef enum ElShadowKind {
+    EL_SHADOW_NONE,
+    EL_SHADOW_FIND,     /* any kind, if there is one */
+    EL_SHADOW_COLOURED, /* opaque, and of a known colour */
+} ElShadowKind;
+
+/* What a sheet's description says about its baked shadow. */
+typedef struct ElShadowRule {
+    ElShadowKind kind;
+    ElPixel colour;
+} ElShadowRule;
+
 /* Pixel art whose every texel has become a square of texels. */
 typedef struct ElEnlargement {
     int factor;    /* 1 for art at its true size */

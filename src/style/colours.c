@@ -5,6 +5,7 @@ void el_colours_add(ElColourCounts *counts, ElPixel colour) {
     counts->levels[0][colour.r]++;
     counts->levels[1][colour.g]++;
     counts->levels[2][colour.b]++;
+    counts->levels[3][colour.a]++;
 }
 
 static uint8_t median(const ElColourCounts *counts, int channel) {
@@ -16,7 +17,7 @@ static uint8_t median(const ElColourCounts *counts, int channel) {
 }
 
 ElPixel el_colours_median(const ElColourCounts *counts) {
-    return (ElPixel){median(counts, 0), median(counts, 1), median(counts, 2), UINT8_MAX};
+    return (ElPixel){median(counts, 0), median(counts, 1), median(counts, 2), median(counts, 3)};
 }
 
 int el_colours_spread(const ElColourCounts *counts, double share) {

@@ -9,15 +9,16 @@
 /* A histogram of each channel. Start it zeroed. */
 typedef struct ElColourCounts {
     int64_t total;
-    int64_t levels[3][UINT8_MAX + 1];
+    int64_t levels[4][UINT8_MAX + 1];
 } ElColourCounts;
 
 void el_colours_add(ElColourCounts *counts, ElPixel colour);
 
-/* Opaque, and taken channel by channel. */
+/* Taken channel by channel. */
 ElPixel el_colours_median(const ElColourCounts *counts);
 
-/* The levels either side of the median that hold `share` of the texels, in the channel that needs most. */
+/* The levels either side of the median that hold `share` of the texels, in the colour channel that needs
+ * most. */
 int el_colours_spread(const ElColourCounts *counts, double share);
 
 /* Levels, in the channel that differs most. */

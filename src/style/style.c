@@ -2,6 +2,7 @@
 
 #include "style/black_edge.h"
 #include "style/enlargement.h"
+#include "style/shadow.h"
 #include "style/stroke.h"
 
 /* The sprite that the stages have made so far, which is `start` until one of them changes something. */
@@ -31,13 +32,47 @@ static bool strip_edges(Stripping *stripping, ElStyle *style, ElError *error) {
            advance(stripping, el_black_edge_remove(latest(stripping), style->black_edge, error));
 }
 
+static bool enlarge(const void *context, ElPicture *picture, ElError *error) {
+    return el_enlargement_draw(picture, *(const int *)context, error);
+}
+
+/* Replaces `*art` by its copy without the shadow, if it has one. */
+static bool strip_shadow(Stripping *stripping, int factor, ElSprite **art, ElError *error) {
+    ElShadow shadow;
+    if (!el_shadow_find(latest(stripping), (*art)->store->shadow, &shadow, error)) {
+        return false;
+    }
+    (*art)->store->shadow = (ElShadowRule){EL_SHADOW_NONE, {0}};
+    if (shadow.shade.colour.a == 0) {
+        return true;
+    }
+    if (!advance(stripping, el_shadow_remove(latest(stripping), &shadow, error))) {
+        return false;
+    }
+    ElSprite *plain = factor == 1
+                          ? stripping->made
+                          : el_sprite_map(stripping->made, (*art)->texel_size, enlarge, &factor, error);
+    if (!plain) {
+        return false;
+    }
+    if (factor == 1) {
+        *stripping = (Stripping){.start = plain};
+    }
+    plain->store->shadow = (*art)->store->shadow;
+    plain->store->origin.shadow_removed = true;
+    plain->store->shadowed = *art;
+    *art = plain;
+    return el_sprite_choose_palette(plain, &plain->store->shadowed->store->palette, error);
+}
+
 ElSprite *el_style_separate(ElSprite *art, bool keep_shadows, ElError *error) {
-    (void)keep_shadows;
-    ElStyle style = {.enlargement = el_enlargement_find(art)};
+    bool styled = !art->store->unstyled;
+    ElStyle style = {.enlargement = styled ? el_enlargement_find(art) : art->store->style.enlargement};
+    int factor = style.enlargement.factor;
     Stripping stripping = {.start = art};
-    bool ok = (style.enlargement.factor == 1 ||
-               advance(&stripping, el_enlargement_remove(art, style.enlargement.factor, error))) &&
-              strip_edges(&stripping, &style, error);
+    bool ok = (factor == 1 || advance(&stripping, el_enlargement_remove(art, factor, error))) &&
+              (keep_shadows || strip_shadow(&stripping, factor, &art, error)) &&
+              (!styled || strip_edges(&stripping, &style, error));
     art->store->style = style;
     art->store->bare = stripping.made;
     if (!ok) {

@@ -1,0 +1,173 @@
+#include "style/shade.h"
+
+#include "sprite/backdrop.h"
+#include "style/colours.h"
+
+enum {
+    FAINTEST_SHADE = 24, /* alpha; fainter texels say little about its colour */
+    UNEVENNESS = 48,     /* of alpha, across three texels; the soft edge of a black part is steeper */
+    NOISE = 3,           /* levels that a resampled or compressed shadow strays by */
+    FLAT_NEIGHBOURS = 3, /* of eight, in an opaque shadow's colour; a drawn outline has two */
+};
+
+/* Of a shadow's inside, the share whose colours set the tolerance. The rest may be other dark things. */
+static const double TYPICAL_SHARE = 0.7;
+
+/* The share of the unit's edge that an opaque colour's flat patches must make up to count as shade. */
+static const double FLAT_EDGE_SHARE = 0.1;
+
+/* The share of a frame that must be solid and lit for it to have a body. Thick smoke has a black core. */
+static const double LIT_SHARE = 0.03;
+
+/* How far above the body's lowest row, as a share of its height, a shadow may begin. One that falls away from
+ * the camera first shows at the side of the footprint, which is always under half way up. */
+static const double HIGHEST_GROUND = 0.4;
+
+static const ElPixel BLACK = {0, 0, 0, UINT8_MAX};
+
+bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
+    ElPixel pixel = el_pixel_at(image, x, y);
+    if (pixel.a == 0 || (pixel.a <= EL_DENSEST_SHADE) != (shade->kind == EL_SHADE_TRANSLUCENT)) {
+        return false;
+    }
+    int rounding = (UINT8_MAX - pixel.a) / pixel.a; /* of a colour that was once multiplied by its alpha */
+    return el_colour_distance(pixel, shade->colour) <= shade->tolerance + rounding &&
+           (shade->kind != EL_SHADE_DITHERED || el_clear_sides(image, x, y) >= 3);
+}
+
+/* The diagonal neighbours serve a chessboard too. */
+bool el_is_inner_shade(const ElShade *shade, ElImage image, int x, int y) {
+    int least = UINT8_MAX;
+    int most = 0;
+    for (int i = 0; i < 9; i += 2) {
+        if (!el_is_shade(shade, image, x + i % 3 - 1, y + i / 3 - 1)) {
+            return false;
+        }
+        least = el_min(least, el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a);
+        most = el_max(most, el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a);
+    }
+    return least >= FAINTEST_SHADE && most - least <= UNEVENNESS;
+}
+
+/* Only each frame's lower half has a say, since smoke and domes are above it. */
+static ElShade find_dark(const ElSprite *sprite, ElShadeKind kind) {
+    const ElShade any = {kind, BLACK, .tolerance = EL_DARK};
+    ElColourCounts counts = {0};
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        ElImage image = el_sprite_colours(sprite, frame);
+        for (int y = image.height / 2; y < image.height; y++) {
+            for (int x = 0; x < image.width; x++) {
+                if (el_is_shade(&any, image, x, y) && el_is_inner_shade(&any, image, x, y)) {
+                    el_colours_add(&counts, el_pixel_at(image, x, y));
+                }
+            }
+        }
+    }
+    ElPixel median = el_colours_median(&counts);
+    return (ElShade){kind,
+                     {median.r, median.g, median.b, counts.total > 0 ? UINT8_MAX : 0},
+                     median.a,
+                     2 * el_colours_spread(&counts, TYPICAL_SHARE) + NOISE};
+}
+
+static bool is_flat(ElImage image, int x, int y) {
+    ElPixel pixel = el_pixel_at(image, x, y);
+    int alike = -1;
+    for (int i = 0; pixel.a == UINT8_MAX && i < 9; i++) {
+        alike += el_same_pixel(el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1), pixel);
+    }
+    return alike >= FLAT_NEIGHBOURS;
+}
+
+/* Lets the flat texels of the edge vote, and returns the edge's length. */
+static double poll_edge(const ElSprite *sprite, ElVote *vote) {
+    double length = 0;
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        ElImage image = el_sprite_colours(sprite, frame);
+        for (int y = 0; y < image.height; y++) {
+            for (int x = 0; x < image.width; x++) {
+                bool edge = el_is_edge(image, x, y);
+                length += edge;
+                if (edge && is_flat(image, x, y)) {
+                    el_vote(vote, el_pixel_at(image, x, y));
+                }
+            }
+        }
+    }
+    return length;
+}
+
+static ElShade find_flat(const ElSprite *sprite) {
+    ElVote vote = {0};
+    poll_edge(sprite, &vote);
+    vote = (ElVote){.leader = vote.leader, .recount = true};
+    double length = vote.leader.a > 0 ? poll_edge(sprite, &vote) : 0;
+    bool enough = (double)vote.votes > FLAT_EDGE_SHARE * length;
+    return (ElShade){EL_SHADE_OPAQUE, enough ? vote.leader : (ElPixel){0}, UINT8_MAX, 0};
+}
+
+ElShade el_shade_find(const ElSprite *sprite, ElShadeKind kind) {
+    return kind == EL_SHADE_OPAQUE ? find_flat(sprite) : find_dark(sprite, kind);
+}
+
+ElExtent el_extents_join(ElExtent a, ElExtent b) {
+    return (ElExtent){el_min(a.left, b.left), el_max(a.right, b.right), el_min(a.top, b.top),
+                      el_max(a.bottom, b.bottom)};
+}
+
+static bool test_shade(const void *context, ElImage image, int x, int y) {
+    return el_is_shade(context, image, x, y);
+}
+
+static void add_to_patch(const ElShade *shade, ElImage image, int x, int y, ElShadeMap *map) {
+    ElShadePatch *patch = &map->patches[el_patch_at(&map->numbers, x, y)];
+    patch->extent = el_extents_join(patch->area > 0 ? patch->extent : EL_NO_EXTENT, (ElExtent){x, x, y, y});
+    patch->area++;
+    patch->inner += el_is_inner_shade(shade, image, x, y);
+    patch->typical += abs(el_pixel_at(image, x, y).a - shade->density) <= NOISE;
+    patch->exposed += el_pixel_at(image, x, y - 1).a == 0;
+    patch->open = patch->open || el_clear_sides(image, x, y) > 0;
+    for (int i = 0; i < 9 && !patch->touches_unit; i++) {
+        patch->touches_unit = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a > 0 &&
+                              el_patch_at(&map->numbers, x + i % 3 - 1, y + i / 3 - 1) == 0;
+    }
+}
+
+bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError *error) {
+    *map = (ElShadeMap){.body = EL_NO_EXTENT};
+    if (!el_patches_find(image, test_shade, shade, &map->pool, &map->numbers, error)) {
+        return false;
+    }
+    map->patches = el_pool_allocate(&map->pool, (size_t)map->numbers.count + 1, sizeof *map->patches, error);
+    int lit = 0;
+    for (int y = 0; map->patches && y < image.height; y++) {
+        for (int x = 0; x < image.width; x++) {
+            ElPixel pixel = el_pixel_at(image, x, y);
+            map->visible += pixel.a > 0;
+            if (el_patch_at(&map->numbers, x, y) > 0) {
+                add_to_patch(shade, image, x, y, map);
+            } else if (pixel.a > EL_DENSEST_SHADE ||
+                       (pixel.a >= EL_HALF_COVERED && el_colour_distance(pixel, BLACK) > EL_DARK)) {
+                map->body = el_extents_join(map->body, (ElExtent){x, x, y, y});
+                lit += el_colour_distance(pixel, shade->colour) > shade->tolerance;
+            }
+        }
+    }
+    map->has_body = lit > LIT_SHARE * map->visible;
+    return map->patches != NULL;
+}
+
+bool el_is_grounded(const ElShadeMap *map, const ElShadePatch *patch) {
+    return map->has_body && patch->open &&
+           map->body.bottom - patch->extent.bottom <= HIGHEST_GROUND * (map->body.bottom - map->body.top);
+}
+
+ElExtent el_frames_extent(const ElSprite *sprite) {
+    ElExtent extent = EL_NO_EXTENT;
+    for (const ElFrame *frame = sprite->frames; frame < sprite->frames + sprite->frame_count; frame++) {
+        ElExtent own = {frame->left, frame->left + frame->width * sprite->texel_size - 1, frame->top,
+                        frame->top + frame->height * sprite->texel_size - 1};
+        extent = frame->width > 0 ? el_extents_join(extent, own) : extent;
+    }
+    return extent;
+}

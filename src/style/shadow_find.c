@@ -1,0 +1,178 @@
+/* A shadow is on the ground in every direction. Smoke and domes are above it, and a low part that turns with
+ * the unit is lowest only while it faces the camera. */
+#include "style/shadow.h"
+
+#include "core/vector.h"
+#include "style/symmetry.h"
+
+#include <string.h>
+
+static const double DIRECTION_SHARE = 0.75; /* of a pose's directions: the unit may hide its shadow in some */
+static const double POSE_SHARE = 0.33;      /* of the frames, in such poses: a death may have no shadow */
+static const double AREA_SHARE = 0.01;      /* of all that is visible, as the shadow's inside */
+
+/* A blob under the feet is at most this tall for its width, and shows this much of its far rim. */
+static const double BLOB_FLATNESS = 0.8;
+static const double BLOB_RIM = 0.25;
+
+/* The grounded shade of one frame, as one patch. */
+typedef struct Lie {
+    ElShadePatch patch;
+    ElExtent body;
+    bool has_body;
+    int visible;
+} Lie;
+
+static int cell_of(int place, int first, int last) {
+    return (int)((int64_t)(place - first) * EL_GROUND_CELLS / (last - first + 1));
+}
+
+bool el_shadow_reaches(const ElShadow *shadow, int x, int y) {
+    int column = cell_of(x, shadow->extent.left, shadow->extent.right);
+    int row = cell_of(y, shadow->extent.top, shadow->extent.bottom);
+    return shadow->ground[row][column];
+}
+
+/* Marks an inner texel and its neighbours, which are shade too. */
+static void mark_ground(ElShadow *shadow, int x, int y, int texel_size) {
+    ElExtent map = shadow->extent;
+    int last_column = cell_of(x + texel_size, map.left, map.right);
+    int last_row = cell_of(y + texel_size, map.top, map.bottom);
+    for (int row = cell_of(y - texel_size, map.top, map.bottom); row <= last_row; row++) {
+        for (int column = cell_of(x - texel_size, map.left, map.right); column <= last_column; column++) {
+            shadow->ground[row][column] = true;
+        }
+    }
+}
+
+static Lie sum_up(const ElShadeMap *map) {
+    Lie lie = {{.extent = EL_NO_EXTENT}, map->body, map->has_body, map->visible};
+    for (const ElShadePatch *patch = map->patches + 1; patch <= map->patches + map->numbers.count; patch++) {
+        if (patch->inner > 0 && el_is_grounded(map, patch)) {
+            lie.patch.extent = el_extents_join(lie.patch.extent, patch->extent);
+            lie.patch.inner += patch->inner;
+            lie.patch.exposed += patch->exposed;
+            lie.patch.touches_unit |= patch->touches_unit;
+        }
+    }
+    return lie;
+}
+
+static bool measure_frame(const ElSprite *sprite, int index, ElShadow *shadow, Lie *lie, ElError *error) {
+    const ElFrame *frame = &sprite->frames[index];
+    ElImage image = el_sprite_colours(sprite, index);
+    ElShadeMap map;
+    bool ok = el_shade_map(&shadow->shade, image, &map, error);
+    *lie = ok ? sum_up(&map) : (Lie){0};
+    for (int y = 0; lie->patch.inner > 0 && y < image.height; y++) {
+        for (int x = 0; x < image.width; x++) {
+            int number = el_patch_at(&map.numbers, x, y);
+            if (number > 0 && el_is_grounded(&map, &map.patches[number]) &&
+                el_is_inner_shade(&shadow->shade, image, x, y)) {
+                mark_ground(shadow, frame->left + x * sprite->texel_size, frame->top + y * sprite->texel_size,
+                            sprite->texel_size);
+            }
+        }
+    }
+    el_pool_free(&map.pool);
+    return ok;
+}
+
+typedef struct Tally {
+    int bodies, shaded; /* frames */
+} Tally;
+
+/* Frames that name no pose are judged together. */
+static bool is_always_grounded(const ElSprite *sprite, const Lie *lies, bool *grounded, ElError *error) {
+    Tally *poses = el_allocate(EL_MAX_FRAMES + 1, sizeof *poses, error);
+    if (!poses) {
+        return false;
+    }
+    double inner = 0;
+    double visible = 0;
+    for (int i = 0; i < sprite->frame_count; i++) {
+        poses[sprite->frames[i].pose + 1].bodies += lies[i].has_body;
+        poses[sprite->frames[i].pose + 1].shaded += lies[i].patch.inner > 0;
+        inner += lies[i].patch.inner;
+        visible += lies[i].has_body ? lies[i].visible : 0;
+    }
+    Tally all = {0};
+    for (int i = 0; i < sprite->frame_count; i++) {
+        Tally pose = poses[sprite->frames[i].pose + 1];
+        all.bodies += lies[i].has_body;
+        all.shaded += lies[i].has_body && pose.shaded >= DIRECTION_SHARE * pose.bodies;
+    }
+    free(poses);
+    *grounded = all.shaded > POSE_SHARE * all.bodies && inner > AREA_SHARE * visible;
+    return true;
+}
+
+/* A flat patch that the unit stands in, and that stays as it was in the frame before. */
+static bool is_blob(const ElSprite *sprite, const Lie *lies, int frame) {
+    ElExtent now = lies[frame].patch.extent;
+    ElExtent before = lies[el_max(frame - 1, 0)].patch.extent;
+    int shift = (sprite->frames[frame].left - sprite->frames[el_max(frame - 1, 0)].left) / sprite->texel_size;
+    int width = now.right - now.left + 1;
+    return frame > 0 && abs(now.left + shift - before.left) <= 1 &&
+           abs(now.right + shift - before.right) <= 1 && now.bottom - now.top + 1 <= BLOB_FLATNESS * width &&
+           lies[frame].patch.exposed >= BLOB_RIM * width &&
+           2 * now.top > lies[frame].body.top + lies[frame].body.bottom;
+}
+
+/* Black legs are on the ground too. An opaque shadow differs in that it is no part of what turns: it is cut
+ * off from the unit, or stands still under it, or keeps to one side. */
+static bool stands_apart(const ElSprite *sprite, const ElShade *shade, const Lie *lies, bool *apart,
+                         ElError *error) {
+    int shaded = 0;
+    int loose = 0;
+    for (int i = 0; i < sprite->frame_count; i++) {
+        shaded += lies[i].patch.inner > 0;
+        loose += lies[i].patch.inner > 0 && (!lies[i].patch.touches_unit || is_blob(sprite, lies, i));
+    }
+    *apart = 2 * loose > shaded;
+    return *apart || el_shade_is_aside(sprite, shade, apart, error);
+}
+
+/* Leaves the shade's colour transparent unless it is a shadow. */
+static bool judge(const ElSprite *sprite, ElShadow *shadow, ElError *error) {
+    memset(shadow->ground, 0, sizeof shadow->ground);
+    Lie *lies = el_allocate((size_t)sprite->frame_count, sizeof *lies, error);
+    bool ok = lies != NULL;
+    for (int i = 0; ok && i < sprite->frame_count; i++) {
+        ok = measure_frame(sprite, i, shadow, &lies[i], error);
+    }
+    bool is_shadow = false;
+    ok = ok && is_always_grounded(sprite, lies, &is_shadow, error) &&
+         (!is_shadow || shadow->shade.kind != EL_SHADE_OPAQUE ||
+          stands_apart(sprite, &shadow->shade, lies, &is_shadow, error));
+    shadow->shade.colour.a = is_shadow ? UINT8_MAX : 0;
+    free(lies);
+    return ok;
+}
+
+static bool has_colour(const ElSprite *sprite, ElPixel colour) {
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        ElImage image = el_sprite_colours(sprite, frame);
+        for (size_t i = 0; i < el_area(image.width, image.height); i++) {
+            if (el_same_pixel(image.pixels[i], colour)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool el_shadow_find(const ElSprite *sprite, ElShadowRule rule, ElShadow *shadow, ElError *error) {
+    *shadow = (ElShadow){.named = rule.kind == EL_SHADOW_COLOURED, .extent = el_frames_extent(sprite)};
+    if (shadow->named && has_colour(sprite, rule.colour)) {
+        shadow->shade = (ElShade){EL_SHADE_OPAQUE, rule.colour, UINT8_MAX, 0};
+    }
+    for (ElShadeKind kind = 0;
+         rule.kind == EL_SHADOW_FIND && kind < EL_SHADE_KIND_COUNT && shadow->shade.colour.a == 0; kind++) {
+        shadow->shade = el_shade_find(sprite, kind);
+        if (shadow->shade.colour.a > 0 && !judge(sprite, shadow, error)) {
+            return false;
+        }
+    }
+    return true;
+}

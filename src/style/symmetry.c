@@ -1,0 +1,75 @@
+/* Over opposite directions, whatever turns is as much left of the axis as right of it, on every row. A shadow
+ * pulls the lower rows to one side. The unlit side of a dark unit does not, but taking it away would. */
+#include "style/symmetry.h"
+
+#include "sprite/meaning.h"
+
+/* Texels by which the rows' centres must stray with the shade, and the share of that left without it. */
+static const double LEAST_LEAN = 0.5;
+static const double LEAN_LEFT = 0.6;
+
+typedef struct Row {
+    double texels, columns; /* the number covered, and the sum of their columns */
+} Row;
+
+/* Whole degrees, from 0 to 359. */
+static int heading_of(const ElSprite *sprite, int frame) {
+    float heading = sprite->frames[frame].pose != EL_NO_POSE
+                        ? sprite->frames[frame].heading
+                        : el_run_heading(sprite, frame % sprite->run_length);
+    return (int)lroundf(heading) % 360;
+}
+
+/* The standard deviation of the rows' centres, in texels. */
+static double lean_of(const Row *rows, int count) {
+    Row all = {0};
+    double squares = 0;
+    for (const Row *row = rows; row < rows + count; row++) {
+        all.texels += row->texels;
+        all.columns += row->columns;
+        squares += row->texels > 0 ? row->columns * row->columns / row->texels : 0;
+    }
+    return all.texels > 0 ? sqrt(fmax(squares - all.columns * all.columns / all.texels, 0) / all.texels) : 0;
+}
+
+static void add_frame(const ElSprite *sprite, int index, const ElShade *shade, int top, Row *with,
+                      Row *without) {
+    const ElFrame *frame = &sprite->frames[index];
+    ElImage image = el_sprite_colours(sprite, index);
+    for (int y = 0; y < image.height; y++) {
+        int row = (frame->top - top) / sprite->texel_size + y;
+        for (int x = 0; x < image.width; x++) {
+            double column = (double)frame->left / sprite->texel_size + x;
+            double coverage = (double)el_pixel_at(image, x, y).a / UINT8_MAX;
+            double unshaded = el_is_shade(shade, image, x, y) ? 0 : coverage;
+            with[row] = (Row){with[row].texels + coverage, with[row].columns + coverage * column};
+            without[row] = (Row){without[row].texels + unshaded, without[row].columns + unshaded * column};
+        }
+    }
+}
+
+bool el_shade_is_aside(const ElSprite *sprite, const ElShade *shade, bool *aside, ElError *error) {
+    ElExtent extent = el_frames_extent(sprite);
+    int count = (extent.bottom - extent.top) / sprite->texel_size + 1;
+    Row *rows = el_allocate(2 * (size_t)count, sizeof *rows, error);
+    if (!rows) {
+        return false;
+    }
+    bool shown[360] = {false};
+    bool any_opposite = false;
+    for (int i = 0; i < sprite->frame_count; i++) {
+        shown[heading_of(sprite, i)] = true;
+        any_opposite |= shown[(heading_of(sprite, i) + 180) % 360];
+    }
+    /* Of a half turn only the two ends count. An odd number of directions has no opposites, but is balanced.
+     */
+    for (int i = 0; i < sprite->frame_count; i++) {
+        if (!any_opposite || shown[(heading_of(sprite, i) + 180) % 360]) {
+            add_frame(sprite, i, shade, extent.top, rows, rows + count);
+        }
+    }
+    double lean = lean_of(rows, count);
+    *aside = lean > LEAST_LEAN && lean_of(rows + count, count) < LEAN_LEFT * lean;
+    free(rows);
+    return true;
+}
