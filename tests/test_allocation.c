@@ -1,10 +1,13 @@
 /* Fails each allocation of a job in turn. The linker sends the library's calls of the C allocator here. */
+#include "support/retouch.h"
 #include "support/samples.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "support/units.h"
 
+#include "core/vector.h"
 #include "eyelevel/eyelevel.h"
+#include "style/style.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -82,6 +85,37 @@ static void reading(void **state) {
     for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
         fail_each_allocation(read_job, FILES[i]);
     }
+}
+
+/* A block over black, with a line round it and a shadow of that colour beside it. */
+static ElPixel styled_block(ElImage frame, float heading, int x, int y) {
+    (void)frame;
+    (void)heading;
+    int depth = el_min(el_min(x / 2 - 12, 34 - x / 2), el_min(y / 2 - 2, 36 - y / 2));
+    uint8_t level = depth > 1 ? (uint8_t)(140 + x / 2 + y / 2) : depth == 1 ? 70 : 0;
+    return (ElPixel){level, level, 0, depth >= 0 || (x >= 68 && x < 94 && y >= 56 && y < 74) ? 255 : 0};
+}
+
+static bool restyle_job(const void *path, ElError *error) {
+    ElPicture picture = {0};
+    ElSprite *sprite = el_sprite_read(path, NULL, error);
+    bool ok = sprite && el_sprite_get(el_sprite_bare(sprite), 0, EL_ALL_LAYERS, &picture, error) &&
+              el_style_put(sprite, 0, &picture, error);
+    el_picture_free(&picture);
+    el_sprite_free(sprite);
+    return ok;
+}
+
+static void finding_and_drawing_a_style(void **state) {
+    (void)state;
+    ElSprite *art = retouched(plain_walker("'directions': 2,"), styled_block);
+    ElSprite *read = shipped(art);
+    ElOrigin origin = el_sprite_origin(read);
+    assert_true(origin.enlargement == 2 && origin.shadow_removed);
+    assert_true(origin.outline_width == 1 && origin.black_edged);
+    fail_each_allocation(restyle_job, "art.png");
+    el_sprite_free(read);
+    el_sprite_free(art);
 }
 
 typedef struct Writing {
@@ -230,6 +264,7 @@ static void running_batches(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading),
+        cmocka_unit_test(finding_and_drawing_a_style),
         cmocka_unit_test(writing),
         cmocka_unit_test(drawing_calibrating_and_rebuilding),
         cmocka_unit_test(raising_and_exporting_a_building),

@@ -65,8 +65,9 @@ EL_API ElStorage el_format_storage(ElFormat format);
 /* A layer's name in files, such as "ao_depth". The string is static. */
 EL_API const char *el_layer_name(ElLayer layer);
 
-/* Reads a sprite of any format. `options` may be NULL. Fails on a file that is unreadable, damaged or past a
- * limit. Free the result with el_sprite_free. */
+/* Reads a sprite of any format. `options` may be NULL. It takes a baked shadow out, and finds the art's style
+ * (see el_sprite_bare). Fails on a file that is unreadable, damaged or past a limit. Free the result with
+ * el_sprite_free. */
 EL_API ElSprite *el_sprite_read(const char *path, const ElReadOptions *options, ElError *error);
 
 EL_API ElOrigin el_sprite_origin(const ElSprite *sprite);

@@ -38,12 +38,14 @@ static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
         pose += survey->sets[i].treatment == EL_CARVE;
     }
     ElOrigin origin = el_sprite_origin(sprite);
-    return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:b, s:o, s:o}", "format",
+    return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:i, s:b, s:b, s:o, s:o}", "format",
                      format_name(sprite), "box", sprite->box_width, sprite->box_height, "texel_size",
                      sprite->texel_size, "layers", layers, "hard_edged", sprite->hard_edged, "palette_size",
                      origin.palette_size, "shadow_removed", origin.shadow_removed, "colour_keyed",
-                     origin.colour_keyed, "reversed", survey->reversed, "stored_tilt",
-                     json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN), "sets", sets);
+                     origin.colour_keyed, "enlargement", origin.enlargement, "outline_width",
+                     origin.outline_width, "black_edged", origin.black_edged, "reversed", survey->reversed,
+                     "stored_tilt", json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN), "sets",
+                     sets);
 }
 
 static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
@@ -56,6 +58,15 @@ static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
     }
     if (origin.shadow_removed) {
         puts("Its baked shadow is kept out of the model.");
+    }
+    if (origin.enlargement > 1) {
+        printf("It is pixel art enlarged %d times, and is rebuilt at its true size.\n", origin.enlargement);
+    }
+    if (origin.outline_width > 0) {
+        printf("Its outline, %d px wide, is kept off the model and drawn again.\n", origin.outline_width);
+    }
+    if (origin.black_edged) {
+        puts("Its black edge is kept off the model and drawn again.");
     }
     if (survey->reversed) {
         puts("Its directions fit better counter-clockwise.");

@@ -7,6 +7,7 @@ enum {
     FAINTEST_SHADE = 24, /* alpha; fainter texels say little about its colour */
     UNEVENNESS = 48,     /* of alpha, across three texels; the soft edge of a black part is steeper */
     NOISE = 3,           /* levels that a resampled or compressed shadow strays by */
+    BLACK_PART = 8, /* levels past the tolerance: a part this near the shade's colour has edges like it */
     FLAT_NEIGHBOURS = 3, /* of eight, in an opaque shadow's colour; a drawn outline has two */
 };
 
@@ -15,6 +16,9 @@ static const double TYPICAL_SHARE = 0.7;
 
 /* The share of the unit's edge that an opaque colour's flat patches must make up to count as shade. */
 static const double FLAT_EDGE_SHARE = 0.1;
+
+/* The share of the edge from which a colour is an outline's as well. */
+static const double OUTLINED_SHARE = 0.9;
 
 /* The share of a frame that must be solid and lit for it to have a body. Thick smoke has a black core. */
 static const double LIT_SHARE = 0.03;
@@ -25,6 +29,16 @@ static const double HIGHEST_GROUND = 0.4;
 
 static const ElPixel BLACK = {0, 0, 0, UINT8_MAX};
 
+static bool borders_other_colour(ElImage image, int x, int y) {
+    for (int i = 1; i < 9; i += 2) {
+        ElPixel beside = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
+        if (beside.a > 0 && !el_same_pixel(beside, el_pixel_at(image, x, y))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
     ElPixel pixel = el_pixel_at(image, x, y);
     if (pixel.a == 0 || (pixel.a <= EL_DENSEST_SHADE) != (shade->kind == EL_SHADE_TRANSLUCENT)) {
@@ -32,7 +46,8 @@ bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
     }
     int rounding = (UINT8_MAX - pixel.a) / pixel.a; /* of a colour that was once multiplied by its alpha */
     return el_colour_distance(pixel, shade->colour) <= shade->tolerance + rounding &&
-           (shade->kind != EL_SHADE_DITHERED || el_clear_sides(image, x, y) >= 3);
+           (shade->kind != EL_SHADE_DITHERED || el_clear_sides(image, x, y) >= 3) &&
+           !(shade->outlines && borders_other_colour(image, x, y));
 }
 
 /* The diagonal neighbours serve a chessboard too. */
@@ -64,10 +79,10 @@ static ElShade find_dark(const ElSprite *sprite, ElShadeKind kind) {
         }
     }
     ElPixel median = el_colours_median(&counts);
-    return (ElShade){kind,
-                     {median.r, median.g, median.b, counts.total > 0 ? UINT8_MAX : 0},
-                     median.a,
-                     2 * el_colours_spread(&counts, TYPICAL_SHARE) + NOISE};
+    return (ElShade){.kind = kind,
+                     .colour = {median.r, median.g, median.b, counts.total > 0 ? UINT8_MAX : 0},
+                     .density = median.a,
+                     .tolerance = 2 * el_colours_spread(&counts, TYPICAL_SHARE) + NOISE};
 }
 
 static bool is_flat(ElImage image, int x, int y) {
@@ -79,31 +94,39 @@ static bool is_flat(ElImage image, int x, int y) {
     return alike >= FLAT_NEIGHBOURS;
 }
 
-/* Lets the flat texels of the edge vote, and returns the edge's length. */
-static double poll_edge(const ElSprite *sprite, ElVote *vote) {
-    double length = 0;
+typedef struct Poll {
+    ElVote flat;    /* among the edge's flat texels */
+    double length;  /* of the whole edge, in texels */
+    double leading; /* of those, the ones in the leader's colour */
+} Poll;
+
+static Poll poll_edge(const ElSprite *sprite, ElVote start) {
+    Poll poll = {.flat = start};
     for (int frame = 0; frame < sprite->frame_count; frame++) {
         ElImage image = el_sprite_colours(sprite, frame);
         for (int y = 0; y < image.height; y++) {
             for (int x = 0; x < image.width; x++) {
-                bool edge = el_is_edge(image, x, y);
-                length += edge;
-                if (edge && is_flat(image, x, y)) {
-                    el_vote(vote, el_pixel_at(image, x, y));
+                if (!el_is_edge(image, x, y)) {
+                    continue;
+                }
+                poll.length++;
+                poll.leading += el_same_pixel(el_pixel_at(image, x, y), poll.flat.leader);
+                if (is_flat(image, x, y)) {
+                    el_vote(&poll.flat, el_pixel_at(image, x, y));
                 }
             }
         }
     }
-    return length;
+    return poll;
 }
 
 static ElShade find_flat(const ElSprite *sprite) {
-    ElVote vote = {0};
-    poll_edge(sprite, &vote);
-    vote = (ElVote){.leader = vote.leader, .recount = true};
-    double length = vote.leader.a > 0 ? poll_edge(sprite, &vote) : 0;
-    bool enough = (double)vote.votes > FLAT_EDGE_SHARE * length;
-    return (ElShade){EL_SHADE_OPAQUE, enough ? vote.leader : (ElPixel){0}, UINT8_MAX, 0};
+    ElPixel leader = poll_edge(sprite, (ElVote){0}).flat.leader;
+    Poll poll = leader.a > 0 ? poll_edge(sprite, (ElVote){.leader = leader, .recount = true}) : (Poll){0};
+    return (ElShade){.kind = EL_SHADE_OPAQUE,
+                     .colour =
+                         (double)poll.flat.votes > FLAT_EDGE_SHARE * poll.length ? leader : (ElPixel){0},
+                     .outlines = poll.leading > OUTLINED_SHARE * poll.length};
 }
 
 ElShade el_shade_find(const ElSprite *sprite, ElShadeKind kind) {
@@ -115,8 +138,16 @@ ElExtent el_extents_join(ElExtent a, ElExtent b) {
                       el_max(a.bottom, b.bottom)};
 }
 
-static bool test_shade(const void *context, ElImage image, int x, int y) {
-    return el_is_shade(context, image, x, y);
+/* Beside a black part of the unit, translucent shade may be that part's soft edge. */
+static bool is_free_shade(const void *context, ElImage image, int x, int y) {
+    const ElShade *shade = context;
+    bool free_shade = el_is_shade(shade, image, x, y);
+    for (int i = 0; free_shade && shade->kind == EL_SHADE_TRANSLUCENT && i < 9; i++) {
+        ElPixel beside = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
+        free_shade = beside.a <= EL_DENSEST_SHADE ||
+                     el_colour_distance(beside, shade->colour) > shade->tolerance + BLACK_PART;
+    }
+    return free_shade;
 }
 
 static void add_to_patch(const ElShade *shade, ElImage image, int x, int y, ElShadeMap *map) {
@@ -135,7 +166,7 @@ static void add_to_patch(const ElShade *shade, ElImage image, int x, int y, ElSh
 
 bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError *error) {
     *map = (ElShadeMap){.body = EL_NO_EXTENT};
-    if (!el_patches_find(image, test_shade, shade, &map->pool, &map->numbers, error)) {
+    if (!el_patches_find(image, is_free_shade, shade, &map->pool, &map->numbers, error)) {
         return false;
     }
     map->patches = el_pool_allocate(&map->pool, (size_t)map->numbers.count + 1, sizeof *map->patches, error);

@@ -22,6 +22,7 @@ typedef struct ElShade {
     ElPixel colour; /* transparent if the art has no such shade */
     int density;    /* the usual alpha */
     int tolerance;  /* levels in any channel */
+    bool outlines;  /* the unit has an outline of the same colour, which is no shade */
 } ElShade;
 
 /* Both ends are included. Those of a patch or a body are in texels from the frame's corner. */

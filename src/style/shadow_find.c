@@ -15,6 +15,9 @@ static const double AREA_SHARE = 0.01;      /* of all that is visible, as the sh
 static const double BLOB_FLATNESS = 0.8;
 static const double BLOB_RIM = 0.25;
 
+/* The share of the body's height that must rise above a blob. A black saucer hides more of its dome. */
+static const double BLOB_HEADROOM = 0.15;
+
 /* The grounded shade of one frame, as one patch. */
 typedef struct Lie {
     ElShadePatch patch;
@@ -112,11 +115,12 @@ static bool is_blob(const ElSprite *sprite, const Lie *lies, int frame) {
     ElExtent now = lies[frame].patch.extent;
     ElExtent before = lies[el_max(frame - 1, 0)].patch.extent;
     int shift = (sprite->frames[frame].left - sprite->frames[el_max(frame - 1, 0)].left) / sprite->texel_size;
+    ElExtent body = lies[frame].body;
     int width = now.right - now.left + 1;
     return frame > 0 && abs(now.left + shift - before.left) <= 1 &&
            abs(now.right + shift - before.right) <= 1 && now.bottom - now.top + 1 <= BLOB_FLATNESS * width &&
            lies[frame].patch.exposed >= BLOB_RIM * width &&
-           2 * now.top > lies[frame].body.top + lies[frame].body.bottom;
+           now.top - body.top > BLOB_HEADROOM * (body.bottom - body.top);
 }
 
 /* Black legs are on the ground too. An opaque shadow differs in that it is no part of what turns: it is cut
@@ -165,7 +169,7 @@ static bool has_colour(const ElSprite *sprite, ElPixel colour) {
 bool el_shadow_find(const ElSprite *sprite, ElShadowRule rule, ElShadow *shadow, ElError *error) {
     *shadow = (ElShadow){.named = rule.kind == EL_SHADOW_COLOURED, .extent = el_frames_extent(sprite)};
     if (shadow->named && has_colour(sprite, rule.colour)) {
-        shadow->shade = (ElShade){EL_SHADE_OPAQUE, rule.colour, UINT8_MAX, 0};
+        shadow->shade = (ElShade){.kind = EL_SHADE_OPAQUE, .colour = rule.colour};
     }
     for (ElShadeKind kind = 0;
          rule.kind == EL_SHADOW_FIND && kind < EL_SHADE_KIND_COUNT && shadow->shade.colour.a == 0; kind++) {

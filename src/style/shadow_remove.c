@@ -6,7 +6,6 @@
 
 enum {
     GROUND_REACH = 2,  /* texels from the unit's edge in which the shadow behind it is sought */
-    BLACK_PART = 8,    /* levels past the shade's tolerance: a part this near its colour has edges like it */
     DETAIL_WIDTH = 2,  /* texels: a dark line of the unit's own is no wider */
     LARGEST_SPECK = 8, /* texels */
 };
@@ -27,21 +26,8 @@ static bool is_shadow(const Clearing *clearing, int x, int y) {
     return clearing->goes[el_patch_at(&clearing->map.numbers, x, y)];
 }
 
-/* Whether the texel shows the ground alone. Beside a black part of the unit, shade may be that part's edge.
- */
 static bool is_ground(const Clearing *clearing, ElImage image, int x, int y) {
-    if (!is_shadow(clearing, x, y)) {
-        return el_pixel_at(image, x, y).a == 0;
-    }
-    const ElShade *shade = &clearing->shadow->shade;
-    for (int i = 1; i < 9; i += 2) {
-        ElPixel beside = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
-        if (beside.a > EL_DENSEST_SHADE &&
-            el_colour_distance(beside, shade->colour) <= shade->tolerance + BLACK_PART) {
-            return false;
-        }
-    }
-    return true;
+    return is_shadow(clearing, x, y) || el_pixel_at(image, x, y).a == 0;
 }
 
 /* How dense the shadow is behind a texel, from 0 to 1, going by the nearest bare ground. */

@@ -11,7 +11,7 @@ enum {
     FEWEST_SAMPLES = 100, /* edge texels */
 };
 
-static const double INKED_SHARE = 0.8;   /* of the edge; a cell's border or an effect may break the line */
+static const double INKED_SHARE = 0.7;   /* of the edge; a cell's border or an effect may break the line */
 static const double HUGGING_SHARE = 0.8; /* of the line, that has the unit within a pen's width */
 static const double STRAY_SHARE = 0.15;  /* that has it nearer; with more, the ink is of uneven width */
 

@@ -8,6 +8,10 @@
 static const double LEAST_LEAN = 0.5;
 static const double LEAN_LEFT = 0.6;
 
+/* A lopsided unit leans by itself over a half turn. Then shade is aside if the rest is within this many
+ * texels of the unit's position, and the shade moves its centre as far again. */
+static const double NEAR_PIVOT = 2;
+
 typedef struct Row {
     double texels, columns; /* the number covered, and the sum of their columns */
 } Row;
@@ -20,8 +24,12 @@ static int heading_of(const ElSprite *sprite, int frame) {
     return (int)lroundf(heading) % 360;
 }
 
-/* The standard deviation of the rows' centres, in texels. */
-static double lean_of(const Row *rows, int count) {
+typedef struct Balance {
+    double centre; /* the mean column, in texels right of the box's centre */
+    double lean;   /* the standard deviation of the rows' own centres */
+} Balance;
+
+static Balance balance_of(const Row *rows, int count) {
     Row all = {0};
     double squares = 0;
     for (const Row *row = rows; row < rows + count; row++) {
@@ -29,7 +37,8 @@ static double lean_of(const Row *rows, int count) {
         all.columns += row->columns;
         squares += row->texels > 0 ? row->columns * row->columns / row->texels : 0;
     }
-    return all.texels > 0 ? sqrt(fmax(squares - all.columns * all.columns / all.texels, 0) / all.texels) : 0;
+    double centre = all.columns / fmax(all.texels, 1);
+    return (Balance){centre, sqrt(fmax(squares / fmax(all.texels, 1) - centre * centre, 0))};
 }
 
 static void add_frame(const ElSprite *sprite, int index, const ElShade *shade, int top, Row *with,
@@ -39,7 +48,7 @@ static void add_frame(const ElSprite *sprite, int index, const ElShade *shade, i
     for (int y = 0; y < image.height; y++) {
         int row = (frame->top - top) / sprite->texel_size + y;
         for (int x = 0; x < image.width; x++) {
-            double column = (double)frame->left / sprite->texel_size + x;
+            double column = (frame->left - sprite->box_width / 2.0) / sprite->texel_size + x + 0.5;
             double coverage = (double)el_pixel_at(image, x, y).a / UINT8_MAX;
             double unshaded = el_is_shade(shade, image, x, y) ? 0 : coverage;
             with[row] = (Row){with[row].texels + coverage, with[row].columns + coverage * column};
@@ -68,8 +77,10 @@ bool el_shade_is_aside(const ElSprite *sprite, const ElShade *shade, bool *aside
             add_frame(sprite, i, shade, extent.top, rows, rows + count);
         }
     }
-    double lean = lean_of(rows, count);
-    *aside = lean > LEAST_LEAN && lean_of(rows + count, count) < LEAN_LEFT * lean;
+    Balance with = balance_of(rows, count);
+    Balance without = balance_of(rows + count, count);
+    *aside = (with.lean > LEAST_LEAN && without.lean < LEAN_LEFT * with.lean) ||
+             (fabs(without.centre) < NEAR_PIVOT && fabs(with.centre) > fabs(without.centre) + NEAR_PIVOT);
     free(rows);
     return true;
 }

@@ -7,6 +7,7 @@
 #include "formats/png.h"
 #include "formats/sheet.h"
 #include "formats/voxel_png.h"
+#include "style/style.h"
 
 #include <string.h>
 
@@ -107,8 +108,11 @@ static bool cut_sample(bool parsed, ElSheet *sheet, ElError *error) {
         }
     }
     const char *output = sheet->count % 2 ? "out.anim" : "out.png";
-    bool ok =
-        parsed && (sheet->count > MOST_REWRITTEN || rewrite(el_sheet_read(sheet, false, error), output));
+    bool ok = parsed;
+    if (parsed && sheet->count <= MOST_REWRITTEN) {
+        ElSprite *art = el_sheet_read(sheet, false, error);
+        ok = art && rewrite(el_style_separate(art, false, error), output);
+    }
     el_sheet_free(sheet);
     return ok;
 }
