@@ -62,13 +62,16 @@ static ElPixel far_below(ElImage frame, float heading, int x, int y) {
     return over(frame, x, y, BLACK, el_pixel_at(frame, x, WALKER_GROUND + 4 * (y - 77)).a > 0 && y > 67);
 }
 
-/* Sharpening leaves dense texels in a shadow, and compression some of other colours. */
+/* Sharpening leaves dense texels in a shadow, and compression some of other colours. A thin part's shadow
+ * breaks off. */
 static ElPixel cast_and_speckled(ElImage frame, float heading, int x, int y) {
     (void)heading;
     ElPixel ink = x < WALKER_AXIS + 16 || x % 5 || y % 3 ? SHADE
                   : x % 2                                ? (ElPixel){0, 0, 0, 200}
                                                          : (ElPixel){20, 0, 0, 250};
-    return over(frame, x, y, ink, in_cast_shadow(frame, x, y));
+    bool spear_tip = x > 78 && x < 92 && y == 22;
+    return over(frame, x, y, spear_tip ? (ElPixel){0, 0, 0, 60} : ink,
+                spear_tip || in_cast_shadow(frame, x, y));
 }
 
 /* Paints a shadow on a copy of the unit, and gives the percentage by which reading fails to get the unit
@@ -179,23 +182,106 @@ static ElPixel unlit_side(ElImage frame, float heading, int x, int y) {
     return x > WALKER_AXIS + 2 && pixel.a > 0 ? BLACK : pixel;
 }
 
-static void smoke_glass_and_black_parts_are_no_shadow(void **state) {
-    (void)state;
-    Brush *const brushes[] = {dome, plume, exhaust, smoke_alone, black_legs, unlit_side};
-    for (size_t i = 0; i < sizeof brushes / sizeof *brushes; i++) {
-        ElSprite *unit = retouched(plain_walker(EIGHT), brushes[i]);
-        ElSprite *read = shipped(unit);
-        assert_false(el_sprite_origin(read).shadow_removed);
-        assert_near(coverage_error(unit, read), 0, 0);
-        el_sprite_free(read);
-        el_sprite_free(unit);
-    }
+static ElPixel shaded_paint(int x, int y) {
+    return (ElPixel){(uint8_t)(2 * x), 160, (uint8_t)(3 * y), 255};
 }
 
-static void a_dome_and_smoke_stay_where_a_shadow_of_their_colour_goes(void **state) {
+/* Dark glass, low in a wall. */
+static ElPixel low_window(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    int inset = (int)fmin(16 - abs(x - WALKER_AXIS), 9 - abs(y - WALKER_GROUND));
+    return inset > 1 ? SHADE : inset >= 0 ? shaded_paint(x, y) : el_pixel_at(frame, x, y);
+}
+
+static ElPixel blurred_black_base(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    double alpha = 40 * (18 - hypot(x - WALKER_AXIS, y - WALKER_GROUND));
+    return over(frame, x, y, (ElPixel){0, 0, 0, (uint8_t)fmin(fmax(alpha, 0), 255)}, true);
+}
+
+static ElPixel dark_toe(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    return over(frame, x, y, SHADE, abs(x - WALKER_AXIS) <= 1 && abs(y - WALKER_GROUND - 8) <= 1);
+}
+
+/* Three black things that look the same from every side, as a blob under the feet does. */
+static ElPixel black_ball(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    return over(frame, x, y, BLACK, hypot(x + 0.5 - WALKER_AXIS, y - WALKER_GROUND) < 18);
+}
+
+static ElPixel black_hem(ElImage frame, float heading, int x, int y) {
+    (void)frame;
+    (void)heading;
+    return abs(x - WALKER_AXIS) > 14 || y < 20 || y > 64 ? (ElPixel){0} : y > 56 ? BLACK : shaded_paint(x, y);
+}
+
+static ElPixel black_saucer(ElImage frame, float heading, int x, int y) {
+    (void)frame;
+    (void)heading;
+    return hypot(x - WALKER_AXIS, y - 56) < 6 ? shaded_paint(x, y) : in_blob(x, y) ? BLACK : (ElPixel){0};
+}
+
+static void assert_no_shadow(ElSprite *unit) {
+    ElSprite *read = shipped(unit);
+    assert_false(el_sprite_origin(read).shadow_removed);
+    assert_near(coverage_error(unit, read), 0, 0);
+    el_sprite_free(read);
+    el_sprite_free(unit);
+}
+
+static ElPixel dust_at_first(ElImage frame, float heading, int x, int y) {
+    return heading < 90 ? blob(frame, heading, x, y) : el_pixel_at(frame, x, y);
+}
+
+static void dust_in_one_pose_of_four_is_no_shadow(void **state) {
     (void)state;
-    ElSprite *unit = retouched(retouched(plain_walker(EIGHT), dome), plume);
+    ElSprite *unit = retouched(plain_walker(EIGHT), dust_at_first);
+    for (int frame = 0; frame < unit->frame_count; frame++) {
+        unit->frames[frame].pose = frame / 2;
+    }
+    assert_no_shadow(unit);
+}
+
+static void smoke_glass_and_black_parts_are_no_shadow(void **state) {
+    (void)state;
+    Brush *const brushes[] = {dome,     plume,      exhaust,    smoke_alone, low_window, blurred_black_base,
+                              dark_toe, black_legs, unlit_side, black_ball,  black_hem,  black_saucer};
+    for (size_t i = 0; i < sizeof brushes / sizeof *brushes; i++) {
+        assert_no_shadow(retouched(plain_walker(EIGHT), brushes[i]));
+    }
+    assert_no_shadow(retouched(retouched(plain_walker("'directions': 5,"), black_legs), lopsided));
+}
+
+static ElPixel thin_smoke_at_the_hip(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    return over(frame, x, y, (ElPixel){0, 0, 0, 70}, hypot(x - WALKER_AXIS + 14, y - 38) < 6);
+}
+
+static ElPixel great_blue_dome(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    return over(frame, x, y, (ElPixel){10, 20, 40, 128}, hypot(x - WALKER_AXIS, y - 18) < 18);
+}
+
+static void a_dome_and_smoke_stay_where_a_shadow_goes(void **state) {
+    (void)state;
+    ElSprite *unit = retouched(retouched(retouched(plain_walker(EIGHT), dome), plume), thin_smoke_at_the_hip);
     assert_near(error_after(unit, blob), 0, 0.4);
+    el_sprite_free(unit);
+    unit = retouched(plain_walker(EIGHT), great_blue_dome);
+    assert_near(error_after(unit, blob), 0, 0.4);
+    el_sprite_free(unit);
+}
+
+static ElPixel black_garters(ElImage frame, float heading, int x, int y) {
+    ElPixel pixel = hard_edges(frame, heading, x, y);
+    return y == WALKER_GROUND - 6 && pixel.a > 0 ? BLACK : pixel;
+}
+
+static void a_line_of_the_units_own_that_meets_an_opaque_shadow_stays(void **state) {
+    (void)state;
+    ElSprite *unit = retouched(plain_walker(EIGHT), black_garters);
+    assert_near(error_after(unit, blob_opaque), 0, 0.8);
     el_sprite_free(unit);
 }
 
@@ -274,7 +360,9 @@ int main(void) {
         cmocka_unit_test(an_outline_in_the_shadows_colour_stays),
         cmocka_unit_test(no_speck_is_left),
         cmocka_unit_test(smoke_glass_and_black_parts_are_no_shadow),
-        cmocka_unit_test(a_dome_and_smoke_stay_where_a_shadow_of_their_colour_goes),
+        cmocka_unit_test(a_dome_and_smoke_stay_where_a_shadow_goes),
+        cmocka_unit_test(dust_in_one_pose_of_four_is_no_shadow),
+        cmocka_unit_test(a_line_of_the_units_own_that_meets_an_opaque_shadow_stays),
         cmocka_unit_test(ground_that_shows_through_the_unit_is_cleared),
         cmocka_unit_test(a_copied_frame_keeps_its_shadow_and_a_drawn_one_has_none),
     };

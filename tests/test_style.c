@@ -7,6 +7,12 @@
 
 static const char EIGHT[] = "'directions': 8,";
 
+static void free_all(ElSprite *const *sprites) {
+    for (; *sprites; sprites++) {
+        el_sprite_free(*sprites);
+    }
+}
+
 static bool is_black(ElPixel pixel) {
     return pixel.a == 255 && pixel.r + pixel.g + pixel.b == 0;
 }
@@ -48,10 +54,7 @@ static void an_outline_stays_off_the_model_and_goes_round_the_result(void **stat
     assert_near(look_of(got).edge_black, 1, 0);
     assert_near(look_of(got).inside_black, 0, 0.03);
     assert_near(look_of(got).inside_level, look_of(wanted).inside_level, 6);
-    ElSprite *const made[] = {unit, plain, lined, wanted, got};
-    for (size_t i = 0; i < sizeof made / sizeof *made; i++) {
-        el_sprite_free(made[i]);
-    }
+    free_all((ElSprite *[]){unit, plain, lined, wanted, got, NULL});
 }
 
 static ElPixel thick_white_square(ElImage frame, float heading, int x, int y) {
@@ -120,10 +123,20 @@ static void a_black_edge_gives_soft_coverage_and_goes_round_the_result(void **st
     assert_near(coverage_error(wanted, got), 0, 6);
     assert_near(look_of(got).edge_level, look_of(wanted).edge_level, 8);
     assert_near(look_of(got).inside_level, look_of(wanted).inside_level, 6);
-    ElSprite *const made[] = {unit, soft, edged, wanted, got};
-    for (size_t i = 0; i < sizeof made / sizeof *made; i++) {
-        el_sprite_free(made[i]);
-    }
+    free_all((ElSprite *[]){unit, soft, edged, wanted, got, NULL});
+}
+
+static ElPixel over_black_and_cut_closer(ElImage frame, float heading, int x, int y) {
+    return el_pixel_at(frame, x, y).a > 90 ? over_black(frame, heading, x, y) : (ElPixel){0};
+}
+
+static void a_black_edge_is_cut_as_closely_as_the_art_was(void **state) {
+    (void)state;
+    ElSprite *unit = retouched(plain_walker(EIGHT), over_black_and_cut_closer);
+    ElSprite *read = shipped(unit);
+    assert_near(read->store->style.black_edge, 0.35, 0.1);
+    el_sprite_free(read);
+    el_sprite_free(unit);
 }
 
 /* Black but for a patch in the middle, which leaves a rim of uneven width. */
@@ -189,10 +202,7 @@ static void enlarged_art_comes_out_as_its_true_size_would_enlarged(void **state)
         ElSprite *got = rebuilt(large, scale, phase, 2 * phase);
         assert_near(coverage_error(wanted, got), 0,
                     3.5); /* the carving varies a little with a frame's margin */
-        ElSprite *const made[] = {art, large, true_size, wanted, got};
-        for (size_t i = 0; i < sizeof made / sizeof *made; i++) {
-            el_sprite_free(made[i]);
-        }
+        free_all((ElSprite *[]){art, large, true_size, wanted, got, NULL});
     }
     el_sprite_free(small);
     el_sprite_free(unit);
@@ -256,6 +266,7 @@ int main(void) {
         cmocka_unit_test(an_outlines_colour_width_and_pen_are_kept_at_any_scale),
         cmocka_unit_test(a_thin_part_in_the_outlines_colour_is_part_of_the_unit),
         cmocka_unit_test(a_black_edge_gives_soft_coverage_and_goes_round_the_result),
+        cmocka_unit_test(a_black_edge_is_cut_as_closely_as_the_art_was),
         cmocka_unit_test(plain_art_is_its_own_bare_sprite_and_a_black_unit_has_no_outline),
         cmocka_unit_test(enlarged_art_comes_out_as_its_true_size_would_enlarged),
         cmocka_unit_test(enlarged_art_is_calibrated_and_checked_in_its_own_box),

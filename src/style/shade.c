@@ -44,8 +44,7 @@ bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
     if (pixel.a == 0 || (pixel.a <= EL_DENSEST_SHADE) != (shade->kind == EL_SHADE_TRANSLUCENT)) {
         return false;
     }
-    int rounding = (UINT8_MAX - pixel.a) / pixel.a; /* of a colour that was once multiplied by its alpha */
-    return el_colour_distance(pixel, shade->colour) <= shade->tolerance + rounding &&
+    return el_colour_distance(pixel, shade->colour) <= shade->tolerance &&
            (shade->kind != EL_SHADE_DITHERED || el_clear_sides(image, x, y) >= 3) &&
            !(shade->outlines && borders_other_colour(image, x, y));
 }
