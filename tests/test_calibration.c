@@ -111,11 +111,13 @@ static void mistakes_name_the_file_and_the_key_and_are_not_overwritten(void **st
         {"{\"tilt\": 80}", "tilt"},
         {"{\"tilt\": \"30\"}", "tilt"},
         {"{\"levels_per_px\": 0.8}", "levels_per_px"},
-        {"{\"version\": 2}", "version"},
+        {"{\"version\": 3}", "version"},
         {"{\"found\": {\"axis\": 1}}", "axis"},
         {"{\"rulings\": [{\"first\": 5, \"last\": 4, \"treatment\": \"lift\"}]}", "rulings[0].last"},
         {"{\"rulings\": [{\"first\": 5, \"treatment\": \"melt\"}]}", "rulings[0].treatment"},
         {"{\"rulings\": [{\"treatment\": \"lift\"}]}", "first"},
+        {"{\"corrections\": [{\"dx\": 1}]}", "either a frame or a heading"},
+        {"{\"corrections\": [{\"frame\": 0, \"turn\": 200}]}", "corrections[0].turn"},
         {"{\"tilt\": 30,", "line 1"},
     };
     ElSprite *sprite = synth_unit("{'directions': 1, " WALKER "}", NULL);

@@ -220,15 +220,72 @@ static void a_unit_too_thin_to_be_opaque_is_no_effect(void **state) {
         1);
 }
 
-static void a_set_that_fits_badly_is_not_carved_and_spoils_nothing(void **state) {
+/* Clears the rows of a frame between two shares of its height. */
+static void bite(ElSprite *sprite, int frame, float from, float to) {
+    ElError error = {0};
+    ElPicture picture;
+    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
+    for (int i = (int)(from * picture.height) * picture.width; i < (int)(to * picture.height) * picture.width;
+         i++) {
+        picture.layers[EL_DIFFUSE][i].a = 0;
+    }
+    assert_true(el_sprite_put(sprite, frame, &picture, &error));
+    el_picture_free(&picture);
+}
+
+static void bite_every_other(ElSprite *sprite) {
+    for (int frame = 1; frame < DIRECTIONS; frame += 2) {
+        bite(sprite, frame, 0, 0.15F);
+        bite(sprite, frame, 0.9F, 1);
+    }
+}
+
+static void a_pose_that_fits_badly_is_carved_once_another_turns(void **state) {
     (void)state;
     ElSprite *sprite = SPLICE(walker, EL_ALL_LAYERS, STANDING, STRIDING);
-    for (int frame = 0; frame < DIRECTIONS; frame++) {
-        spoil(sprite, frame, frame * 7 % 11, 1);
+    bite_every_other(sprite);
+    ElSurvey survey = assert_sets(sprite, "carve 0-16, carve 17-33");
+    assert_true(survey.sets[0].iou < 0.97 && fabs(survey.calibration.tilt - 35) < 1);
+    assert_reason(survey, 0, "fits badly: IoU 0.");
+    sprite = SPLICE(walker, EL_ALL_LAYERS, STANDING);
+    bite_every_other(sprite);
+    assert_reason(assert_sets(sprite, "lift 0-16"), 0, "no turntable: IoU 0.");
+}
+
+static void holes_in_a_frame_do_not_stop_a_carving(void **state) {
+    (void)state;
+    ElSprite *sprite = SPLICE(walker, EL_ALL_LAYERS, STANDING);
+    bite(sprite, 4, 0.3F, 0.45F);
+    ElSurvey survey = assert_sets(sprite, "carve 0-16");
+    assert_true(survey.sets[0].iou < 0.9);
+    assert_reason(survey, 0, "turns");
+}
+
+/* The first two frames are out of place, so the run that starts after them fits a little better. */
+static void poor_fits_do_not_move_a_pose_off_the_grid(void **state) {
+    (void)state;
+    ElSprite *sprite = SPLICE(walker, EL_ALL_LAYERS, STANDING, {16, 2, -1}, {16, 15, 0}, STRIDING);
+    spoil(sprite, 0, 9, 1);
+    spoil(sprite, 1, -9, 1);
+    ElSurveyOptions options = el_survey_defaults();
+    ElSurvey survey;
+    assert_true(el_survey(sprite, &options, &survey, &(ElError){0}));
+    assert_true(survey.sets[0].count == DIRECTIONS && survey.sets[0].treatment == EL_CARVE);
+    el_survey_free(&survey);
+    el_sprite_free(sprite);
+}
+
+static void a_row_of_a_sheet_that_is_no_turntable_is_lifted_without_depth(void **state) {
+    (void)state;
+    ElSprite *sprite = SPLICE(walker, EL_LAYER_BIT(EL_DIFFUSE), {0, 5, 4}, {20, 5, 0});
+    for (int frame = 0; frame < 10; frame++) {
+        sprite->frames[frame].pose = frame / 5;
+        sprite->frames[frame].heading = 45 * (float)(frame % 5);
+        bite(sprite, frame, 0, frame < 5 ? 0 : 0.15F * (float)(frame - 5));
     }
-    ElSurvey survey = assert_sets(sprite, "lift 0-16, carve 17-33");
-    assert_true(survey.sets[0].iou < 0.9 && fabs(survey.calibration.tilt - 35) < 1);
-    assert_reason(survey, 0, "no turntable: IoU 0.");
+    ElSurvey survey = assert_sets(sprite, "carve 0-4, lift 5-9");
+    assert_int_equal(survey.sets[1].depthless, 0x1F);
+    assert_reason(survey, 1, "no turntable");
 }
 
 static void an_effect_of_seventeen_frames_is_copied(void **state) {
@@ -325,7 +382,6 @@ static void rulings_that_cannot_be_met_are_refused(void **state) {
     assert_refused((ElRuling[]){{30, 34, EL_COPY}}, 1, "the frames are 0 to 33");
     assert_refused((ElRuling[]){{0, 5, EL_COPY}, {5, 6, EL_COPY}}, 2, "overlaps another at frame 5");
     assert_refused((ElRuling[]){{0, 20, EL_CARVE}}, 1, "frame 17 is in no whole pose");
-    assert_refused((ElRuling[]){{2, 3, EL_LIFT}}, 1, "frame 2 has no depth");
 }
 
 static int make_walker(void **state) {
@@ -353,7 +409,10 @@ int main(void) {
         cmocka_unit_test(a_ball_with_an_eye_is_carved),
         cmocka_unit_test(blades_that_vanish_edge_on_do_not_stop_a_carving),
         cmocka_unit_test(a_unit_too_thin_to_be_opaque_is_no_effect),
-        cmocka_unit_test(a_set_that_fits_badly_is_not_carved_and_spoils_nothing),
+        cmocka_unit_test(a_pose_that_fits_badly_is_carved_once_another_turns),
+        cmocka_unit_test(holes_in_a_frame_do_not_stop_a_carving),
+        cmocka_unit_test(poor_fits_do_not_move_a_pose_off_the_grid),
+        cmocka_unit_test(a_row_of_a_sheet_that_is_no_turntable_is_lifted_without_depth),
         cmocka_unit_test(an_effect_of_seventeen_frames_is_copied),
         cmocka_unit_test(a_still_is_lifted_by_depth_or_normals_or_else_copied),
         cmocka_unit_test(directions_left_out_are_no_evidence),

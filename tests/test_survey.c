@@ -133,7 +133,7 @@ static void depth_of_noise_has_no_scale(void **state) {
 static void the_ground_is_not_the_wedge_under_a_wide_base(void **state) {
     (void)state;
     Outcome outcome = outcome_of("{'layers': ['diffuse'], 'camera': {'tilt': 45}, " CRATE "}");
-    assert_ground(&outcome, 0.8);
+    assert_ground(&outcome, 1);
 }
 
 static void the_ground_is_the_lowest_of_all_poses(void **state) {

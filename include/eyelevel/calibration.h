@@ -9,7 +9,10 @@ typedef struct ElCalibrationFile {
     ElCalibration edits;  /* those of the values that a user chose; NAN elsewhere */
     ElRuling *rulings;
     int ruling_count;
-    char *note; /* the user's own text; may be NULL */
+    char *note;                /* the user's own text; may be NULL */
+    ElCorrection *corrections; /* NULL where the file is silent */
+    int correction_count;
+    bool corrections_edited; /* a user has changed that list */
 } ElCalibrationFile;
 
 /* Fails, naming the file and the key, on an unknown key or an impossible value.

@@ -15,7 +15,7 @@ typedef struct ElCalibration {
     double levels_per_px; /* depth levels per pixel of distance: negative; NAN without usable depth */
     double centre_level;  /* the depth level of the point of the axis that is drawn on the box's centre row */
     double iou;           /* how well the hull fits the silhouettes, 0 to 1; a result, never an input */
-    double eye_distance;  /* from the camera to where the axis meets the ground; 0 if it is orthographic */
+    double eye_distance;  /* from the eye to the foot of the axis, at the scale there; 0 if orthographic */
 } ElCalibration;
 
 typedef enum ElTreatment {
@@ -46,6 +46,7 @@ typedef struct ElSet {
     uint64_t depthless;                /* bit d: frame d has no depth, or has another picture's */
     /* Box pixels by which each frame's picture lies right of, and below, where the calibration puts it. */
     float dx[EL_MAX_DIRECTIONS], dy[EL_MAX_DIRECTIONS];
+    float shrinkage; /* share by which strong perspective draws the ground smaller than the model's scale */
 } ElSet;
 
 /* A user's ruling on frames `first` to `last`. EL_CARVE takes whole poses. */
@@ -54,11 +55,26 @@ typedef struct ElRuling {
     ElTreatment treatment;
 } ElRuling;
 
+enum {
+    EL_ANY_FRAME = -1
+};
+
+/* How the camera of one frame, or of one heading in every pose, differs from the calibration. A frame's own
+ * correction replaces its heading's. */
+typedef struct ElCorrection {
+    int frame;      /* or EL_ANY_FRAME */
+    double heading; /* degrees, as the sprite labels the frames that it is for; used with EL_ANY_FRAME */
+    double turn;    /* degrees by which the unit is really turned further */
+    double dx, dy;  /* box pixels by which the picture lies to the right, and lower */
+} ElCorrection;
+
 typedef struct ElSurveyOptions {
     ElCalibration given;     /* the fields that are not NAN are taken as they are */
     const ElRuling *rulings; /* borrowed */
     int ruling_count;
-    uint64_t without; /* bit d: direction d is no evidence */
+    uint64_t without;                /* bit d: direction d is no evidence */
+    const ElCorrection *corrections; /* borrowed; NULL leaves them to be found */
+    int correction_count;
 } ElSurveyOptions;
 
 typedef struct ElSurvey {
@@ -66,7 +82,9 @@ typedef struct ElSurvey {
     int clip_level;            /* depth levels from here up say only "at least this near"; 256 if none clip */
     bool reversed;             /* the sprite's turning order was unknown, and proved to be the other one */
     int set_count;
-    ElSet *sets; /* every frame is in exactly one; ordered by first frame */
+    ElSet *sets;               /* every frame is in exactly one; ordered by first frame */
+    int correction_count;      /* 0 for art that one camera fits */
+    ElCorrection *corrections; /* the carved sets already hold them */
 } ElSurvey;
 
 /* Options that leave everything to be found. */

@@ -1,10 +1,12 @@
-/* The hull hints at the line from level to distance, as it is never behind the unit. The exact line is the
- * one by which a texel, carried into another view, lands on the level that it should have there. Every texel
- * of the surface takes part in that, so it also tells the tilt better than a narrow unit's outline can. */
+/* Direct alignment of depth maps: a robust Gauss-Newton fit, like ICP with projective association
+ * (Rusinkiewicz and Levoy, "Efficient variants of the ICP algorithm"), of the depth scale, centre and tilt.
+ *
+ * A texel, carried into another view by its level, must land on the level that it should have there. The
+ * search starts from the visual hull, which is never behind the unit. Every texel of the surface takes part,
+ * so this also tells the tilt better than a narrow unit's outline can. */
 #include "calibrate/depth.h"
 
-#include "calibrate/camera.h"
-#include "calibrate/minimise.h"
+#include "calibrate/least_squares.h"
 #include "calibrate/probes.h"
 #include "calibrate/rounding.h"
 #include "calibrate/values.h"
@@ -41,7 +43,6 @@ static const double MOST_STRETCH = 2;     /* times the relief of the hull, which
 static const double RUNAWAY = 10; /* degrees from which a tilt that ends at the limit is not believed */
 static const double FAR_MOVE = 3; /* degrees of tilt after which the hull's hint was a poor one */
 static const double LEAST_AGREEMENT = 0.3; /* unrelated levels reach about half of it */
-static const float HARMFUL_BEND = 0.75F;   /* levels that clipping must take off to matter */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
 enum {
@@ -50,15 +51,20 @@ enum {
     TILT
 };
 
-/* The unknowns and the axis, ready for carrying probes. */
-typedef struct Guess {
-    float scale, centre, sine, cosine, axis;
-} Guess;
+/* Level = centre + scale * distance. */
+typedef struct Line {
+    float scale, centre;
+} Line;
+
+/* A camera for each view of each study. */
+typedef struct Cameras {
+    ElProjection of[EL_MOST_STUDIES][EL_MAX_DIRECTIONS];
+} Cameras;
 
 typedef struct Landing {
-    float found, expected;     /* levels */
-    float growth[EL_UNKNOWNS]; /* of their difference, with each unknown */
-    float variance;            /* of their difference, where that for a surface facing both views is 1 */
+    float found, expected;       /* levels */
+    float jacobian[EL_UNKNOWNS]; /* of their difference, with each unknown */
+    float variance;              /* of their difference, where that for a surface facing both views is 1 */
 } Landing;
 
 typedef struct Share {
@@ -68,7 +74,8 @@ typedef struct Share {
 
 typedef struct Round {
     const ElProbes *probes;
-    Guess guess;
+    Cameras *cameras;
+    Line line;
     float noise;
     float ceiling; /* levels from here up are left out */
     Share shares[SHARE_COUNT];
@@ -85,55 +92,62 @@ typedef struct Scan {
     Start starts[SCAN_STEPS];
 } Scan;
 
-static Guess guess_of(const ElProbes *probes, const double unknowns[EL_UNKNOWNS]) {
-    float tilt = el_radians(unknowns[TILT]);
-    return (Guess){(float)unknowns[SCALE], (float)unknowns[CENTRE], sinf(tilt), cosf(tilt),
-                   (float)probes->studies[0].hull.rig.axis};
+static Line line_of(const double unknowns[EL_UNKNOWNS]) {
+    return (Line){(float)unknowns[SCALE], (float)unknowns[CENTRE]};
 }
 
-/* Gives the slopes across and down, and the level. False off the surface, and at a step in it. */
-static inline bool surface_under(const Guess *guess, const ElRaster *levels, float right, float down,
+static void aim(const ElProbes *probes, double tilt, Cameras *cameras) {
+    ElCalibration camera = probes->camera;
+    camera.tilt = tilt;
+    for (int i = 0; i < probes->study_count; i++) {
+        const ElStudy *study = &probes->studies[i];
+        for (int view = 0; view < study->hull.count; view++) {
+            cameras->of[i][view] = el_view_camera(study->hull.sprite, &camera, study->pose, view);
+        }
+    }
+}
+
+/* Gives the slopes across and down, and the level, in a probe's other view. False off the surface, and at a
+ * step in it. */
+static inline bool surface_under(const Round *round, const ElProbe *probe, float x, float y,
                                  ElVector *surface) {
-    float column = right + guess->axis - levels->left;
-    float row = down - levels->top;
-    if (!(column >= 0 && row >= 0 && column < (float)(levels->width - 1) &&
-          row < (float)(levels->height - 1))) {
+    const ElRaster *levels = &round->probes->studies[probe->study].levels[probe->target];
+    if (!el_raster_holds(levels, x, y)) {
         return false;
     }
-    const uint8_t *above = levels->values + (ptrdiff_t)row * levels->width + (ptrdiff_t)column;
-    const uint8_t *below = above + levels->width;
+    const uint8_t *above = el_raster_cell(levels, x, y);
+    const uint8_t *below = above + levels->stride;
     int least = el_min(el_min(above[0], above[1]), el_min(below[0], below[1]));
     int most = el_max(el_max(above[0], above[1]), el_max(below[0], below[1]));
-    *surface = (ElVector){(float)(above[1] + below[1] - above[0] - below[0]) / 2,
-                          (float)(below[0] + below[1] - above[0] - above[1]) / 2,
-                          el_raster_sample(levels, column, row)};
-    return least > 0 && (float)(most - least) < el_maxf(CLIFF, -STEEPEST * guess->scale);
+    *surface =
+        (ElVector){(float)(above[1] + below[1] - above[0] - below[0]) / 2,
+                   (float)(below[0] + below[1] - above[0] - above[1]) / 2, el_raster_sample(levels, x, y)};
+    return least > 0 && (float)(most - least) < el_maxf(CLIFF, -STEEPEST * round->line.scale);
 }
 
-/* The formulas of eyelevel/base.h, backwards for the probe's view and forwards for its target. */
-static inline bool land(const Guess *guess, const ElProbe *probe, Landing *landing) {
-    float st = guess->sine;
-    float ct = guess->cosine;
-    float distance = (probe->level - guess->centre) / guess->scale;
-    float y = distance * ct - probe->down * st;
-    float z = -distance * st - probe->down * ct;
-    float turned_y = y * probe->cosine - probe->right * probe->sine;
-    ElVector seen = {probe->right * probe->cosine + y * probe->sine, -turned_y * st - z * ct,
-                     turned_y * ct - z * st};
+/* Tilting a camera turns its `down` axis against `away`, and `away` along `down`. */
+static inline bool land(const Round *round, const ElProbe *probe, Landing *landing) {
+    const ElProjection *from = &round->cameras->of[probe->study][probe->view];
+    const ElProjection *to = &round->cameras->of[probe->study][probe->target];
+    Line line = round->line;
+    float distance = (probe->level - line.centre) / line.scale;
+    ElVector seen =
+        el_to_image(to, el_from_image(from, (ElVector){probe->place.x, probe->place.y, distance}));
     ElVector surface;
-    if (!surface_under(guess, probe->target, seen.x, seen.y, &surface)) {
+    if (!surface_under(round, probe, seen.x, seen.y, &surface)) {
         return false;
     }
-    ElVector gradient = {surface.x, surface.y, -guess->scale};
-    ElVector by_distance = {probe->sine * ct, st * ct * (1 - probe->cosine),
-                            probe->cosine * ct * ct + st * st};
-    ElVector by_tilt = {z * probe->sine, y * ct - z * probe->cosine * st - seen.z,
-                        y * st + z * probe->cosine * ct + seen.y};
-    float by_level = el_dot(gradient, by_distance) / guess->scale;
+    ElVector gradient = {surface.x, surface.y, -line.scale};
+    ElVector in_model = el_unproject(&to->axes, gradient);
+    float by_distance = el_dot(in_model, from->axes.away);
+    float by_tilt = el_dot(in_model, from->axes.down) * distance -
+                    by_distance * (probe->place.y - from->row) - gradient.y * seen.z +
+                    gradient.z * (seen.y - to->row);
+    float by_level = by_distance / line.scale;
     *landing = (Landing){
         .found = surface.z,
-        .expected = guess->centre + guess->scale * seen.z,
-        .growth = {-seen.z - by_level * distance, -1 - by_level, el_dot(gradient, by_tilt) * el_radians(1)},
+        .expected = line.centre + line.scale * seen.z,
+        .jacobian = {-seen.z - by_level * distance, -1 - by_level, by_tilt * el_radians(1)},
         .variance = (1 + by_level * by_level) / 2,
     };
     return true;
@@ -141,16 +155,16 @@ static inline bool land(const Guess *guess, const ElProbe *probe, Landing *landi
 
 static Share sum_some(const Round *round, int first, int end, int stride) {
     const ElProbes *probes = round->probes;
-    float noise = el_maxf(round->noise, -round->guess.scale * PLACE_NOISE);
+    float noise = el_maxf(round->noise, -round->line.scale * PLACE_NOISE);
     Share share = {0};
     for (int i = first; i < end; i += stride) {
         Landing landing;
-        if (land(&round->guess, &probes->items[i], &landing) &&
+        if (land(round, &probes->items[i], &landing) &&
             el_maxf(landing.found, probes->items[i].level) < round->ceiling) {
             float miss = landing.found - landing.expected;
             /* Most wide misses are points that the other view cannot see. */
             float trust = 1 / (1 + miss * miss / (landing.variance * noise * noise));
-            el_equations_add(&share.equations, landing.growth, miss, trust * trust / landing.variance);
+            el_equations_add(&share.equations, landing.jacobian, miss, trust * trust / landing.variance);
             share.landed++;
             share.agreeing += fabsf(miss) < noise;
         }
@@ -196,7 +210,7 @@ static bool try_scale(void *context, int step, ElError *error) {
     for (size_t i = 0; i < sizeof HULL_TOUCHES / sizeof *HULL_TOUCHES; i++) {
         double centre =
             isnan(given[CENTRE]) ? centre_from_hull(round.probes, scale, HULL_TOUCHES[i]) : given[CENTRE];
-        round.guess = guess_of(round.probes, (double[]){scale, centre, given[TILT]});
+        round.line = (Line){(float)scale, (float)centre};
         int agreeing = sum_some(&round, 0, round.probes->count, SCAN_STRIDE).agreeing;
         if (agreeing > scan->starts[step].agreeing) {
             scan->starts[step] = (Start){scale, centre, agreeing};
@@ -219,46 +233,48 @@ static bool find_start(Round round, double unknowns[EL_UNKNOWNS], ElError *error
 }
 
 /* Gauss-Newton steps, ever less forgiving of misses. */
-static bool refine(Round round, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS], ElDepthFit *fit,
+static bool refine(Round *round, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS], ElDepthFit *fit,
                    ElError *error) {
-    const ElStudy *best = &round.probes->studies[0];
     double outline_weight = OUTLINE_WEIGHT / (1 + pow(fit->leeway / FAIR_LEEWAY, 4));
     bool settled = false;
+    round->line = line_of(unknowns);
     for (int done = 0; done < MOST_ROUNDS && !settled && unknowns[SCALE] < 0; done++) {
         Share sum;
-        round.guess = guess_of(round.probes, unknowns);
-        if (!sum_probes(&round, &sum, error)) {
+        if (!sum_probes(round, &sum, error)) {
             return false;
         }
         fit->agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : 0;
         el_equations_add(&sum.equations, (float[EL_UNKNOWNS]){[TILT] = 1},
-                         (float)(unknowns[TILT] - best->hull.rig.tilt), (float)outline_weight);
+                         (float)(unknowns[TILT] - round->probes->camera.tilt), (float)outline_weight);
         double steps[EL_UNKNOWNS];
         el_equations_solve(&sum.equations, open, steps);
         for (int i = 0; i < EL_UNKNOWNS; i++) {
             unknowns[i] += OVERSHOOT * steps[i];
         }
         unknowns[TILT] = el_tilt_in_range(unknowns[TILT]);
-        settled = round.noise == LEVEL_NOISE && fabs(steps[CENTRE]) < SETTLED && fabs(steps[TILT]) < SETTLED;
-        round.noise = el_maxf(round.noise * NOISE_DECAY, LEVEL_NOISE);
+        round->line = line_of(unknowns);
+        aim(round->probes, unknowns[TILT], round->cameras);
+        settled = round->noise == LEVEL_NOISE && fabs(steps[CENTRE]) < SETTLED && fabs(steps[TILT]) < SETTLED;
+        round->noise = el_maxf(round->noise * NOISE_DECAY, LEVEL_NOISE);
     }
     return true;
 }
 
 /* Probes start from unharmed levels. Where they find less than they expect, the roll-off has begun. */
-static int find_clip_level(const ElProbes *probes, Guess guess) {
+static int find_clip_level(const Round *round) {
+    const ElProbes *probes = round->probes;
+    const ElClipping *clipping = &probes->clipping;
     int short_of[EL_LEVEL_COUNT] = {0};
     int landed[EL_LEVEL_COUNT] = {0};
     for (int i = 0; i < probes->count; i++) {
         Landing landing;
         /* A probe that finds much more than it expects is hidden behind something. */
-        if (probes->items[i].level < (float)probes->clipping.linear_below &&
-            land(&guess, &probes->items[i], &landing) && landing.found < landing.expected + 2 * LEVEL_NOISE) {
+        if (probes->items[i].level < (float)clipping->linear_below &&
+            land(round, &probes->items[i], &landing) && landing.found < landing.expected + 2 * LEVEL_NOISE) {
             landed[el_to_byte(landing.found)]++;
-            short_of[el_to_byte(landing.found)] += landing.expected - landing.found > HARMFUL_BEND;
+            short_of[el_to_byte(landing.found)] += landing.expected - landing.found > LEVEL_NOISE / 2;
         }
     }
-    const ElClipping *clipping = &probes->clipping;
     for (int level = clipping->linear_below; level <= clipping->top; level++) {
         bool bent =
             landed[level] >= FEWEST_AT_LEVEL ? 2 * short_of[level] >= landed[level] : clipping->piles_up;
@@ -277,14 +293,18 @@ static bool is_stretched(const ElProbes *probes, double scale) {
 }
 
 /* Where levels change from view to view, turning explains them in a unit, but not in an animated building. */
-static double agreement_where_moving(const ElProbes *probes, Guess guess) {
+static double agreement_where_moving(const Round *round) {
+    const ElProbes *probes = round->probes;
     int moving = 0;
     int agreeing = 0;
     for (const ElProbe *probe = probes->items; probe < probes->items + probes->count; probe++) {
+        const ElProjection *from = &round->cameras->of[probe->study][probe->view];
+        const ElProjection *to = &round->cameras->of[probe->study][probe->target];
         ElVector unmoved;
         Landing landing;
-        if (surface_under(&guess, probe->target, probe->right, probe->down, &unmoved) &&
-            fabsf(unmoved.z - probe->level) > 2 * LEVEL_NOISE && land(&guess, probe, &landing)) {
+        if (surface_under(round, probe, probe->place.x - from->column + to->column,
+                          probe->place.y - from->row + to->row, &unmoved) &&
+            fabsf(unmoved.z - probe->level) > 2 * LEVEL_NOISE && land(round, probe, &landing)) {
             moving++;
             agreeing += fabsf(landing.found - landing.expected) < LEVEL_NOISE;
         }
@@ -292,22 +312,30 @@ static double agreement_where_moving(const ElProbes *probes, Guess guess) {
     return moving >= FEWEST_MATCHES ? (double)agreeing / moving : NAN;
 }
 
-/* Moves the unknowns to where the views agree best. */
+/* Moves the unknowns to where the views agree best: first below any clipping, then on all levels if none are.
+ */
 static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthFit *fit, ElError *error) {
     bool open[EL_UNKNOWNS] = {isnan(unknowns[SCALE]), isnan(unknowns[CENTRE]), fit->tilt_open};
-    Round wary = {.probes = probes, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
-    Round whole = {.probes = probes, .noise = LEVEL_NOISE, .ceiling = EL_LEVEL_COUNT};
+    Cameras cameras;
+    Round round = {probes, &cameras, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
     fit->agreement = 0;
-    return find_start(wary, unknowns, error) && refine(wary, open, unknowns, fit, error) &&
-           (find_clip_level(probes, guess_of(probes, unknowns)) < EL_LEVEL_COUNT ||
-            refine(whole, open, unknowns, fit, error));
+    aim(probes, unknowns[TILT], &cameras);
+    if (!find_start(round, unknowns, error) || !refine(&round, open, unknowns, fit, error)) {
+        return false;
+    }
+    round.noise = LEVEL_NOISE;
+    round.ceiling = EL_LEVEL_COUNT;
+    return find_clip_level(&round) < EL_LEVEL_COUNT || refine(&round, open, unknowns, fit, error);
 }
 
 /* Takes the unknowns into the calibration, if they can be believed. */
 static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS], int texel_size,
                      ElDepthFit *fit) {
     ElCalibration *known = &fit->calibration;
-    fit->moving_agreement = agreement_where_moving(probes, guess_of(probes, unknowns));
+    Cameras cameras;
+    Round round = {probes, &cameras, .line = line_of(unknowns)};
+    aim(probes, unknowns[TILT], &cameras);
+    fit->moving_agreement = agreement_where_moving(&round);
     bool sound = !isnan(known->levels_per_px) ||
                  (el_is_depth_scale(unknowns[SCALE] / texel_size) && !is_stretched(probes, unknowns[SCALE]));
     if (sound && fit->agreement >= LEAST_AGREEMENT) {
@@ -316,8 +344,9 @@ static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS],
         el_settle(&known->levels_per_px, unknowns[SCALE] / texel_size, EL_TEN_THOUSANDTHS);
         el_settle(&known->centre_level, unknowns[CENTRE], EL_HUNDREDTHS);
     }
-    double settled[EL_UNKNOWNS] = {known->levels_per_px * texel_size, known->centre_level, known->tilt};
-    fit->clip_level = find_clip_level(probes, guess_of(probes, settled));
+    round.line = line_of((double[EL_UNKNOWNS]){known->levels_per_px * texel_size, known->centre_level});
+    aim(probes, known->tilt, &cameras);
+    fit->clip_level = find_clip_level(&round);
 }
 
 bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit,
@@ -325,24 +354,25 @@ bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElD
     fit->clip_level = EL_LEVEL_COUNT;
     fit->agreement = fit->moving_agreement = NAN;
     const ElCalibration *known = &fit->calibration;
-    ElRig rig = el_rig_of(sprite, known);
+    ElCalibration camera = *known;
+    camera.ground_dy = 0; /* so that the centre level is the origin's */
     bool ok = true;
     bool again = sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH);
     for (int starts = 1; again; starts++) {
         double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
-                                        rig.tilt};
-        ElProbes *probes = el_probes_spread(sprite, poses, count, rig, error);
+                                        camera.tilt};
+        ElProbes *probes = el_probes_spread(sprite, poses, count, &camera, error);
         bool enough = probes && probes->count >= FEWEST_MATCHES && probes->ray_count > 0;
         ok = probes && (!enough || solve(probes, unknowns, fit, error));
         /* From straight above, anything agrees with itself: noise alone drives the tilt there. */
         bool ran_away =
             fit->tilt_open && unknowns[TILT] == EL_MAX_TILT && known->tilt < EL_MAX_TILT - RUNAWAY;
-        again = ok && (ran_away || (starts < MOST_STARTS && fabs(unknowns[TILT] - rig.tilt) > FAR_MOVE));
+        again = ok && (ran_away || (starts < MOST_STARTS && fabs(unknowns[TILT] - camera.tilt) > FAR_MOVE));
         if (ok && enough && !again) {
             conclude(probes, unknowns, sprite->texel_size, fit);
         }
         fit->tilt_open = fit->tilt_open && !ran_away;
-        rig.tilt = ran_away ? known->tilt : unknowns[TILT];
+        camera.tilt = ran_away ? known->tilt : unknowns[TILT];
         el_probes_free(probes);
     }
     return ok;

@@ -15,7 +15,9 @@ ElProjection el_frame_camera(const ElSprite *sprite, const ElCalibration *calibr
     camera.heading = set->headings[direction];
     ElProjection projection = el_projection(&camera);
     float texel = (float)sprite->texel_size;
-    projection.perspective = calibration->eye_distance > 0 ? texel / (float)calibration->eye_distance : 0;
+    projection.zoom *= 1 - set->shrinkage;
+    projection.perspective =
+        calibration->eye_distance > 0 ? projection.zoom * texel / (float)calibration->eye_distance : 0;
     if (set->mirrors >> direction & 1) {
         projection.axes.right.x *= -1;
         projection.axes.down.x *= -1;

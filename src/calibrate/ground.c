@@ -25,11 +25,11 @@ typedef struct Sounding {
 } Sounding;
 
 static float entry_height(const ElHull *hull, int view, int column) {
-    const ElRaster *silhouette = &hull->views[view].silhouette;
-    float row = el_silhouette_edge(silhouette, EL_BOTTOM, column) - silhouette->top - INSET;
-    float distance = isnan(row) ? NAN : el_hull_entry(hull, view, (float)column, row, EL_TRACE);
+    ElPoint place = {(float)column + 0.5F,
+                     el_silhouette_edge(&hull->silhouettes[view], EL_BOTTOM, column) - INSET};
+    float distance = isnan(place.y) ? NAN : el_hull_entry(hull, view, place, EL_TRACE);
     return isnan(distance) ? INFINITY
-                           : el_hull_unproject(hull, view, (ElVector){(float)column, row, distance}).z;
+                           : el_from_image(&hull->cameras[view], (ElVector){place.x, place.y, distance}).z;
 }
 
 static bool sound_view(void *context, int view, ElError *error) {
@@ -37,7 +37,7 @@ static bool sound_view(void *context, int view, ElError *error) {
     Sounding *sounding = context;
     float lowest = INFINITY;
     float previous = INFINITY;
-    for (int column = 1; column < sounding->hull->views[view].silhouette.width - 1; column++) {
+    for (int column = 0; column < sounding->hull->silhouettes[view].width; column++) {
         float height = entry_height(sounding->hull, view, column);
         lowest = el_minf(lowest, el_maxf(el_minf(height, previous), el_maxf(height, previous) - STEEPEST));
         previous = height;
@@ -46,13 +46,11 @@ static bool sound_view(void *context, int view, ElError *error) {
     return true;
 }
 
-bool el_ground_find(const ElHull *hull, float *ground, ElError *error) {
+float el_ground_find(const ElHull *hull, const ElCalibration *camera) {
     Sounding sounding = {.hull = hull};
-    if (!el_parallel_for(hull->count, sound_view, &sounding, error)) {
-        return false;
-    }
+    el_parallel_for(hull->count, sound_view, &sounding, &(ElError){0}); /* no task fails */
     float height = gsl_stats_float_select(sounding.lowest, 1, hull->count, hull->count / OUTVOTED);
-    float tilt = el_radians(hull->rig.tilt);
-    *ground = (SHORTFALL - height) * cosf(tilt) + HIDDEN * sinf(tilt);
-    return true;
+    float tilt = el_radians(camera->tilt);
+    float drop = (SHORTFALL - height) * cosf(tilt) + HIDDEN * sinf(tilt);
+    return (float)camera->ground_dy + drop * (float)hull->sprite->texel_size;
 }

@@ -4,7 +4,8 @@
 
 #include "calibrate/hull.h"
 
-/* Gives the texels below the box's centre at which the axis is level with the lowest point. */
-bool el_ground_find(const ElHull *hull, float *ground, ElError *error);
+/* The ground_dy that is level with the lowest point; not finite if the hull is empty. The hull must be aimed
+ * through `camera`. */
+float el_ground_find(const ElHull *hull, const ElCalibration *camera);
 
 #endif

@@ -7,7 +7,7 @@
 
 static const float WIDTH_SLACK = 2;        /* texels by which a run's opposite ends may differ in width, */
 static const float WIDTH_TOLERANCE = 0.1F; /* and the share of that width, which allows for a muzzle flash */
-static const float ALIGNED_MERIT = 0.01F;  /* breaks ties for runs that start at a multiple of their length */
+static const float ALIGNED_MERIT = 0.05F;  /* for a run on the grid, against up to 1 for its fit */
 
 typedef struct Member {
     int pose, frame;
@@ -16,7 +16,6 @@ typedef struct Member {
 typedef struct Fitting {
     const ElEvidence *evidence;
     ElPoseFit *poses;
-    bool either_way;
 } Fitting;
 
 typedef struct Scan {
@@ -27,9 +26,8 @@ typedef struct Scan {
 static bool fit_pose(void *context, int index, ElError *error) {
     const Fitting *fitting = context;
     ElPoseFit *pose = &fitting->poses[index];
-    el_pose_examine(fitting->evidence->outlines, fitting->evidence->options->without, pose);
-    return !el_pose_can_be_tried(pose) ||
-           el_camera_fit_pose(fitting->evidence->outlines, fitting->either_way, pose, error);
+    return el_pose_examine(fitting->evidence, pose, error) &&
+           (!el_pose_can_be_tried(pose) || el_camera_fit_pose(fitting->evidence, pose, error));
 }
 
 static bool is_ruled_to_carve(const ElEvidence *evidence, int frame) {
@@ -62,6 +60,7 @@ static bool add_member(const ElEvidence *evidence, int frame, ElPoseFit *pose, E
                               "carves part of a pose: it leaves out frame %d", left_out);
     }
     pose->ruled = ruled;
+    pose->declared = true;
     set->frames[set->count] = frame;
     set->headings[set->count++] = evidence->sprite->frames[frame].heading;
     return true;
@@ -119,7 +118,7 @@ static bool is_open(const ElEvidence *evidence, int start) {
 }
 
 static float width_of(const ElOutline *outline) {
-    return el_outline_reach(outline, 1, 0) + el_outline_reach(outline, -1, 0);
+    return el_outline_extreme(outline, (ElPoint){1, 0}).x - el_outline_extreme(outline, (ElPoint){-1, 0}).x;
 }
 
 /* Seen from opposite sides, a unit is equally wide. This spares most runs a fit. */
@@ -131,23 +130,28 @@ static bool ends_match(const ElEvidence *evidence, int start) {
            fabsf(behind - before) <= WIDTH_SLACK + WIDTH_TOLERANCE * el_maxf(behind, before);
 }
 
+/* Nearly every file starts its poses at multiples of their length. Only a good fit moves a run off that grid.
+ */
 static bool rate_run(void *context, int start, ElError *error) {
     const Scan *scan = context;
-    if (!is_open(scan->evidence, start) || !ends_match(scan->evidence, start)) {
+    if (!is_open(scan->evidence, start)) {
         return true;
     }
     ElPoseFit pose = run_at(scan->evidence, start);
-    if (!fit_pose(&(Fitting){scan->evidence, &pose, false}, 0, error)) {
+    scan->merits[start] = start % pose.set.count == 0 ? ALIGNED_MERIT : 0;
+    if (!ends_match(scan->evidence, start)) {
+        return true;
+    }
+    if (!fit_pose(&(Fitting){scan->evidence, &pose}, 0, error)) {
         return false;
     }
-    float margin = 1 - pose.misfit / el_pose_tolerance(&pose);
-    if (margin > 0) {
-        scan->merits[start] = margin * margin + (start % pose.set.count == 0 ? ALIGNED_MERIT : 0);
-    }
+    float margin = el_maxf(1 - pose.misfit / el_pose_tolerance(&pose), 0);
+    scan->merits[start] += margin * margin;
     return true;
 }
 
-/* Of runs that overlap, leaves a merit only to those that give the greatest sum. */
+/* Weighted interval scheduling: of runs that overlap, leaves a merit only to those that give the greatest
+ * sum. */
 static bool keep_best_runs(float *merits, int frame_count, int length, ElError *error) {
     double *best_from = el_allocate((size_t)frame_count + length, sizeof *best_from, error);
     if (!best_from) {
@@ -200,29 +204,6 @@ static bool find_runs(const ElEvidence *evidence, ElPoses *poses, ElError *error
     return ok;
 }
 
-/* The turning order */
-
-/* Each pose votes by the sign of its tilt, with more weight the better it fits. */
-static bool turn_backwards(const ElPoses *poses) {
-    double forwards = 0;
-    for (const ElPoseFit *pose = poses->items; pose < poses->items + poses->count; pose++) {
-        if (!pose->motionless && pose->misfit <= el_pose_tolerance(pose) &&
-            fabs(pose->rig.tilt) >= EL_MIN_TILT / 2) {
-            forwards += copysign(1 / (pose->misfit + EL_GAP_NOISE), pose->rig.tilt);
-        }
-    }
-    return forwards < 0;
-}
-
-static void reverse(ElPoseFit *pose) {
-    float first = pose->set.headings[0];
-    for (int d = 0; d < pose->set.count; d++) {
-        float heading = 2 * first - pose->set.headings[d];
-        pose->set.headings[d] = heading - 360 * floorf(heading / 360);
-    }
-    pose->rig.tilt = -pose->rig.tilt;
-}
-
 static bool declares_poses(const ElSprite *sprite) {
     for (int frame = 0; frame < sprite->frame_count; frame++) {
         if (sprite->frames[frame].pose != EL_NO_POSE) {
@@ -235,13 +216,6 @@ static bool declares_poses(const ElSprite *sprite) {
 bool el_poses_find(const ElEvidence *evidence, ElPoses *poses, ElError *error) {
     *poses = (ElPoses){0};
     bool declared = declares_poses(evidence->sprite);
-    if (!(declared ? take_declared(evidence, poses, error) : find_runs(evidence, poses, error)) ||
-        !el_parallel_for(poses->count, fit_pose, &(Fitting){evidence, poses->items, declared}, error)) {
-        return false;
-    }
-    poses->reversed = declared && evidence->sprite->turn_unknown && turn_backwards(poses);
-    for (int i = 0; poses->reversed && i < poses->count; i++) {
-        reverse(&poses->items[i]);
-    }
-    return true;
+    return (declared ? take_declared(evidence, poses, error) : find_runs(evidence, poses, error)) &&
+           el_parallel_for(poses->count, fit_pose, &(Fitting){evidence, poses->items}, error);
 }

@@ -2,14 +2,7 @@
 #ifndef EL_CALIBRATE_GROUPING_H
 #define EL_CALIBRATE_GROUPING_H
 
-#include "calibrate/evidence.h"
 #include "calibrate/pose.h"
-
-typedef struct ElPoses {
-    int count;
-    ElPoseFit *items;
-    bool reversed; /* the sprite's headings proved to run the other way round, and these are corrected */
-} ElPoses;
 
 /* Takes the poses that the sprite declares, or else searches its frames for runs, and fits a camera to each.
  * Fails on a ruling to carve what is no whole pose. Free the items, after a failure too. */

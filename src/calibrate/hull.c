@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Alphas. Under a half, or a thin part would be lost to any one view's noise, which hard edges have more of.
+/* Alphas at the hull's surface. At a half, one view's noise would remove a thin part. Hard edges are noisier.
  */
 static const float SOFT_BOUND = 112;
 static const float HARD_BOUND = 64;
@@ -14,11 +14,11 @@ static const float STRIDE = 0.7F;    /* texels along a ray: too short to pass th
 static const float MARGIN = 0.1F;    /* texels that keep rounding from carrying a sample off its raster */
 static const float FARTHEST = 65536; /* texels: beyond any box */
 enum {
-    HALVINGS = 3, /* place an entry to a tenth of a texel */
+    RAY_COUNT = 1000, /* gives an IoU to 0.01 or better */
+    HALVINGS = 3,     /* place an entry to a tenth of a texel */
 };
 
 typedef struct Reading {
-    const ElSprite *sprite;
     const ElPoseFit *pose;
     ElHull *hull;
 } Reading;
@@ -30,10 +30,11 @@ typedef struct Casting {
     atomic_int rays, hits;
 } Casting;
 
-/* A ray as another view sees it. */
+/* A ray as another view sees it, in homogeneous coordinates: each is `start + distance * step`. */
 typedef struct Track {
     const ElRaster *silhouette;
-    float column, row, column_step, row_step;
+    unsigned cut_sides;
+    ElVector start, step;
 } Track;
 
 typedef struct Span {
@@ -42,50 +43,89 @@ typedef struct Span {
 
 static bool read_view(void *context, int view, ElError *error) {
     const Reading *reading = context;
-    ElHullView *into = &reading->hull->views[view];
-    into->heading = el_view_heading(reading->pose, view);
-    return el_silhouette_read(reading->sprite, el_view_frame(reading->pose, view), &into->silhouette, error);
+    return el_silhouette_read(reading->hull->sprite, el_view_frame(reading->pose, view),
+                              &reading->hull->silhouettes[view], error);
 }
 
-bool el_hull_read(const ElSprite *sprite, const ElPoseFit *pose, ElRig rig, ElHull *hull, ElError *error) {
-    *hull = (ElHull){.bound = sprite->hard_edged ? HARD_BOUND : SOFT_BOUND, .count = pose->view_count};
-    bool ok = el_parallel_for(hull->count, read_view, &(Reading){sprite, pose, hull}, error);
-    el_hull_aim(hull, rig);
-    return ok;
+bool el_hull_read(const ElSprite *sprite, const ElPoseFit *pose, ElHull *hull, ElError *error) {
+    *hull = (ElHull){
+        .sprite = sprite, .bound = sprite->hard_edged ? HARD_BOUND : SOFT_BOUND, .count = pose->view_count};
+    return el_parallel_for(hull->count, read_view, &(Reading){pose, hull}, error);
 }
 
-void el_hull_aim(ElHull *hull, ElRig rig) {
-    hull->rig = rig;
+void el_hull_aim(ElHull *hull, const ElCalibration *calibration, const ElPoseFit *pose) {
     for (int view = 0; view < hull->count; view++) {
-        hull->views[view].axes = el_axes(hull->views[view].heading, rig.tilt);
+        hull->cameras[view] = el_view_camera(hull->sprite, calibration, pose, view);
+        hull->cut_sides[view] = 0;
+        for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
+            hull->cut_sides[view] |= (pose->set.cut_off[side] >> pose->views[view] & 1) << side;
+        }
     }
 }
 
 void el_hull_free(ElHull *hull) {
     for (int view = 0; view < hull->count; view++) {
-        free(hull->views[view].silhouette.values);
+        free(hull->silhouettes[view].values);
     }
     hull->count = 0;
 }
 
-/* Narrows a span of distances to where `start + distance * step` can be sampled in a raster of this size. */
-static Span narrow(Span span, float start, float step, int size) {
-    float last = (float)(size - 1) - MARGIN;
+/* Of a point if `weight` is 1, and of a direction if it is 0. */
+static ElVector homogeneous(const ElProjection *camera, ElVector vector, float weight) {
+    ElVector seen = el_project(&camera->axes, vector);
+    float divisor = weight + camera->perspective * seen.z;
+    return (ElVector){seen.x * camera->zoom + camera->column * divisor,
+                      seen.y * camera->zoom + camera->row * divisor, divisor};
+}
+
+/* Narrows a span of distances to where `start + distance * step` is not negative. */
+static inline Span narrow(Span span, float start, float step) {
     if (fabsf(step) < MARGIN / FARTHEST) {
-        return start > 2 * MARGIN && start < last - MARGIN ? span : (Span){FARTHEST, -FARTHEST};
+        return start > MARGIN ? span : (Span){FARTHEST, -FARTHEST};
     }
-    float first_end = (MARGIN - start) / step;
-    float other_end = (last - start) / step;
-    return (Span){el_maxf(span.from, el_minf(first_end, other_end)),
-                  el_minf(span.to, el_maxf(first_end, other_end))};
+    return step > 0 ? (Span){el_maxf(span.from, -start / step), span.to}
+                    : (Span){span.from, el_minf(span.to, -start / step)};
+}
+
+/* Past a side that is cut off, the unit is taken to reach by at most the frame's own size. */
+static Span narrow_to_frame(Span span, const Track *track) {
+    float width = (float)track->silhouette->width;
+    float height = (float)track->silhouette->height;
+    float beyond[EL_EDGE_COUNT];
+    for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
+        beyond[side] = track->cut_sides >> side & 1 ? el_maxf(width, height) : 0.5F - MARGIN;
+    }
+    ElVector start = track->start;
+    ElVector step = track->step;
+    float right = width + beyond[EL_RIGHT];
+    float bottom = height + beyond[EL_BOTTOM];
+    span = narrow(span, start.x + beyond[EL_LEFT] * start.z, step.x + beyond[EL_LEFT] * step.z);
+    span = narrow(span, start.y + beyond[EL_TOP] * start.z, step.y + beyond[EL_TOP] * step.z);
+    span = narrow(span, right * start.z - start.x, right * step.z - step.x);
+    return narrow(span, bottom * start.z - start.y, bottom * step.z - step.y);
+}
+
+static inline bool is_outside(const Track *track, float distance, float inside) {
+    const ElRaster *silhouette = track->silhouette;
+    float x = track->start.x + distance * track->step.x;
+    float y = track->start.y + distance * track->step.y;
+    if (track->step.z != 0 || track->start.z != 1 || track->cut_sides) {
+        float divisor = track->start.z + distance * track->step.z;
+        x /= divisor;
+        y /= divisor;
+        unsigned past = (y < 0.5F) << EL_TOP | (y > (float)silhouette->height - 0.5F) << EL_BOTTOM |
+                        (x < 0.5F) << EL_LEFT | (x > (float)silhouette->width - 0.5F) << EL_RIGHT;
+        if (past & track->cut_sides || !el_raster_holds(silhouette, x, y)) {
+            return !(past & track->cut_sides);
+        }
+    }
+    return el_raster_sample(silhouette, x, y) < inside;
 }
 
 /* `*suspect` is the track that last said no, and is the likeliest to say so again. */
 static inline bool inside_all(const Track *tracks, int count, float distance, float inside, int *suspect) {
     for (int asked = 0, i = *suspect; asked < count; asked++, i = i + 1 < count ? i + 1 : 0) {
-        const Track *track = &tracks[i];
-        if (el_raster_sample(track->silhouette, track->column + distance * track->column_step,
-                             track->row + distance * track->row_step) < inside) {
+        if (is_outside(&tracks[i], distance, inside)) {
             *suspect = i;
             return false;
         }
@@ -93,19 +133,19 @@ static inline bool inside_all(const Track *tracks, int count, float distance, fl
     return true;
 }
 
-float el_hull_entry(const ElHull *hull, int view, float column, float row, float inside) {
-    ElVector start = el_hull_unproject(hull, view, (ElVector){column, row, 0});
+float el_hull_entry(const ElHull *hull, int view, ElPoint place, float inside) {
+    const ElProjection *camera = &hull->cameras[view];
+    ElVector start = el_from_image(camera, (ElVector){place.x, place.y, 0});
+    ElVector direction = el_along(camera->axes.away, start, camera->perspective);
     Track tracks[EL_MAX_DIRECTIONS];
     Span span = {-FARTHEST, FARTHEST};
     int count = 0;
     for (int other = 0; other < hull->count; other++) {
         if (other != view) {
-            const ElRaster *silhouette = &hull->views[other].silhouette;
-            ElVector seen = el_hull_project(hull, other, start);
-            ElVector step = el_project(&hull->views[other].axes, hull->views[view].axes.away);
-            tracks[count++] = (Track){silhouette, seen.x, seen.y, step.x, step.y};
-            span =
-                narrow(narrow(span, seen.x, step.x, silhouette->width), seen.y, step.y, silhouette->height);
+            tracks[count] = (Track){&hull->silhouettes[other], hull->cut_sides[other],
+                                    homogeneous(&hull->cameras[other], start, 1),
+                                    homogeneous(&hull->cameras[other], direction, 0)};
+            span = narrow_to_frame(span, &tracks[count++]);
         }
     }
     int suspect = count / 2;
@@ -130,10 +170,10 @@ static bool cast_view(void *context, int view, ElError *error) {
     const ElHull *hull = casting->hull;
     int rays = 0;
     int hits = 0;
-    ElScatter at = el_scatter(&hull->views[view].silhouette);
+    ElScatter at = el_scatter(&hull->silhouettes[view]);
     while (rays < casting->rays_a_view && el_scatter_next(&at)) {
         if (at.value >= EL_HALF_COVERED) {
-            hits += !isnan(el_hull_entry(hull, view, (float)at.column, (float)at.row, casting->inside));
+            hits += !isnan(el_hull_entry(hull, view, el_texel_centre(at.column, at.row), casting->inside));
             rays++;
         }
     }
@@ -142,8 +182,8 @@ static bool cast_view(void *context, int view, ElError *error) {
     return true;
 }
 
-double el_hull_iou(const ElHull *hull, int ray_count, float inside) {
-    Casting casting = {.hull = hull, .inside = inside, .rays_a_view = ray_count / hull->count + 1};
+double el_hull_iou(const ElHull *hull, float inside) {
+    Casting casting = {.hull = hull, .inside = inside, .rays_a_view = RAY_COUNT / hull->count + 1};
     el_parallel_for(hull->count, cast_view, &casting, &(ElError){0}); /* no task fails */
     return casting.rays > 0 ? (double)casting.hits / casting.rays : 0;
 }

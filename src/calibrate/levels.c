@@ -19,15 +19,15 @@ bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouett
                     ElError *error) {
     ElPicture picture = {0};
     bool ok = el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_AO_DEPTH), &picture, error) &&
-              el_raster_from_alpha(sprite, &picture, EL_AO_DEPTH, levels, error);
+              el_raster_from_alpha(&picture, EL_AO_DEPTH, levels, error);
     el_picture_free(&picture);
     if (!ok) {
         return false;
     }
     const uint8_t *restrict alpha = silhouette->values;
     uint8_t *restrict level = levels->values;
-    int width = levels->width;
-    int end = width * (levels->height - 1);
+    int width = levels->stride;
+    int end = el_raster_area(levels) - width;
     for (int i = width; i < end; i++) {
         int beside = el_min(el_min(alpha[i - 1], alpha[i + 1]), el_min(alpha[i - width], alpha[i + width]));
         level[i] = alpha[i] >= EL_OPAQUE && beside >= EL_HALF_COVERED ? level[i] : 0;
@@ -46,7 +46,7 @@ bool el_has_normals(const ElPicture *picture) {
 }
 
 void el_levels_count(const ElRaster *levels, ElLevelCounts *counts) {
-    for (int i = 0; i < levels->width * levels->height; i++) {
+    for (int i = 0; i < el_raster_area(levels); i++) {
         if (levels->values[i]) {
             counts->at[levels->values[i]]++;
         }

@@ -1,13 +1,12 @@
+/* Each side of a convex hull is found by Andrew's monotone chain. */
 #include "calibrate/outline.h"
 
+#include "calibrate/likeness.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/vector.h"
 
 #include <string.h>
-
-/* Levels, as a mean over covered texels. DXT moves a repeated picture by less, and turning by more. */
-static const int REPEAT_TOLERANCE = 4;
 
 /* Texels over which an edge fades, at most. */
 static const int EDGE_WIDTH = 2;
@@ -46,13 +45,12 @@ static void trace_arc(const ElRaster *silhouette, ElEdge side, ElArc *arc) {
     bool vertical = side == EL_TOP || side == EL_BOTTOM;
     Corner chain[EL_MAX_FRAME_SIDE];
     int count = 0;
-    for (int line = 1; line < (vertical ? silhouette->width : silhouette->height) - 1; line++) {
+    for (int line = 0; line < (vertical ? silhouette->width : silhouette->height); line++) {
         float edge = el_silhouette_edge(silhouette, side, line);
         if (isnan(edge)) {
             continue;
         }
-        chain[count++] = (Corner){(vertical ? silhouette->left : silhouette->top) + (float)line,
-                                  side == EL_TOP || side == EL_LEFT ? -edge : edge};
+        chain[count++] = (Corner){(float)line + 0.5F, side == EL_TOP || side == EL_LEFT ? -edge : edge};
         for (; count >= 3 && bulge(chain + count - 3) <= 0; count--) {
             chain[count - 2] = chain[count - 1];
         }
@@ -68,7 +66,7 @@ static void trace_arc(const ElRaster *silhouette, ElEdge side, ElArc *arc) {
     while (count > EL_ARC_CORNERS) {
         count = drop_flattest(corners, count);
     }
-    for (int i = 0; i < EL_ARC_CORNERS && count > 0; i++) {
+    for (int i = 0; i <= EL_ARC_CORNERS && count > 0; i++) {
         arc->along[i] = corners[el_min(i, count - 1)].along;
         arc->outward[i] = corners[el_min(i, count - 1)].outward;
     }
@@ -78,7 +76,7 @@ static void count_texels(const ElRaster *silhouette, ElOutline *outline) {
     int visible = 0;
     int covered = 0;
     int opaque = 0;
-    for (int i = 0; i < silhouette->width * silhouette->height; i++) {
+    for (int i = 0; i < el_raster_area(silhouette); i++) {
         visible += silhouette->values[i] > 0;
         covered += silhouette->values[i] >= EL_HALF_COVERED;
         opaque += silhouette->values[i] >= EL_OPAQUE;
@@ -88,44 +86,34 @@ static void count_texels(const ElRaster *silhouette, ElOutline *outline) {
 
 static int count_veiled(const ElRaster *silhouette) {
     const uint8_t *alpha = silhouette->values;
-    int rows = EDGE_WIDTH * silhouette->width;
+    int rows = EDGE_WIDTH * silhouette->stride;
     int veiled = 0;
-    for (int i = rows; i < silhouette->width * silhouette->height - rows; i++) {
+    for (int i = rows; i < el_raster_area(silhouette) - rows; i++) {
         veiled += (alpha[i] > 0) & (alpha[i] < EL_OPAQUE) & (alpha[i - EDGE_WIDTH] > 0) &
                   (alpha[i + EDGE_WIDTH] > 0) & (alpha[i - rows] > 0) & (alpha[i + rows] > 0);
     }
     return veiled;
 }
 
-static bool look_alike(const ElPicture *first, const ElPicture *second) {
-    int64_t difference = 0;
-    int64_t allowed = 0;
-    for (int i = 0; i < first->width * first->height; i++) {
-        ElPixel a = first->layers[EL_DIFFUSE][i];
-        ElPixel b = second->layers[EL_DIFFUSE][i];
-        if (el_max(a.a, b.a) >= EL_HALF_COVERED) {
-            difference += abs(a.a - b.a) + (abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b)) / 3;
-            allowed += REPEAT_TOLERANCE;
-        }
+/* The sides of the box at which a frame ends with opaque texels. A tight box has these too. */
+static void find_box_edges(const ElSprite *sprite, const ElFrame *frame, const ElRaster *silhouette,
+                           ElOutline *outline) {
+    int width = frame->width;
+    int height = frame->height;
+    unsigned opaque = 0;
+    for (int column = 0; column < width; column++) {
+        opaque |= (*el_raster_at(silhouette, column, 0) >= EL_OPAQUE) << EL_TOP |
+                  (*el_raster_at(silhouette, column, height - 1) >= EL_OPAQUE) << EL_BOTTOM;
     }
-    return difference < allowed;
-}
-
-static bool find_repeat(const ElSprite *sprite, int frame, const ElPicture *picture, ElOutline *outline,
-                        ElError *error) {
-    const ElFrame *now = &sprite->frames[frame];
-    const ElFrame *before = now - 1;
-    if (now->left != before->left || now->top != before->top || now->width != before->width ||
-        now->height != before->height) {
-        return true;
+    for (int row = 0; row < height; row++) {
+        opaque |= (*el_raster_at(silhouette, 0, row) >= EL_OPAQUE) << EL_LEFT |
+                  (*el_raster_at(silhouette, width - 1, row) >= EL_OPAQUE) << EL_RIGHT;
     }
-    ElPicture previous = {0};
-    if (!el_sprite_get(sprite, frame - 1, EL_LAYER_BIT(EL_DIFFUSE), &previous, error)) {
-        return false;
-    }
-    outline->repeats = look_alike(&previous, picture);
-    el_picture_free(&previous);
-    return true;
+    outline->size = (ElPoint){(float)width, (float)height};
+    outline->box_edges =
+        opaque & ((frame->top == 0) << EL_TOP | (frame->left == 0) << EL_LEFT |
+                  (frame->top + height * sprite->texel_size == sprite->box_height) << EL_BOTTOM |
+                  (frame->left + width * sprite->texel_size == sprite->box_width) << EL_RIGHT);
 }
 
 static bool trace_frame(void *context, int frame, ElError *error) {
@@ -134,14 +122,15 @@ static bool trace_frame(void *context, int frame, ElError *error) {
     ElPicture picture = {0};
     ElRaster silhouette = {0};
     bool ok = el_sprite_get(tracing->sprite, frame, EL_LAYER_BIT(EL_DIFFUSE), &picture, error) &&
-              el_raster_from_alpha(tracing->sprite, &picture, EL_DIFFUSE, &silhouette, error);
+              el_raster_from_alpha(&picture, EL_DIFFUSE, &silhouette, error);
     if (ok) {
         count_texels(&silhouette, outline);
         outline->veiled = count_veiled(&silhouette);
         for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
             trace_arc(&silhouette, side, &outline->arcs[side]);
         }
-        ok = frame == 0 || find_repeat(tracing->sprite, frame, &picture, outline, error);
+        find_box_edges(tracing->sprite, &tracing->sprite->frames[frame], &silhouette, outline);
+        ok = el_find_repeat(tracing->sprite, frame, &picture, &outline->repeats, error);
     }
     free(silhouette.values);
     el_picture_free(&picture);
@@ -157,19 +146,29 @@ ElOutline *el_outlines_trace(const ElSprite *sprite, ElError *error) {
     return tracing.outlines;
 }
 
-float el_outline_reach(const ElOutline *outline, float right, float down) {
-    bool vertical = fabsf(down) >= fabsf(right);
-    ElEdge upright_side = down < 0 ? EL_TOP : EL_BOTTOM;
-    ElEdge level_side = right < 0 ? EL_LEFT : EL_RIGHT;
+ElPoint el_outline_extreme(const ElOutline *outline, ElPoint direction) {
+    bool vertical = fabsf(direction.y) >= fabsf(direction.x);
+    ElEdge upright_side = direction.y < 0 ? EL_TOP : EL_BOTTOM;
+    ElEdge level_side = direction.x < 0 ? EL_LEFT : EL_RIGHT;
     const ElArc *arc = &outline->arcs[vertical ? upright_side : level_side];
-    float along = vertical ? right : down;
-    float outward = fabsf(vertical ? down : right);
-    /* Four running maxima, so that the loop vectorises. */
-    float reach[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    for (int i = 0; i < EL_ARC_CORNERS; i += 4) {
-        for (int k = 0; k < 4; k++) {
-            reach[k] = el_maxf(reach[k], arc->along[i + k] * along + arc->outward[i + k] * outward);
-        }
+    float along = vertical ? direction.x : direction.y;
+    float outward = vertical ? direction.y : direction.x;
+    /* The arc is convex, so its reach rises up to the extreme corner and nowhere after it. */
+    int corner = 0;
+    for (int i = 0; i < EL_ARC_CORNERS; i++) {
+        corner += (arc->along[i + 1] - arc->along[i]) * along +
+                      (arc->outward[i + 1] - arc->outward[i]) * fabsf(outward) >
+                  0;
     }
-    return el_maxf(el_maxf(reach[0], reach[1]), el_maxf(reach[2], reach[3]));
+    float across = outward < 0 ? -arc->outward[corner] : arc->outward[corner];
+    return vertical ? (ElPoint){arc->along[corner], across} : (ElPoint){across, arc->along[corner]};
+}
+
+float el_outline_reach(const ElSprite *sprite, const ElOutline *outlines, int frame, ElPoint direction) {
+    ElPoint extreme = el_outline_extreme(&outlines[frame], direction);
+    float texel = (float)sprite->texel_size;
+    return direction.x *
+               (extreme.x + ((float)sprite->frames[frame].left - (float)sprite->box_width / 2) / texel) +
+           direction.y *
+               (extreme.y + ((float)sprite->frames[frame].top - (float)sprite->box_height / 2) / texel);
 }

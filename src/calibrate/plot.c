@@ -14,7 +14,6 @@ enum {
     TILT_STEPS = 56, /* a degree each, from EL_MIN_TILT to EL_MAX_TILT */
     AXIS_REACH = 12, /* half texels to either side of the axis */
     AXIS_STEPS = 2 * AXIS_REACH + 1,
-    MAP_RAYS = 300, /* a square */
     POSES_TOP = MAP_TOP + AXIS_STEPS * SQUARE + 3 * LINE,
     CELL = 144, /* pixels a side, for one direction */
     CELLS_A_ROW = 6,
@@ -32,8 +31,10 @@ static const float RAMP_START = 0.7F; /* the IoU of the ramp's first colour; its
 typedef struct Panel {
     ElImage *image;
     const ElHull *hull;
+    const ElPoseFit *pose;
+    const ElCalibration *camera;
     int top;
-    float left_place, top_place, texels_a_pixel; /* the part of the box that each cell shows */
+    float left_place, top_place, texels_a_pixel; /* what each cell shows, from the model's origin */
 } Panel;
 
 static void fill(ElImage *image, int left, int top, int width, int height, ElPixel colour) {
@@ -62,9 +63,12 @@ static bool map_tilt(void *context, int step, ElError *error) {
     const Panel *panel = context;
     ElHull hull = *panel->hull;
     for (int row = 0; row < AXIS_STEPS; row++) {
-        el_hull_aim(&hull, (ElRig){EL_MIN_TILT + step, panel->hull->rig.axis + (row - AXIS_REACH) / 2.0});
+        ElCalibration camera = *panel->camera;
+        camera.tilt = EL_MIN_TILT + step;
+        camera.axis_dx += (row - AXIS_REACH) * hull.sprite->texel_size / 2.0;
+        el_hull_aim(&hull, &camera, panel->pose);
         fill(panel->image, MAP_LEFT + step * SQUARE, MAP_TOP + row * SQUARE, SQUARE, SQUARE,
-             colour_of(el_hull_iou(&hull, MAP_RAYS, hull.bound)));
+             colour_of(el_hull_iou(&hull, hull.bound)));
     }
     return true;
 }
@@ -95,18 +99,18 @@ static void label_map(ElImage *image, const ElCalibration *calibration, int texe
 static bool draw_cell(void *context, int view, ElError *error) {
     (void)error;
     const Panel *panel = context;
-    const ElRaster *silhouette = &panel->hull->views[view].silhouette;
+    const ElRaster *silhouette = &panel->hull->silhouettes[view];
+    const ElProjection *camera = &panel->hull->cameras[view];
     int left = MARGIN + view % CELLS_A_ROW * CELL;
     int top = panel->top + view / CELLS_A_ROW * CELL;
     for (int y = 0; y < CELL - LINE; y++) {
         for (int x = 0; x < CELL - LINE; x++) {
-            int column =
-                (int)lroundf(panel->left_place + (float)x * panel->texels_a_pixel - silhouette->left);
-            int row = (int)lroundf(panel->top_place + (float)y * panel->texels_a_pixel - silhouette->top);
+            int column = (int)floorf(panel->left_place + (float)x * panel->texels_a_pixel + camera->column);
+            int row = (int)floorf(panel->top_place + (float)y * panel->texels_a_pixel + camera->row);
             if (column >= 0 && row >= 0 && column < silhouette->width && row < silhouette->height &&
-                silhouette->values[row * silhouette->width + column] >= EL_HALF_COVERED) {
+                *el_raster_at(silhouette, column, row) >= EL_HALF_COVERED) {
                 bool missed =
-                    isnan(el_hull_entry(panel->hull, view, (float)column, (float)row, panel->hull->bound));
+                    isnan(el_hull_entry(panel->hull, view, el_texel_centre(column, row), panel->hull->bound));
                 fill(panel->image, left + x, top + LINE + y, 1, 1, missed ? MISSED : COVERED);
             }
         }
@@ -114,17 +118,18 @@ static bool draw_cell(void *context, int view, ElError *error) {
     return true;
 }
 
-/* All cells of a pose show the same part of the box, so that a frame that is out of place stands out. */
+/* All cells of a pose show the origin in the same place, so that a frame that is out of place stands out. */
 static void frame_cells(Panel *panel) {
     float right = -INFINITY;
     float bottom = -INFINITY;
     panel->left_place = panel->top_place = INFINITY;
     for (int view = 0; view < panel->hull->count; view++) {
-        const ElRaster *silhouette = &panel->hull->views[view].silhouette;
-        panel->left_place = el_minf(panel->left_place, silhouette->left);
-        panel->top_place = el_minf(panel->top_place, silhouette->top);
-        right = el_maxf(right, silhouette->left + (float)silhouette->width);
-        bottom = el_maxf(bottom, silhouette->top + (float)silhouette->height);
+        const ElRaster *silhouette = &panel->hull->silhouettes[view];
+        const ElProjection *camera = &panel->hull->cameras[view];
+        panel->left_place = el_minf(panel->left_place, -camera->column);
+        panel->top_place = el_minf(panel->top_place, -camera->row);
+        right = el_maxf(right, (float)silhouette->width - camera->column);
+        bottom = el_maxf(bottom, (float)silhouette->height - camera->row);
     }
     panel->texels_a_pixel = el_maxf(right - panel->left_place, bottom - panel->top_place) / (CELL - LINE);
 }
@@ -140,9 +145,11 @@ static bool draw_pose(const ElSprite *sprite, const ElSurvey *survey, const ElSe
     ElPoseFit pose = {.set = *set};
     el_pose_choose_views(0, &pose);
     ElHull hull;
-    Panel panel = {.image = image, .hull = &hull, .top = top + LINE};
-    bool ok = el_hull_read(sprite, &pose, el_rig_of(sprite, &survey->calibration), &hull, error);
+    Panel panel = {
+        .image = image, .hull = &hull, .pose = &pose, .camera = &survey->calibration, .top = top + LINE};
+    bool ok = el_hull_read(sprite, &pose, &hull, error);
     if (ok) {
+        el_hull_aim(&hull, &survey->calibration, &pose);
         frame_cells(&panel);
         ok = el_parallel_for(hull.count, draw_cell, &panel, error) &&
              (!best || el_parallel_for(TILT_STEPS, map_tilt, &panel, error));

@@ -12,21 +12,20 @@ enum {
 };
 
 typedef struct ElProbe {
-    float right, down; /* texels from the model's origin */
+    ElPoint place;
     float level;
-    float sine, cosine; /* of the turn to the other view */
-    const ElRaster *target;
+    uint8_t study, view, target; /* the last is the other view */
 } ElProbe;
 
 /* A pose with its depth decoded. */
 typedef struct ElStudy {
-    const ElSprite *sprite;
     const ElPoseFit *pose;
     ElHull hull;
     ElRaster levels[EL_MAX_DIRECTIONS];
 } ElStudy;
 
 typedef struct ElProbes {
+    ElCalibration camera; /* through which the hulls are aimed */
     int study_count;
     ElStudy studies[EL_MOST_STUDIES];
     ElClipping clipping; /* where it is plain, no probe starts from a level that it may have harmed */
@@ -39,8 +38,8 @@ typedef struct ElProbes {
 
 /* Spreads probes over the poses that fit best. The sprite must have a depth layer.
  * Free them with el_probes_free. */
-ElProbes *el_probes_spread(const ElSprite *sprite, const ElPoseFit *poses, int count, ElRig rig,
-                           ElError *error);
+ElProbes *el_probes_spread(const ElSprite *sprite, const ElPoseFit *poses, int count,
+                           const ElCalibration *camera, ElError *error);
 void el_probes_free(ElProbes *probes);
 
 #endif

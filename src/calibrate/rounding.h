@@ -10,10 +10,15 @@ enum {
     EL_TEN_THOUSANDTHS = 10000
 };
 
-/* Gives a value that is not yet known what was found for it. Adding zero clears the sign of -0. */
+/* Adding zero clears the sign of -0. */
+static inline double el_rounded(double value, int parts) {
+    return round(value * parts) / parts + 0.0;
+}
+
+/* Gives a value that is not yet known what was found for it. */
 static inline void el_settle(double *value, double found, int parts) {
     if (isnan(*value)) {
-        *value = round(found * parts) / parts + 0.0;
+        *value = el_rounded(found, parts);
     }
 }
 

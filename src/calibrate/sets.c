@@ -1,5 +1,6 @@
 #include "calibrate/sets.h"
 
+#include "calibrate/corrections.h"
 #include "calibrate/levels.h"
 #include "core/memory.h"
 #include "core/parallel.h"
@@ -14,42 +15,62 @@ typedef struct Place {
     const ElPoseFit *pose; /* NULL for a single frame */
     int direction;
     ElTreatment treatment;
+    bool has_depth, has_normals;
     int set; /* where the frame went */
 } Place;
 
 typedef struct Sorting {
     const ElEvidence *evidence;
-    ElLayerSet relief; /* the layers that can lift a frame */
-    Place *places;     /* by frame */
+    const ElCalibration *calibration;
+    Place *places; /* by frame */
 } Sorting;
 
-static bool has_relief(const ElPicture *picture, int covered) {
+static bool has_depth(const ElPicture *picture, int covered) {
     const ElPixel *depth = picture->layers[EL_AO_DEPTH];
     int known = 0;
     for (int i = 0; depth && i < picture->width * picture->height; i++) {
         known += picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED && depth[i].a > 0;
     }
-    return known >= LEAST_RELIEF * covered || el_has_normals(picture);
+    return known >= LEAST_RELIEF * covered;
 }
 
-static bool treat_frame(void *context, int frame, ElError *error) {
-    const Sorting *sorting = context;
-    Place *place = &sorting->places[frame];
+static bool is_still(const Sorting *sorting, int frame) {
     const ElRuling *ruling = sorting->evidence->rulings[frame];
-    int covered = sorting->evidence->outlines[frame].covered;
-    place->treatment = place->pose ? place->pose->set.treatment : EL_COPY;
-    if (place->treatment == EL_CARVE || covered == 0 || !sorting->relief ||
-        (ruling && ruling->treatment == EL_COPY)) {
+    return sorting->places[frame].treatment != EL_CARVE && sorting->evidence->outlines[frame].covered > 0 &&
+           !(ruling && ruling->treatment == EL_COPY);
+}
+
+static bool find_relief(void *context, int frame, ElError *error) {
+    const Sorting *sorting = context;
+    const ElSprite *sprite = sorting->evidence->sprite;
+    ElLayerSet depth = isnan(sorting->calibration->levels_per_px) ? 0 : EL_LAYER_BIT(EL_AO_DEPTH);
+    ElLayerSet relief = sprite->layers & (depth | EL_LAYER_BIT(EL_NORMAL));
+    if (!relief || !is_still(sorting, frame)) {
         return true;
     }
     ElPicture picture = {0};
-    if (!el_sprite_get(sorting->evidence->sprite, frame, sorting->relief | EL_LAYER_BIT(EL_DIFFUSE), &picture,
-                       error)) {
+    if (!el_sprite_get(sprite, frame, relief | EL_LAYER_BIT(EL_DIFFUSE), &picture, error)) {
         return false;
     }
-    place->treatment = has_relief(&picture, covered) ? EL_LIFT : EL_COPY;
+    sorting->places[frame].has_depth = has_depth(&picture, sorting->evidence->outlines[frame].covered);
+    sorting->places[frame].has_normals = el_has_normals(&picture);
     el_picture_free(&picture);
     return true;
+}
+
+/* A unit keeps one viewpoint: if any frame can be redrawn, every still is lifted, with depth or without. */
+static void treat_stills(const Sorting *sorting) {
+    int frame_count = sorting->evidence->sprite->frame_count;
+    bool redrawn = false;
+    for (const Place *place = sorting->places; place < sorting->places + frame_count; place++) {
+        redrawn |= place->treatment == EL_CARVE || place->has_depth || place->has_normals;
+    }
+    for (int frame = 0; frame < frame_count; frame++) {
+        const ElRuling *ruling = sorting->evidence->rulings[frame];
+        if (is_still(sorting, frame) && (redrawn || (ruling && ruling->treatment == EL_LIFT))) {
+            sorting->places[frame].treatment = EL_LIFT;
+        }
+    }
 }
 
 static bool check_rulings(const Sorting *sorting, ElError *error) {
@@ -57,9 +78,8 @@ static bool check_rulings(const Sorting *sorting, ElError *error) {
         const ElRuling *ruling = sorting->evidence->rulings[frame];
         if (ruling && sorting->places[frame].treatment != ruling->treatment &&
             sorting->evidence->outlines[frame].covered > 0) {
-            return EL_RULING_FAIL(ruling, error, "cannot be met: frame %d %s", frame,
-                                  ruling->treatment == EL_CARVE ? "is in no whole pose of three or more views"
-                                                                : "has no depth or normals to lift it by");
+            return EL_RULING_FAIL(
+                ruling, error, "cannot be met: frame %d is in no whole pose of three or more views", frame);
         }
     }
     return true;
@@ -114,7 +134,12 @@ static bool place_frame(const Sorting *sorting, int frame, ElSurvey *survey, ElE
     Place *place = &sorting->places[frame];
     if (place->treatment == EL_CARVE) {
         place->set = survey->set_count - 1;
-        return place->direction > 0 || add_set(&place->pose->set, survey, error);
+        if (place->direction > 0) {
+            return true;
+        }
+        ElPoseFit pose = *place->pose;
+        el_pose_place_copies(sorting->evidence->sprite, sorting->calibration, &pose);
+        return add_set(&pose.set, survey, error);
     }
     ElSet still = describe_still(sorting, frame);
     ElSet *set = set_to_join(sorting, frame, &still, survey);
@@ -123,27 +148,31 @@ static bool place_frame(const Sorting *sorting, int frame, ElSurvey *survey, ElE
         return false;
     }
     place->set = (int)(set - survey->sets);
+    set->depthless |= (uint64_t)!place->has_depth << set->count;
     set->frames[set->count] = frame;
-    set->headings[set->count++] = place->pose ? place->pose->set.headings[place->direction] : 0;
+    set->headings[set->count++] = place->pose ? place->pose->labels[place->direction] : 0;
     return true;
 }
 
 bool el_sets_make(const ElEvidence *evidence, const ElPoses *poses, ElSurvey *survey, ElError *error) {
     const ElSprite *sprite = evidence->sprite;
-    ElLayerSet depth = isnan(survey->calibration.levels_per_px) ? 0 : EL_LAYER_BIT(EL_AO_DEPTH);
-    Sorting sorting = {evidence, sprite->layers & (depth | EL_LAYER_BIT(EL_NORMAL)),
+    Sorting sorting = {evidence, &survey->calibration,
                        el_allocate(sprite->frame_count, sizeof(Place), error)};
     if (!sorting.places) {
         return false;
     }
-    for (int i = 0; i < poses->count; i++) {
-        const ElPoseFit *pose = &poses->items[i];
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        sorting.places[frame].treatment = EL_COPY;
+    }
+    for (const ElPoseFit *pose = poses->items; pose < poses->items + poses->count; pose++) {
         for (int d = 0; d < pose->set.count; d++) {
-            sorting.places[pose->set.frames[d]] = (Place){.pose = pose, .direction = d};
+            sorting.places[pose->set.frames[d]] =
+                (Place){.pose = pose, .direction = d, .treatment = pose->set.treatment};
         }
     }
-    bool ok =
-        el_parallel_for(sprite->frame_count, treat_frame, &sorting, error) && check_rulings(&sorting, error);
+    bool ok = el_parallel_for(sprite->frame_count, find_relief, &sorting, error);
+    treat_stills(&sorting);
+    ok = ok && check_rulings(&sorting, error);
     for (int frame = 0; ok && frame < sprite->frame_count; frame++) {
         ok = place_frame(&sorting, frame, survey, error);
     }

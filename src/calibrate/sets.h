@@ -2,7 +2,7 @@
 #ifndef EL_CALIBRATE_SETS_H
 #define EL_CALIBRATE_SETS_H
 
-#include "calibrate/grouping.h"
+#include "calibrate/pose.h"
 
 /* Makes the survey's sets: one for each pose to be carved, and for the other frames runs that are lifted or
  * copied for one reason. Fails on a ruling that cannot be met. */

@@ -1,7 +1,7 @@
 #include "calibrate/stills.h"
 
-#include "calibrate/camera.h"
 #include "calibrate/levels.h"
+#include "calibrate/pose.h"
 #include "calibrate/rounding.h"
 #include "calibrate/values.h"
 #include "core/memory.h"
@@ -49,9 +49,8 @@ typedef struct Findings {
     int voters;
 } Findings;
 
-/* The texel is counted as in a raster, with its border. */
 static ElVector normal_at(const ElPicture *picture, int column, int row) {
-    return el_stored_normal(picture->layers[EL_NORMAL][(row - 1) * picture->width + column - 1]);
+    return el_stored_normal(picture->layers[EL_NORMAL][row * picture->width + column]);
 }
 
 /* Each normal names the tilt at which it would be an upright wall's or a level roof's. */
@@ -66,9 +65,9 @@ static void vote_on_tilt(ElVector normal, Findings *findings) {
 
 /* The level at the end of a span, or 0 if that leaves the surface or crosses a step, which normals miss. */
 static int level_after_span(const ElRaster *levels, const ElScatter *at, bool across) {
-    const uint8_t *first = levels->values + (ptrdiff_t)at->row * levels->width + at->column;
+    const uint8_t *first = el_raster_at(levels, at->column, at->row);
     const uint8_t *level = first;
-    int stride = across ? 1 : levels->width;
+    int stride = across ? 1 : levels->stride;
     int jump = 0;
     for (int i = 0; i<SPAN && * level> 0; i++, level += stride) {
         jump = el_max(jump, abs(level[stride] - *level));
@@ -90,8 +89,8 @@ static float run_by_normals(const ElPicture *normals, const ElScatter *at, bool 
 
 static Spot spot_at(const ElRaster *levels, const ElPicture *normals, bool has_normals, const ElScatter *at) {
     bool across = has_normals && at->visited % 2;
-    Spot spot = {.row = levels->top + (float)at->row,
-                 .level = levels->values[at->row * levels->width + at->column],
+    Spot spot = {.row = (float)at->row + 0.5F,
+                 .level = *el_raster_at(levels, at->column, at->row),
                  .far_level = level_after_span(levels, at, across),
                  .run = NAN};
     if (spot.far_level > 0 && has_normals) {
@@ -114,7 +113,7 @@ static void sample_frame(const ElRaster *silhouette, const ElRaster *levels, con
         if (has_normals) {
             vote_on_tilt(normal_at(normals, at.column, at.row), findings);
         }
-        int level = levels->values ? levels->values[at.row * levels->width + at.column] : 0;
+        int level = levels->values ? *el_raster_at(levels, at.column, at.row) : 0;
         if (level > 0) {
             findings->spots[findings->spot_count++] = spot_at(levels, normals, has_normals, &at);
             findings->level_counts.at[level]++;
@@ -134,7 +133,12 @@ static bool read_frame(const ElSprite *sprite, int frame, Findings *findings, El
                el_levels_read(sprite, frame, &silhouette, &levels, error)) &&
               el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_NORMAL), &normals, error);
     if (ok) {
+        int first = findings->spot_count;
         sample_frame(&silhouette, &levels, &normals, findings);
+        for (int i = first; i < findings->spot_count; i++) {
+            findings->spots[i].row +=
+                ((float)normals.top - (float)sprite->box_height / 2) / (float)sprite->texel_size;
+        }
     }
     free(silhouette.values);
     free(levels.values);
@@ -245,7 +249,8 @@ static double lowest_edge(const ElEvidence *evidence) {
     double lowest = NAN;
     for (int frame = 0; frame < evidence->sprite->frame_count; frame++) {
         if (evidence->outlines[frame].covered > 0) {
-            lowest = fmax(lowest, el_outline_reach(&evidence->outlines[frame], 0, 1));
+            lowest =
+                fmax(lowest, el_outline_reach(evidence->sprite, evidence->outlines, frame, (ElPoint){0, 1}));
         }
     }
     return isnan(lowest) ? 0 : lowest * evidence->sprite->texel_size;
@@ -259,6 +264,7 @@ bool el_stills_fit(const ElEvidence *evidence, ElSurvey *survey, ElError *error)
     if (ok) {
         el_settle(&calibration->tilt, elect_tilt(findings), EL_HUNDREDTHS);
         el_settle(&calibration->axis_dx, 0, EL_HUNDREDTHS);
+        el_settle(&calibration->eye_distance, 0, 1);
         fit_depth(findings, texel_size, survey);
         if (findings->spot_count > 0 && !isnan(calibration->levels_per_px)) {
             stand_on_ground(findings, texel_size, calibration);

@@ -2,17 +2,20 @@
 #include "eyelevel/survey.h"
 
 #include "calibrate/camera.h"
+#include "calibrate/corrections.h"
 #include "calibrate/depth.h"
+#include "calibrate/grouping.h"
 #include "calibrate/levels.h"
 #include "calibrate/rounding.h"
 #include "calibrate/sets.h"
 #include "calibrate/stills.h"
-#include "calibrate/tips.h"
 #include "calibrate/values.h"
 #include "calibrate/verdict.h"
 #include "core/parallel.h"
 
 #include <stdlib.h>
+
+static const double MOST_MAGNIFICATION = 1.07; /* of a unit's middle: a loss of size that hardly shows */
 
 ElSurveyOptions el_survey_defaults(void) {
     return (ElSurveyOptions){.given = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
@@ -40,74 +43,116 @@ static double mean_iou(const ElPoses *poses) {
     return count > 0 ? sum / count : NAN;
 }
 
+/* A pose that fits badly may have a hull that reaches anywhere, so only sound ones count. */
 static double lowest_ground(const ElPoses *poses) {
     double lowest = NAN;
     for (int i = 0; i < poses->count; i++) {
-        if (poses->items[i].set.treatment == EL_CARVE && isfinite(poses->items[i].ground)) {
+        if (poses->items[i].grade == EL_TURNS && isfinite(poses->items[i].ground)) {
             lowest = fmax(lowest, poses->items[i].ground);
         }
     }
     return isnan(lowest) ? 0 : lowest;
 }
 
-static bool find_camera(const ElEvidence *evidence, const ElPoses *poses, ElCalibration *calibration,
+static bool fit_depth(const ElEvidence *evidence, bool tilt_open, ElCameras *cameras, int *clip_level,
+                      ElError *error) {
+    const ElPoseFit *best = NULL;
+    el_poses_rank(cameras->poses.items, cameras->poses.count, 1, &best);
+    ElDepthFit fit = {.calibration = cameras->calibration,
+                      .tilt_open = tilt_open,
+                      .leeway = el_camera_leeway(evidence, &cameras->calibration, best)};
+    bool ok = el_depth_fit(evidence->sprite, cameras->poses.items, cameras->poses.count, &fit, error);
+    cameras->calibration = fit.calibration;
+    *clip_level = fit.clip_level;
+    return ok;
+}
+
+/* With perspective the ground is part of the camera, so the last verdict is through the final one. */
+static bool judge(const ElEvidence *evidence, const ElCameras *natural, ElCameras *chosen, double ground,
+                  ElError *error) {
+    ElCalibration *calibration = &chosen->calibration;
+    if (calibration->eye_distance > 0 && isnan(ground)) {
+        ElCameras trial = *chosen;
+        bool ok = el_poses_copy(&chosen->poses, &trial.poses, error) &&
+                  el_poses_judge(evidence, natural, &trial, error);
+        ground = ok ? el_rounded(lowest_ground(&trial.poses), EL_HUNDREDTHS) : NAN;
+        free(trial.poses.items);
+        if (!ok) {
+            return false;
+        }
+    }
+    calibration->ground_dy = calibration->eye_distance > 0 ? ground : 0;
+    if (!el_poses_judge(evidence, natural, chosen, error)) {
+        return false;
+    }
+    el_settle(&ground, lowest_ground(&chosen->poses), EL_HUNDREDTHS);
+    calibration->ground_dy = ground;
+    calibration->iou = mean_iou(&chosen->poses);
+    return true;
+}
+
+/* The model has the scale of the ground under it. Where strong perspective shows the unit much larger than
+ * that, it would come out shrunken, so it is scaled up. A depth layer has a scale of its own. */
+static void keep_apparent_size(const ElSprite *sprite, ElCameras *cameras) {
+    const ElCalibration *camera = &cameras->calibration;
+    const ElPoseFit *best = NULL;
+    if (camera->eye_distance == 0 || !isnan(camera->levels_per_px) ||
+        el_poses_rank(cameras->poses.items, cameras->poses.count, 1, &best) == 0) {
+        return;
+    }
+    double rise = 0; /* of the middle of a frame above the foot of the axis */
+    for (int view = 0; view < best->view_count; view++) {
+        double middle = sprite->frames[el_view_frame(best, view)].height / 2.0;
+        rise +=
+            (el_view_camera(sprite, camera, best, view).row - middle) * sprite->texel_size / best->view_count;
+    }
+    double magnification = 1 + rise * tanf(el_radians(camera->tilt)) / camera->eye_distance;
+    for (int i = 0; i < cameras->poses.count; i++) {
+        cameras->poses.items[i].set.shrinkage =
+            (float)(1 - MOST_MAGNIFICATION / fmax(magnification, MOST_MAGNIFICATION));
+    }
+}
+
+/* Calibrates on the poses, and gives `judged` their verdicts. Unless one proves to turn, the survey is left
+ * as it was. Free the judged poses, after a failure too. */
+static bool try_turning(const ElEvidence *evidence, const ElPoses *poses, ElPoses *judged, ElSurvey *survey,
                         ElError *error) {
-    ElRig given = el_rig_of(evidence->sprite, calibration);
-    ElRig rig = given;
-    if (!isnan(given.tilt) && !isnan(given.axis)) {
-        return true;
-    }
-    if (!el_camera_fit(evidence->outlines, poses->items, poses->count, &rig, error) ||
-        !el_tips_refine(evidence->sprite, poses->items, poses->count, given, &rig, error)) {
-        return false;
-    }
-    el_settle(&calibration->tilt, rig.tilt, EL_HUNDREDTHS);
-    el_settle(&calibration->axis_dx, rig.axis * evidence->sprite->texel_size, EL_HUNDREDTHS);
-    return true;
-}
-
-/* Calibrates on the poses and judges them. Unless one proves to turn, the survey is left as it was. */
-static bool try_turning(const ElEvidence *evidence, ElPoses *poses, ElSurvey *survey, ElError *error) {
+    free(judged->items);
+    *judged = (ElPoses){0};
     if (!any_can_be_tried(poses)) {
-        return true;
+        return el_poses_copy(poses, judged, error);
     }
-    const ElSprite *sprite = evidence->sprite;
-    ElCalibration natural = el_survey_defaults().given;
-    ElDepthFit fit = {.calibration = survey->calibration, .tilt_open = isnan(survey->calibration.tilt)};
-    ElCalibration *chosen = &fit.calibration;
-    if (!find_camera(evidence, poses, &natural, error)) {
-        return false;
+    const ElCalibration *given = &survey->calibration;
+    ElCameras natural;
+    ElCameras chosen;
+    int clip_level = EL_LEVEL_COUNT;
+    bool ok = el_cameras_find(evidence, poses, given, &natural, &chosen, error) &&
+              fit_depth(evidence, isnan(given->tilt), &chosen, &clip_level, error) &&
+              judge(evidence, &natural, &chosen, given->ground_dy, error);
+    if (ok && !isnan(chosen.calibration.iou)) {
+        keep_apparent_size(evidence->sprite, &chosen);
+        survey->calibration = chosen.calibration;
+        survey->clip_level = clip_level;
+        survey->correction_count = chosen.correction_count;
+        survey->corrections = chosen.corrections;
+        chosen.corrections = NULL;
     }
-    if (isnan(chosen->tilt) && isnan(chosen->axis_dx)) {
-        chosen->tilt = natural.tilt;
-        chosen->axis_dx = natural.axis_dx;
-    }
-    if (!find_camera(evidence, poses, chosen, error)) {
-        return false;
-    }
-    fit.leeway = el_camera_leeway(evidence->outlines, poses->items, poses->count, el_rig_of(sprite, chosen));
-    if (!el_depth_fit(sprite, poses->items, poses->count, &fit, error) ||
-        !el_poses_judge(evidence, el_rig_of(sprite, chosen), el_rig_of(sprite, &natural), poses, error)) {
-        return false;
-    }
-    chosen->iou = mean_iou(poses);
-    if (!isnan(chosen->iou)) {
-        el_settle(&chosen->ground_dy, lowest_ground(poses) * sprite->texel_size, EL_HUNDREDTHS);
-        survey->calibration = *chosen;
-        survey->clip_level = fit.clip_level;
-    }
-    return true;
+    *judged = chosen.poses;
+    free(chosen.corrections);
+    el_cameras_free(&natural);
+    return ok;
 }
 
-static bool calibrate(const ElEvidence *evidence, ElPoses *poses, ElSurvey *survey, ElError *error) {
+static bool calibrate(const ElEvidence *evidence, const ElPoses *poses, ElPoses *judged, ElSurvey *survey,
+                      ElError *error) {
     survey->calibration = evidence->options->given;
     survey->calibration.iou = NAN;
-    if (!try_turning(evidence, poses, survey, error)) {
+    if (!try_turning(evidence, poses, judged, survey, error)) {
         return false;
     }
     /* Poses get a second try through the stills' camera, as they would if a file then gave that. */
     return !isnan(survey->calibration.iou) ||
-           (el_stills_fit(evidence, survey, error) && try_turning(evidence, poses, survey, error));
+           (el_stills_fit(evidence, survey, error) && try_turning(evidence, poses, judged, survey, error));
 }
 
 /* A depth scale is of no use without its centre, nor a centre without its scale. */
@@ -130,14 +175,17 @@ static bool run(void *context, int index, ElError *error) {
     const Job *job = context;
     ElEvidence evidence = {0};
     ElPoses poses = {0};
+    ElPoses judged = {0};
     bool ok = el_evidence_gather(job->sprite, job->options, &evidence, error) &&
-              el_poses_find(&evidence, &poses, error) && calibrate(&evidence, &poses, job->survey, error);
+              el_poses_find(&evidence, &poses, error) &&
+              calibrate(&evidence, &poses, &judged, job->survey, error);
     if (ok) {
         drop_partial_depth(job->survey);
-        job->survey->reversed = poses.reversed;
-        ok = el_sets_make(&evidence, &poses, job->survey, error);
+        job->survey->reversed = judged.reversed;
+        ok = el_sets_make(&evidence, &judged, job->survey, error);
     }
     free(poses.items);
+    free(judged.items);
     el_evidence_free(&evidence);
     return ok;
 }
@@ -145,8 +193,9 @@ static bool run(void *context, int index, ElError *error) {
 bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey *survey, ElError *error) {
     *survey = (ElSurvey){.clip_level = EL_LEVEL_COUNT};
     /* Inside an outer loop, the many short ones need not each wait for a thread that is busy elsewhere. */
-    bool ok = el_values_check(&options->given, error) &&
-              el_parallel_for(1, run, &(Job){el_sprite_bare(sprite), options, survey}, error);
+    sprite = el_sprite_bare(sprite);
+    bool ok = el_values_check(&options->given, error) && el_corrections_check(sprite, options, error) &&
+              el_parallel_for(1, run, &(Job){sprite, options, survey}, error);
     if (!ok) {
         el_survey_free(survey);
     }
@@ -156,6 +205,7 @@ bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey 
 void el_survey_free(ElSurvey *survey) {
     if (survey) {
         free(survey->sets);
+        free(survey->corrections);
         *survey = (ElSurvey){0};
     }
 }

@@ -13,6 +13,7 @@ const ElValueKind EL_VALUE_KINDS[EL_VALUE_COUNT] = {
     {"ground_dy", offsetof(ElCalibration, ground_dy), -FARTHEST, FARTHEST},
     {"levels_per_px", offsetof(ElCalibration, levels_per_px), EL_STEEPEST_SCALE, EL_FLATTEST_SCALE},
     {"centre_level", offsetof(ElCalibration, centre_level), -FARTHEST, FARTHEST},
+    {"eye_distance", offsetof(ElCalibration, eye_distance), 0, FARTHEST},
 };
 
 double el_value_get(const ElCalibration *calibration, const ElValueKind *kind) {

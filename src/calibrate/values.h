@@ -5,7 +5,7 @@
 #include "eyelevel/survey.h"
 
 enum {
-    EL_VALUE_COUNT = 5
+    EL_VALUE_COUNT = 6
 };
 
 /* Levels per pixel. Past these, 256 levels would span a few pixels, or far more than the largest frame. */

@@ -2,16 +2,15 @@
 
 #include "calibrate/camera.h"
 #include "calibrate/depth.h"
+#include "calibrate/epipolar.h"
 #include "calibrate/ground.h"
 #include "core/parallel.h"
 
-enum {
-    RAY_COUNT = 1000, /* a pose: gives its IoU to 0.01 or better */
-};
+#include <string.h>
 
-static const double LEAST_IOU = 0.9; /* below it, carving takes whole limbs away */
-/* With an outline that never changes, only roundness explains it. */
-static const double LEAST_ROUND_IOU = 0.985;
+static const double SOUND_IOU = 0.9;              /* proves a turntable */
+static const double LEAST_IOU = 0.75;             /* below it, a carving is worse than frames stood upright */
+static const double ROUND_IOU = 0.985;            /* an outline that never changes must be a round unit's */
 static const float MOST_ROUND_MISFIT = 0.6F;      /* texels: what hard edges do, but no moving part */
 static const double LEAST_ROUND_AGREEMENT = 0.7;  /* of its depth with itself, turned: little gets hidden */
 static const double LEAST_MOVING_AGREEMENT = 0.3; /* where it changes; an animation reaches half of it */
@@ -19,83 +18,85 @@ static const double TILT_SLACK = 3; /* degrees by which one pose's own tilt may 
 
 typedef struct Trial {
     const ElEvidence *evidence;
-    ElRig rig, natural;
-    ElPoseFit *poses;
+    const ElCameras *natural;
+    ElCameras *chosen;
 } Trial;
 
 static bool leaves_range(const ElPoseFit *pose) {
-    return fabs(pose->rig.tilt - el_tilt_in_range(pose->rig.tilt)) > TILT_SLACK;
+    return fabs(pose->own_tilt - el_tilt_in_range(pose->own_tilt)) > TILT_SLACK;
 }
 
 /* A blade or a wire is faint in the views that see it edge on, and that is no fault of the turntable's. With
  * such traces counted, half as much may be missed. */
 static bool covers(const ElHull *hull, double iou, double least) {
-    return iou >= least || el_hull_iou(hull, RAY_COUNT, EL_TRACE) >= (1 + least) / 2;
+    return iou >= least || el_hull_iou(hull, EL_TRACE) >= (1 + least) / 2;
 }
 
-/* Writes the IoU and the reason either way. */
-static bool fits(const ElOutline *outlines, const ElHull *hull, ElPoseFit *pose) {
-    double iou = el_hull_iou(hull, RAY_COUNT, hull->bound);
-    pose->set.iou = iou;
-    float misfit = el_camera_misfit(outlines, pose, hull->rig);
+/* A tight box touches a unit too. It cuts the unit only if other views show something beyond it. */
+static void measure(ElHull *hull, const ElCalibration *camera, ElPoseFit *pose) {
+    el_hull_aim(hull, camera, pose);
+    pose->set.iou = el_hull_iou(hull, hull->bound);
+    ElPoseFit whole = *pose;
+    memset(whole.set.cut_off, 0, sizeof whole.set.cut_off);
+    if (memcmp(whole.set.cut_off, pose->set.cut_off, sizeof whole.set.cut_off) != 0) {
+        el_hull_aim(hull, camera, &whole);
+        if (el_hull_iou(hull, hull->bound) >= pose->set.iou) {
+            *pose = whole;
+        }
+        el_hull_aim(hull, camera, pose);
+    }
+}
+
+/* Frames that only happen to follow one another, such as a death's, are not known to be a pose. */
+static ElGrade grade_misfit(ElPoseFit *pose, float misfit) {
+    bool is_pose = pose->declared || pose->set.repeats || misfit <= 2 * el_pose_tolerance(pose);
+    EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", pose->set.iou, misfit);
+    return is_pose && pose->set.iou >= LEAST_IOU ? EL_FITS_BADLY : EL_NO_TURNTABLE;
+}
+
+static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, ElHull *hull, ElPoseFit *pose) {
+    measure(hull, camera, pose);
+    double iou = pose->set.iou;
+    float misfit = el_pose_misfit(evidence, camera, pose);
     if (pose->ruled) {
         EL_EXPLAIN(pose, "by a ruling");
-        return true;
+        return EL_TURNS;
     }
     if (pose->motionless) {
-        bool round = misfit <= MOST_ROUND_MISFIT && covers(hull, iou, LEAST_ROUND_IOU);
+        bool round = misfit <= MOST_ROUND_MISFIT && covers(hull, iou, ROUND_IOU);
         EL_EXPLAIN(pose, "%s", round ? "round: it looks alike from all sides" : "does not turn");
-        return round;
+        return round ? EL_TURNS : EL_NO_TURNTABLE;
     }
-    bool wants_own_rig = el_camera_wants_own_rig(outlines, pose, hull->rig);
-    if (wants_own_rig && pose->rig.tilt < -EL_MIN_TILT) {
-        EL_EXPLAIN(pose, "no turntable: IoU %.2f, but it seems to turn the other way round", iou);
-        return false;
+    if (leaves_range(pose) && el_camera_wants_own_tilt(evidence, camera, pose)) {
+        ElGrade graded = grade_misfit(pose, misfit);
+        if (pose->own_tilt < -EL_MIN_TILT) {
+            EL_EXPLAIN(pose, "no turntable: IoU %.2f, but it seems to turn the other way round", iou);
+        } else {
+            EL_EXPLAIN(pose, "no turntable: IoU %.2f, and it fits best at a tilt of %ld degrees", iou,
+                       lround(pose->own_tilt));
+        }
+        return graded;
     }
-    if (wants_own_rig && leaves_range(pose)) {
-        EL_EXPLAIN(pose, "no turntable: IoU %.2f, and it fits best at a tilt of %ld degrees", iou,
-                   lround(pose->rig.tilt));
-        return false;
+    /* Outlines that agree closely prove a turntable even where dark parts have left holes in its frames. */
+    float tolerance = el_pose_tolerance(pose);
+    if (misfit > tolerance || !covers(hull, iou, misfit < tolerance / 2 ? LEAST_IOU : SOUND_IOU)) {
+        return grade_misfit(pose, misfit);
     }
-    if (misfit > el_pose_tolerance(pose) || !covers(hull, iou, LEAST_IOU)) {
-        EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", iou, misfit);
-        return false;
-    }
-    if (pose->set.repeats) {
-        EL_EXPLAIN(pose, "turns, with views repeated in pairs");
-    } else {
-        EL_EXPLAIN(pose, "turns");
-    }
-    return true;
-}
-
-static bool turns(const Trial *trial, ElHull *hull, ElPoseFit *pose) {
-    const ElOutline *outlines = trial->evidence->outlines;
-    if (fits(outlines, hull, pose)) {
-        return true;
-    }
-    if (trial->natural.tilt == trial->rig.tilt && trial->natural.axis == trial->rig.axis) {
-        return false;
-    }
-    double iou = pose->set.iou;
-    el_hull_aim(hull, trial->natural);
-    bool fitting = fits(outlines, hull, pose);
-    el_hull_aim(hull, trial->rig);
-    pose->set.iou = fitting ? iou : pose->set.iou;
-    return fitting;
+    EL_EXPLAIN(pose, "turns%s",
+               pose->set.repeats   ? ", with views repeated in pairs"
+               : pose->set.mirrors ? ", with one half of the turn mirrored"
+                                   : "");
+    return EL_TURNS;
 }
 
 /* A pyramid that never turns has the outline of a cone that does. Only depth can tell them apart. */
-static bool check_roundness(const Trial *trial, ElPoseFit *pose, ElError *error) {
-    const ElSprite *sprite = trial->evidence->sprite;
-    ElDepthFit fit = {.calibration = el_survey_defaults().given, .tilt_open = true};
-    fit.calibration.tilt = trial->natural.tilt;
-    fit.calibration.axis_dx = trial->natural.axis * sprite->texel_size;
-    fit.leeway = el_camera_leeway(trial->evidence->outlines, pose, 1, trial->natural);
-    bool ok = el_depth_fit(sprite, pose, 1, &fit, error);
+static bool check_roundness(const Trial *trial, const ElPoseFit *natural, ElPoseFit *pose, ElError *error) {
+    ElDepthFit fit = {.calibration = trial->natural->calibration, .tilt_open = true};
+    fit.leeway = el_camera_leeway(trial->evidence, &fit.calibration, natural);
+    bool ok = el_depth_fit(trial->evidence->sprite, natural, 1, &fit, error);
     bool detail_turns = fit.moving_agreement >= LEAST_MOVING_AGREEMENT;
     if (fit.agreement < LEAST_ROUND_AGREEMENT && !detail_turns) {
-        pose->set.treatment = EL_COPY;
+        pose->grade = EL_NO_TURNTABLE;
         EL_EXPLAIN(pose, "does not turn");
     }
     return ok;
@@ -103,22 +104,45 @@ static bool check_roundness(const Trial *trial, ElPoseFit *pose, ElError *error)
 
 static bool judge_pose(void *context, int index, ElError *error) {
     const Trial *trial = context;
-    ElPoseFit *pose = &trial->poses[index];
+    ElPoseFit *pose = &trial->chosen->poses.items[index];
     if (!el_pose_can_be_tried(pose)) {
         return true;
     }
     ElHull hull;
-    bool ok = el_hull_read(trial->evidence->sprite, pose, trial->rig, &hull, error);
-    if (ok && turns(trial, &hull, pose)) {
-        pose->set.treatment = EL_CARVE;
-        bool doubtful = !pose->ruled && (pose->motionless || leaves_range(pose));
-        ok =
-            (!doubtful || check_roundness(trial, pose, error)) && el_ground_find(&hull, &pose->ground, error);
+    bool ok = el_hull_read(trial->evidence->sprite, pose, &hull, error);
+    if (ok) {
+        ElPoseFit natural = trial->natural->poses.items[index];
+        pose->grade = grade(trial->evidence, &trial->chosen->calibration, &hull, pose);
+        pose->ground = el_ground_find(&hull, &trial->chosen->calibration);
+        ElGrade otherwise = pose->grade == EL_TURNS
+                                ? EL_TURNS
+                                : grade(trial->evidence, &trial->natural->calibration, &hull, &natural);
+        if (otherwise > pose->grade) {
+            pose->grade = otherwise;
+            EL_EXPLAIN(pose, "%s", natural.set.reason);
+        }
+        bool doubtful = pose->grade == EL_TURNS && !pose->ruled && (pose->motionless || leaves_range(pose));
+        ok = !doubtful || check_roundness(trial, &natural, pose, error);
     }
     el_hull_free(&hull);
     return ok;
 }
 
-bool el_poses_judge(const ElEvidence *evidence, ElRig rig, ElRig natural, ElPoses *poses, ElError *error) {
-    return el_parallel_for(poses->count, judge_pose, &(Trial){evidence, rig, natural, poses->items}, error);
+bool el_poses_judge(const ElEvidence *evidence, const ElCameras *natural, ElCameras *chosen, ElError *error) {
+    ElPoses *poses = &chosen->poses;
+    if (!el_parallel_for(poses->count, judge_pose, &(Trial){evidence, natural, chosen}, error)) {
+        return false;
+    }
+    bool any_turns = false;
+    for (int i = 0; i < poses->count; i++) {
+        any_turns |= poses->items[i].grade == EL_TURNS;
+    }
+    for (ElPoseFit *pose = poses->items; pose < poses->items + poses->count; pose++) {
+        pose->set.treatment = any_turns && pose->grade != EL_NO_TURNTABLE ? EL_CARVE : EL_COPY;
+        if (any_turns && pose->grade == EL_FITS_BADLY) {
+            EL_EXPLAIN(pose, "fits badly: IoU %.2f, outlines disagree by %.1f px", pose->set.iou,
+                       el_pose_misfit(evidence, &chosen->calibration, pose));
+        }
+    }
+    return true;
 }

@@ -1,11 +1,12 @@
-/* Deciding whether a pose is a turntable. */
+/* Deciding which poses are turntables. */
 #ifndef EL_CALIBRATE_VERDICT_H
 #define EL_CALIBRATE_VERDICT_H
 
-#include "calibrate/grouping.h"
+#include "calibrate/cameras.h"
 
-/* Gives each pose its treatment, reason, IoU and ground through `rig`. A pose that fits `natural`, the camera
- * that the outlines suggest, is carved even where a user has chosen a rig that suits it less. */
-bool el_poses_judge(const ElEvidence *evidence, ElRig rig, ElRig natural, ElPoses *poses, ElError *error);
+/* Gives each of the chosen poses its treatment, reason, IoU, ground and cut-off sides. One that turns through
+ * the natural cameras is carved even where a user has chosen others that suit it less. Once any pose turns,
+ * those that only fit badly are carved too, so that the unit keeps one viewpoint. */
+bool el_poses_judge(const ElEvidence *evidence, const ElCameras *natural, ElCameras *chosen, ElError *error);
 
 #endif

@@ -10,20 +10,34 @@ static const char *format_name(const ElSprite *sprite) {
     return NAMES[el_sprite_origin(sprite).format];
 }
 
+static json_t *json_directions(uint64_t bits) {
+    json_t *list = json_array();
+    for (int i = 0; i < EL_MAX_DIRECTIONS; i++) {
+        list = bits & BIT(i) ? append(list, json_integer(i)) : list;
+    }
+    return list;
+}
+
 static json_t *json_set(const ElSet *set, int pose) {
     bool carved = set->treatment == EL_CARVE;
     json_t *frames = json_array();
     json_t *headings = json_array();
-    json_t *repeats = json_array();
+    json_t *offsets = json_array();
+    uint64_t cut_off =
+        set->cut_off[EL_TOP] | set->cut_off[EL_BOTTOM] | set->cut_off[EL_LEFT] | set->cut_off[EL_RIGHT];
     for (int i = 0; i < set->count; i++) {
         frames = append(frames, json_integer(set->frames[i]));
         headings = carved ? append(headings, json_figure(set->headings[i])) : headings;
-        repeats = set->repeats & BIT(i) ? append(repeats, json_integer(i)) : repeats;
+        offsets = carved
+                      ? append(offsets, json_pack("[oo]", json_figure(set->dx[i]), json_figure(set->dy[i])))
+                      : offsets;
     }
-    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "treatment", el_treatment_name(set->treatment),
-                     "pose", carved ? json_integer(pose) : json_null(), "iou", json_figure(set->iou),
-                     "reason", json_text(set->reason), "frames", frames, "headings", headings, "repeats",
-                     repeats);
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "treatment",
+                     el_treatment_name(set->treatment), "pose", carved ? json_integer(pose) : json_null(),
+                     "iou", json_figure(set->iou), "reason", json_text(set->reason), "frames", frames,
+                     "headings", headings, "repeats", json_directions(set->repeats), "mirrors",
+                     json_directions(set->mirrors), "cut_off", json_directions(cut_off), "depthless",
+                     json_directions(set->depthless), "offsets", offsets);
 }
 
 static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
@@ -38,14 +52,14 @@ static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
         pose += survey->sets[i].treatment == EL_CARVE;
     }
     ElOrigin origin = el_sprite_origin(sprite);
-    return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:i, s:b, s:b, s:o, s:o}", "format",
-                     format_name(sprite), "box", sprite->box_width, sprite->box_height, "texel_size",
-                     sprite->texel_size, "layers", layers, "hard_edged", sprite->hard_edged, "palette_size",
-                     origin.palette_size, "shadow_removed", origin.shadow_removed, "colour_keyed",
-                     origin.colour_keyed, "enlargement", origin.enlargement, "outline_width",
+    return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:i, s:b, s:b, s:o, s:o, s:o}",
+                     "format", format_name(sprite), "box", sprite->box_width, sprite->box_height,
+                     "texel_size", sprite->texel_size, "layers", layers, "hard_edged", sprite->hard_edged,
+                     "palette_size", origin.palette_size, "shadow_removed", origin.shadow_removed,
+                     "colour_keyed", origin.colour_keyed, "enlargement", origin.enlargement, "outline_width",
                      origin.outline_width, "black_edged", origin.black_edged, "reversed", survey->reversed,
-                     "stored_tilt", json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN), "sets",
-                     sets);
+                     "stored_tilt", json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN),
+                     "eye_distance", json_figure(survey->calibration.eye_distance), "sets", sets);
 }
 
 static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
@@ -70,6 +84,12 @@ static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
     }
     if (survey->reversed) {
         puts("Its directions fit better counter-clockwise.");
+    }
+    if (survey->calibration.eye_distance > 0) {
+        printf("It has perspective, from %.0f px away.\n", survey->calibration.eye_distance);
+    }
+    if (survey->correction_count > 0) {
+        puts("Some of its frames are out of place or unevenly turned, and have cameras of their own.");
     }
     if (origin.stored_tilt > 0) {
         printf("It stores a tilt of %.1f for the first-person mod.\n", origin.stored_tilt);

@@ -22,6 +22,10 @@ ElSurveyOptions el_calibration_apply(const ElCalibrationFile *file, const ElSurv
         merged.rulings = file->rulings;
         merged.ruling_count = file->ruling_count;
     }
+    if (!options->corrections) {
+        merged.corrections = file->corrections;
+        merged.correction_count = file->correction_count;
+    }
     return merged;
 }
 
@@ -47,20 +51,42 @@ static bool add_rulings(const ElSurveyOptions *options, ElCalibrationFile *file,
     return true;
 }
 
+static bool set_corrections(const ElCorrection *corrections, int count, ElCalibrationFile *file,
+                            ElError *error) {
+    free(file->corrections);
+    file->corrections = el_allocate(count, sizeof *corrections, error);
+    file->correction_count = count;
+    for (int i = 0; file->corrections && i < count; i++) {
+        file->corrections[i] = corrections[i];
+    }
+    return file->corrections != NULL;
+}
+
 bool el_calibrate(const ElSprite *sprite, const ElSurveyOptions *options, const char *path, ElSurvey *survey,
                   ElError *error) {
     *survey = (ElSurvey){0};
     ElCalibrationFile file = {.edits = el_survey_defaults().given};
     bool ok = (el_path_kind(path) != EL_PATH_FILE || el_calibration_read(path, &file, error)) &&
               add_rulings(options, &file, error);
+    if (ok && options->corrections) {
+        file.corrections_edited = true;
+        ok = set_corrections(options->corrections, options->correction_count, &file, error);
+    }
     if (ok) {
         file.edits = either(options->given, &file.edits);
-        ElSurveyOptions edited = {file.edits, file.rulings, file.ruling_count, options->without};
+        ElSurveyOptions edited = {file.edits,
+                                  file.rulings,
+                                  file.ruling_count,
+                                  options->without,
+                                  file.corrections_edited ? file.corrections : NULL,
+                                  file.corrections_edited ? file.correction_count : 0};
         ok = el_survey(sprite, &edited, survey, error);
     }
     if (ok) {
         file.values = either(survey->calibration, &file.edits);
-        ok = el_calibration_write(&file, path, error);
+        ok = (file.corrections_edited ||
+              set_corrections(survey->corrections, survey->correction_count, &file, error)) &&
+             el_calibration_write(&file, path, error);
     }
     el_calibration_free(&file);
     if (!ok) {

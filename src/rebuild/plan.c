@@ -61,7 +61,9 @@ static ElPlacing own_placing(const ElSprite *sprite, const ElSurvey *survey, con
         heading = wanted_heading(sprite, survey, set, direction) +
                   remainderf(heading - wanted_heading(sprite, survey, set, direction - 1), 360);
     }
-    return (ElPlacing){heading, set->dx[direction], set->mirrors >> direction & 1};
+    bool mirrored = set->mirrors >> direction & 1;
+    /* Negated, this is the very number that the original is drawn at. */
+    return (ElPlacing){mirrored && heading > 0 ? heading - 360 : heading, set->dx[direction], mirrored};
 }
 
 static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey, int index,

@@ -71,6 +71,12 @@ static void print_options(const ElBuildOptions *options, bool with_twin, ElBuffe
          ruling++) {
         el_buffer_print(text, "%d %d %d;", ruling->first, ruling->last, (int)ruling->treatment);
     }
+    el_buffer_print(text, "%a %d;", survey->given.eye_distance, survey->corrections != NULL);
+    for (int i = 0; survey->corrections && i < survey->correction_count; i++) {
+        const ElCorrection *given = &survey->corrections[i];
+        el_buffer_print(text, "%d %a %a %a %a;", given->frame, given->heading, given->turn, given->dx,
+                        given->dy);
+    }
     el_buffer_print(text, "%a %d %d %d %d %" PRIx64, rebuild->elevation, rebuild->source_elevation,
                     rebuild->stills, rebuild->directions, rebuild->scale, rebuild->model.without);
 }

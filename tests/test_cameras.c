@@ -1,0 +1,412 @@
+/* Art with the flaws that it ships with: each frame must get its true camera, and clean art no correction. */
+#include "support/samples.h"
+#include "support/shell.h"
+#include "support/testing.h"
+#include "support/units.h"
+
+#include "calibrate/frame_camera.h"
+#include "eyelevel/calibration.h"
+#include "eyelevel/rebuild.h"
+#include "rebuild/flip.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SHEET                                                                                                \
+    "'scale': 1.5, 'directions': 8, 'layers': ['diffuse'], 'camera': {'tilt': 40, 'box': [120, 120]}, "
+
+enum {
+    DIRECTIONS = 8
+};
+
+static const int JITTER[DIRECTIONS][2] = {{0, 1}, {1, -1},  {-1, 0}, {0, 0},
+                                          {1, 1}, {-1, -1}, {1, 0},  {-1, 1}};
+
+static ElSurvey survey_of(const ElSprite *sprite) {
+    ElSurveyOptions options = el_survey_defaults();
+    ElError error = {0};
+    ElSurvey survey;
+    el_survey(sprite, &options, &survey, &error);
+    assert_string_equal(error.message, "");
+    return survey;
+}
+
+static ElSprite *rebuilt(const ElSprite *sprite, const ElSurvey *survey) {
+    ElRebuildOptions options = el_rebuild_defaults();
+    ElError error = {0};
+    ElSprite *output = el_rebuild(sprite, survey, &options, NULL, &error);
+    assert_string_equal(error.message, "");
+    return output;
+}
+
+static ElPicture picture_of(const ElSprite *sprite, int frame) {
+    ElPicture picture;
+    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &(ElError){0}));
+    return picture;
+}
+
+/* Frees the picture. */
+static void put(ElSprite *sprite, int frame, ElPicture *picture) {
+    assert_true(el_sprite_put(sprite, frame, picture, &(ElError){0}));
+    el_picture_free(picture);
+}
+
+static void move_frame(ElSprite *sprite, int frame, int right, int down) {
+    ElPicture picture = picture_of(sprite, frame);
+    picture.left += right;
+    picture.top += down;
+    put(sprite, frame, &picture);
+}
+
+static ElSprite *jittered_walker(void) {
+    ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        move_frame(sprite, frame, JITTER[frame % DIRECTIONS][0], JITTER[frame % DIRECTIONS][1]);
+    }
+    return sprite;
+}
+
+/* Asserts that all is carved, and well. */
+static void assert_sound(const ElSurvey *survey, double tilt) {
+    for (int i = 0; i < survey->set_count; i++) {
+        assert_int_equal(survey->sets[i].treatment, EL_CARVE);
+        assert_true(survey->sets[i].iou > 0.985);
+    }
+    assert_near(survey->calibration.tilt, tilt, 1.5);
+}
+
+static void release(ElSprite *sprite, ElSurvey *survey) {
+    el_survey_free(survey);
+    el_sprite_free(sprite);
+}
+
+static void clean_art_gets_no_correction(void **state) {
+    (void)state;
+    for (int hard = 0; hard < 2; hard++) {
+        ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
+        sprite->hard_edged = hard;
+        for (int frame = 0; frame < sprite->frame_count; frame++) {
+            move_frame(sprite, frame, 0, 0);
+        }
+        ElSurvey survey = survey_of(sprite);
+        assert_sound(&survey, 40);
+        assert_int_equal(survey.correction_count, 0);
+        assert_true(survey.calibration.eye_distance == 0 && survey.sets[1].mirrors == 0);
+        assert_true(survey.sets[1].headings[3] == 135 && survey.sets[1].dx[3] == 0);
+        release(sprite, &survey);
+    }
+}
+
+/* The origin is free to move, but opposite directions' sideways offsets cancel its share. */
+static void each_direction_has_its_offset_found(void **state) {
+    (void)state;
+    ElSprite *sprite = jittered_walker();
+    ElSurvey survey = survey_of(sprite);
+    assert_sound(&survey, 40);
+    assert_int_equal(survey.correction_count, DIRECTIONS);
+    const ElSet *set = &survey.sets[1];
+    for (int d = 0; d < DIRECTIONS / 2; d++) {
+        assert_near(2 * survey.calibration.axis_dx + set->dx[d] + set->dx[d + 4],
+                    JITTER[d][0] + JITTER[d + 4][0], 0.25);
+    }
+    release(sprite, &survey);
+}
+
+static void assert_headings_are_found(const float headings[DIRECTIONS], double degrees) {
+    char scene[4096] = "{" SHEET WALKER ", 'poses': [";
+    for (int d = 0; d < DIRECTIONS; d++) {
+        snprintf(scene + strlen(scene), sizeof scene - strlen(scene), "{'still': true, 'heading': %g}%s",
+                 headings[d], d < DIRECTIONS - 1 ? ", " : "]}");
+    }
+    ElSprite *sprite = synth_unit(scene, NULL);
+    for (int d = 0; d < DIRECTIONS; d++) {
+        sprite->frames[d].pose = 0;
+        sprite->frames[d].heading = 45 * (float)d;
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_sound(&survey, 40);
+    ElSprite *output = rebuilt(sprite, &survey);
+    for (int d = 0; d < DIRECTIONS; d++) {
+        assert_near(survey.sets[0].headings[d], headings[d], degrees);
+        assert_near(output->frames[d].width, sprite->frames[d].width, 2);
+        assert_true(output->frames[d].heading == sprite->frames[d].heading);
+    }
+    el_sprite_free(output);
+    release(sprite, &survey);
+}
+
+static void headings_that_are_even_on_screen_are_found(void **state) {
+    (void)state;
+    assert_headings_are_found((float[]){0, 32.7F, 90, 147.3F, 180, 212.7F, 270, 327.3F}, 1);
+}
+
+static void headings_that_are_off_at_random_are_found(void **state) {
+    (void)state;
+    assert_headings_are_found((float[]){0, 54, 82, 135, 188, 216, 277, 308}, 2.5);
+}
+
+/* Moves each texel of a unit that is drawn twice too large to where an eye would see it. */
+static ElSprite *in_perspective(float eye_distance) {
+    ElCalibration truth;
+    ElSprite *fine = synth_unit(
+        "{'scale': 4, 'directions': 8, 'layers': ['ao_depth'], 'camera': {'tilt': 40, 'box': [240, 240],"
+        " 'ground_dy': 80, 'levels_per_px': -0.8}, " WALKER "}",
+        &truth);
+    ElSprite *sprite =
+        el_sprite_create(160, 160, EL_LAYER_BIT(EL_DIFFUSE), DIRECTIONS, EL_STORE_EXACT, &(ElError){0});
+    assert_non_null(sprite);
+    sprite->hard_edged = true;
+    for (int d = 0; d < DIRECTIONS; d++) {
+        ElPicture from = picture_of(fine, d);
+        ElPicture to;
+        assert_true(el_picture_create(&to, 160, 160, sprite->layers, &(ElError){0}));
+        for (int i = 0; i < from.width * from.height; i++) {
+            int row = from.top + i / from.width;
+            double distance = (from.layers[EL_AO_DEPTH][i].a - truth.centre_level) / truth.levels_per_px -
+                              80 * tanf(el_radians(40));
+            double scale = 0.5 / (1 + distance / 2 / eye_distance);
+            if (from.layers[EL_DIFFUSE][i].a >= 128) {
+                to.layers[EL_DIFFUSE][(int)(130 + (row + 0.5 - 200) * scale) * 160 +
+                                      (int)(80 + (from.left + i % from.width + 0.5 - 120) * scale)] =
+                    from.layers[EL_DIFFUSE][i];
+            }
+        }
+        put(sprite, d, &to);
+        el_picture_free(&from);
+        sprite->frames[d].pose = 0;
+        sprite->frames[d].heading = 45 * (float)d;
+    }
+    el_sprite_free(fine);
+    return sprite;
+}
+
+static void perspective_is_found_and_does_not_shrink_the_unit(void **state) {
+    (void)state;
+    ElSprite *sprite = in_perspective(200);
+    ElSurvey survey = survey_of(sprite);
+    assert_near(survey.calibration.tilt, 40, 2);
+    assert_near(survey.calibration.eye_distance, 200, 40);
+    assert_true(survey.sets[0].iou > 0.98 && survey.correction_count == 0);
+    ElProjection camera = el_frame_camera(sprite, &survey.calibration, &survey.sets[0], 0);
+    assert_near(el_magnification(&camera, -44 / camera.zoom * sinf(el_radians(40))), 1.07, 0.04);
+    release(sprite, &survey);
+}
+
+static void assert_flipped(const ElSprite *sprite, int original, int copy) {
+    ElPicture first = picture_of(sprite, original);
+    ElPicture second = picture_of(sprite, copy);
+    int compared = 0;
+    int differing = 0;
+    for (int i = 0; i < first.width * first.height; i++) {
+        int column = sprite->box_width - 1 - first.left - i % first.width - second.left;
+        int row = first.top + i / first.width - second.top;
+        if (first.layers[EL_DIFFUSE][i].a == 255) {
+            compared++;
+            differing += abs(first.layers[EL_DIFFUSE][i].g - frame_texel(sprite, copy, EL_DIFFUSE, column, row).g) > 2 ||
+                         abs(first.layers[EL_NORMAL][i].r + frame_texel(sprite, copy, EL_NORMAL, column, row).r - 255) > 2;
+        }
+    }
+    assert_true(differing < compared / 50);
+    el_picture_free(&first);
+    el_picture_free(&second);
+}
+
+static void mirrored_directions_are_no_evidence_and_are_drawn_flipped(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit(
+        "{'directions': 8, 'layers': ['normal'], 'camera': {'axis_dx': 2, 'box': [80, 80]}, " WALKER "}",
+        NULL);
+    for (int d = 1; d < 4; d++) {
+        ElPicture picture = picture_of(sprite, d);
+        el_picture_flip(&picture);
+        picture.left += sprite->box_width;
+        put(sprite, DIRECTIONS - d, &picture);
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_sound(&survey, 35);
+    assert_int_equal(survey.sets[0].mirrors, 0xE0);
+    ElProjection real = el_frame_camera(sprite, &survey.calibration, &survey.sets[0], 1);
+    ElProjection mirror = el_frame_camera(sprite, &survey.calibration, &survey.sets[0], 7);
+    ElVector gun = {10, 17, 27};
+    assert_near(el_to_image(&real, gun).x + el_to_image(&mirror, gun).x, sprite->frames[1].width, 0.001);
+    ElSprite *output = rebuilt(sprite, &survey);
+    assert_flipped(output, 2, 6);
+    el_sprite_free(output);
+    release(sprite, &survey);
+}
+
+/* The walker in a box that ends `reach` to the right of its axis; 0 for where its gun does. */
+static ElSprite *walker_in_narrow_box(int reach) {
+    ElSprite *sprite = synth_unit("{" SHEET WALKER "}", NULL);
+    sprite->hard_edged = true;
+    int right = 60 + reach;
+    for (int d = 0; d < DIRECTIONS; d++) {
+        ElPicture picture = picture_of(sprite, d);
+        for (int i = 0; reach > 0 && i < picture.width * picture.height; i++) {
+            picture.layers[EL_DIFFUSE][i].a *= picture.left + i % picture.width < right;
+        }
+        put(sprite, d, &picture);
+        right = el_max(right, sprite->frames[d].left + sprite->frames[d].width);
+    }
+    sprite->box_width = right;
+    return sprite;
+}
+
+static void a_frame_that_its_cell_cuts_off_says_nothing_beyond(void **state) {
+    (void)state;
+    ElSprite *sprite = walker_in_narrow_box(20);
+    ElSurvey survey = survey_of(sprite);
+    assert_sound(&survey, 40);
+    assert_int_equal(survey.sets[0].cut_off[EL_RIGHT], 0x06);
+    assert_int_equal(survey.sets[0].cut_off[EL_LEFT], 0);
+    release(sprite, &survey);
+}
+
+static void a_tight_box_cuts_nothing_off(void **state) {
+    (void)state;
+    ElSprite *sprite = walker_in_narrow_box(0);
+    ElSurvey survey = survey_of(sprite);
+    assert_int_equal(survey.sets[0].cut_off[EL_RIGHT], 0);
+    release(sprite, &survey);
+}
+
+static void frames_that_were_each_centred_stand_on_one_ground(void **state) {
+    (void)state;
+    ElSprite *sprite =
+        synth_unit("{" SHEET WALKER ", 'footing': 'every_pose', 'poses': [{}, {'move': {'body': [0, 0, -8]},"
+                   " 'turn': {'left': [60, 0, 0], 'right': [-50, 0, 0]}}]}",
+                   NULL);
+    sprite->turn_unknown = true;
+    for (int i = 0; i < sprite->frame_count; i++) {
+        ElFrame frame = sprite->frames[i];
+        move_frame(sprite, i, (120 - frame.width) / 2 - frame.left, (120 - frame.height) / 2 - frame.top);
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_sound(&survey, 40);
+    assert_false(survey.reversed);
+    ElSprite *output = rebuilt(sprite, &survey);
+    for (const ElFrame *frame = output->frames; frame < output->frames + output->frame_count; frame++) {
+        assert_near(frame->top + frame->height, 60 + survey.calibration.ground_dy, 2.5);
+    }
+    el_sprite_free(output);
+    release(sprite, &survey);
+}
+
+static void one_pose_that_is_out_of_place_gets_offsets_of_its_own(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
+    for (int d = 0; d < DIRECTIONS; d++) {
+        move_frame(sprite, d, 2 * JITTER[d][0], 2 * JITTER[d][1]);
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_sound(&survey, 40);
+    assert_int_equal(survey.correction_count, DIRECTIONS);
+    assert_true(survey.corrections[2].frame == 2 && survey.sets[1].dx[2] == 0);
+    release(sprite, &survey);
+}
+
+static void a_square_building_is_no_pair_of_repeats_and_its_base_tells_the_tilt(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit(
+        "{'directions': 4, 'layers': ['diffuse'], 'light': [0, 0, 1], 'camera': {'tilt': 27}, 'parts': ["
+        " {'shape': 'box', 'at': [0, 0, 15], 'size': [60, 60, 30], 'turn': [0, 0, 45]}]}",
+        NULL);
+    for (int d = 0; d < 4; d += 2) {
+        ElPicture picture = picture_of(sprite, d);
+        for (int i = 0; i < picture.width * picture.height; i++) {
+            picture.layers[EL_DIFFUSE][i].r = (uint8_t)(d * 50);
+        }
+        assert_true(el_sprite_put(sprite, d + 1, &picture, &(ElError){0}));
+        put(sprite, d, &picture);
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_true(survey.sets[0].treatment == EL_CARVE && survey.sets[0].repeats == 0);
+    assert_near(survey.calibration.tilt, 27, 2.5);
+    release(sprite, &survey);
+}
+
+static ElSurvey survey_with_file(const ElSprite *sprite, const char *path) {
+    ElSurveyOptions options = el_survey_defaults();
+    ElError error = {0};
+    ElCalibrationFile file;
+    ElSurvey survey;
+    assert_true(el_calibration_read(path, &file, &error));
+    options = el_calibration_apply(&file, &options);
+    el_survey(sprite, &options, &survey, &error);
+    assert_string_equal(error.message, "");
+    el_calibration_free(&file);
+    return survey;
+}
+
+static void an_unedited_file_gives_the_very_same_cameras(void **state) {
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        ElSprite *sprite = i == 0 ? jittered_walker() : in_perspective(200);
+        ElSurveyOptions options = el_survey_defaults();
+        ElSurvey found;
+        assert_true(el_calibrate(sprite, &options, "unit.json", &found, &(ElError){0}));
+        ElSurvey given = survey_with_file(sprite, "unit.json");
+        assert_true(found.calibration.iou == given.calibration.iou);
+        for (int d = 0; d < DIRECTIONS; d++) {
+            ElProjection first = el_frame_camera(sprite, &found.calibration, &found.sets[0], d);
+            ElProjection second = el_frame_camera(sprite, &given.calibration, &given.sets[0], d);
+            assert_memory_equal(&first, &second, sizeof first);
+        }
+        el_survey_free(&found);
+        release(sprite, &given);
+    }
+}
+
+static void a_users_corrections_are_obeyed_and_kept(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
+    save_text("unit.json",
+              "{\"corrections\": [{\"heading\": -90, \"turn\": 1.5}, {\"frame\": 14, \"dx\": 0.25}]}");
+    ElSurveyOptions options = el_survey_defaults();
+    ElSurvey survey;
+    assert_true(el_calibrate(sprite, &options, "unit.json", &survey, &(ElError){0}));
+    el_survey_free(&survey);
+    survey = survey_with_file(sprite, "unit.json");
+    assert_true(survey.sets[0].headings[6] == 271.5F && survey.sets[0].dx[6] == 0);
+    assert_true(survey.sets[1].headings[6] == 270 && survey.sets[1].dx[6] == 0.25F);
+    el_survey_free(&survey);
+    ElError error = {0};
+    save_text("unit.json", "{\"corrections\": [{\"frame\": 16}]}");
+    assert_false(el_calibrate(sprite, &options, "unit.json", &survey, &error));
+    assert_says(error.message, "the frames are 0 to 15");
+    el_sprite_free(sprite);
+}
+
+static void a_file_of_version_1_leaves_the_corrections_to_be_found(void **state) {
+    (void)state;
+    save_text("unit.json",
+              "{\"version\": 1, \"note\": \"\", \"tilt\": 40.0, \"axis_dx\": 0.0, \"ground_dy\": 25.5,"
+              " \"levels_per_px\": null, \"centre_level\": null, \"rulings\": [],"
+              " \"found\": {\"tilt\": 40.0, \"axis_dx\": 0.0, \"ground_dy\": 25.5, \"iou\": 0.91}}");
+    ElSprite *sprite = jittered_walker();
+    ElSurvey survey = survey_with_file(sprite, "unit.json");
+    assert_sound(&survey, 40);
+    assert_true(survey.calibration.tilt == 40 && survey.calibration.ground_dy == 25.5);
+    release(sprite, &survey);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(clean_art_gets_no_correction),
+        cmocka_unit_test(each_direction_has_its_offset_found),
+        cmocka_unit_test(headings_that_are_even_on_screen_are_found),
+        cmocka_unit_test(headings_that_are_off_at_random_are_found),
+        cmocka_unit_test(perspective_is_found_and_does_not_shrink_the_unit),
+        cmocka_unit_test(mirrored_directions_are_no_evidence_and_are_drawn_flipped),
+        cmocka_unit_test(a_frame_that_its_cell_cuts_off_says_nothing_beyond),
+        cmocka_unit_test(a_tight_box_cuts_nothing_off),
+        cmocka_unit_test(frames_that_were_each_centred_stand_on_one_ground),
+        cmocka_unit_test(one_pose_that_is_out_of_place_gets_offsets_of_its_own),
+        cmocka_unit_test(a_square_building_is_no_pair_of_repeats_and_its_base_tells_the_tilt),
+        SCRATCH_TEST(an_unedited_file_gives_the_very_same_cameras),
+        SCRATCH_TEST(a_users_corrections_are_obeyed_and_kept),
+        SCRATCH_TEST(a_file_of_version_1_leaves_the_corrections_to_be_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
