@@ -1,4 +1,5 @@
 /* The calibration file, and the plot. */
+#include "support/samples.h"
 #include "support/shell.h"
 #include "support/units.h"
 
@@ -104,6 +105,32 @@ static void options_outrank_the_file(void **state) {
     el_calibration_free(&file);
 }
 
+/* The lowest row of a rebuilt unit's first frame, below the box's centre. */
+static double foot_after(const char *options) {
+    expect(0, "eyelevel build unit.anim -o out.anim --force %s", options);
+    ElSprite *sprite = read_sprite("out.anim", NULL);
+    int row = sprite->frames[0].height - 1;
+    while (row > 0 && frame_texel(sprite, 0, EL_DIFFUSE, sprite->frames[0].width / 2, row).a < 128) {
+        row--;
+    }
+    double foot = sprite->frames[0].top + row + 1 - sprite->box_height / 2.0;
+    el_sprite_free(sprite);
+    return foot;
+}
+
+static void a_building_moves_with_its_ground(void **state) {
+    (void)state;
+    ElSprite *sprite =
+        synth_unlabelled_unit("{'poses': [{'still': true, 'heading': 35}],"
+                              " 'parts': [{'shape': 'box', 'at': [0, 0, 20], 'size': [70, 60, 40]}]}",
+                              NULL);
+    write_sprite(sprite, "unit.anim");
+    el_sprite_free(sprite);
+    expect(0, "eyelevel calibrate unit.anim -o unit.json");
+    assert_near(foot_after("--ground-dy 0"), 0, 2);
+    assert_near(foot_after("--ground-dy 40 --calib unit.json"), 40, 2);
+}
+
 static void mistakes_name_the_file_and_the_key_and_are_not_overwritten(void **state) {
     (void)state;
     static const char *const CASES[][2] = {
@@ -179,6 +206,7 @@ int main(void) {
         SCRATCH_TEST(a_fresh_file_gives_the_survey_that_wrote_it),
         SCRATCH_TEST(calibrating_again_keeps_edits_and_refreshes_the_rest),
         SCRATCH_TEST(options_outrank_the_file),
+        SCRATCH_TEST(a_building_moves_with_its_ground),
         SCRATCH_TEST(mistakes_name_the_file_and_the_key_and_are_not_overwritten),
         SCRATCH_TEST(the_sample_file_suits_the_sample_unit),
         SCRATCH_TEST(the_plot_shows_what_the_hull_misses),

@@ -203,8 +203,10 @@ static void assert_flipped(const ElSprite *sprite, int original, int copy) {
         int row = first.top + i / first.width - second.top;
         if (first.layers[EL_DIFFUSE][i].a == 255) {
             compared++;
-            differing += abs(first.layers[EL_DIFFUSE][i].g - frame_texel(sprite, copy, EL_DIFFUSE, column, row).g) > 2 ||
-                         abs(first.layers[EL_NORMAL][i].r + frame_texel(sprite, copy, EL_NORMAL, column, row).r - 255) > 2;
+            differing += abs(first.layers[EL_DIFFUSE][i].g -
+                             frame_texel(sprite, copy, EL_DIFFUSE, column, row).g) > 2 ||
+                         abs(first.layers[EL_NORMAL][i].r +
+                             frame_texel(sprite, copy, EL_NORMAL, column, row).r - 255) > 2;
         }
     }
     assert_true(differing < compared / 50);

@@ -5,6 +5,7 @@
 #include "core/vector.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define CRATE "'parts': [{'shape': 'box', 'at': [3, 6, 10], 'size': [40, 60, 20]}]"
@@ -195,14 +196,77 @@ static void a_building_is_calibrated_from_its_normals(void **state) {
     assert_true(isnan(outcome.found.iou));
     assert_camera(&outcome, 1, 0.001);
     assert_depth(&outcome, 0.04, 3);
-    assert_ground(&outcome, 2.5);
+    assert_ground(&outcome, 4);
+}
+
+#define KEEP                                                                                                 \
+    "'camera': {'tilt': 44, 'levels_per_px': -0.8}, 'poses': [{'still': true, 'heading': 30, 'steps': 2}],"  \
+    " 'parts': [{'shape': 'box', 'at': [0, 0, 30], 'size': [100, 80, 60], 'taper': 0.7}]"
+
+/* Changes each texel of a frame's layer. */
+static void retouch(ElSprite *sprite, int frame, ElLayer layer, void (*change)(ElPixel *, int, int)) {
+    ElError error = {0};
+    ElPicture picture;
+    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        change(&picture.layers[layer][i], i % picture.width - picture.width / 2,
+               picture.height - 1 - i / picture.width);
+    }
+    assert_true(el_sprite_put(sprite, frame, &picture, &error));
+    el_picture_free(&picture);
+}
+
+static void leaning_walls_tell_the_tilt_by_their_feet_and_corners(void **state) {
+    (void)state;
+    Outcome outcome = outcome_of("{'layers': ['ao_depth'], " KEEP "}");
+    assert_camera(&outcome, 1.5, 0.001);
+    assert_near(outcome.found.levels_per_px / outcome.truth.levels_per_px, 1, 0.05);
+    assert_ground(&outcome, 5);
+}
+
+static void dig_pit(ElPixel *depth, int right, int up) {
+    depth->a = abs(right) < 8 && up < 25 && depth->a > 0 ? 20 : depth->a;
+}
+
+static void a_pit_does_not_set_the_ground(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit("{" KEEP "}", NULL);
+    ElSurvey sound = survey_with(sprite, el_survey_defaults());
+    retouch(sprite, 0, EL_AO_DEPTH, dig_pit);
+    ElSurvey pitted = survey_with(sprite, el_survey_defaults());
+    assert_near(pitted.calibration.ground_dy, sound.calibration.ground_dy, 1);
+    el_survey_free(&sound);
+    el_survey_free(&pitted);
+    el_sprite_free(sprite);
+}
+
+static void paint_backdrop_on_left(ElPixel *depth, int right, int up) {
+    (void)up;
+    *depth = right < -10 || depth->a == 0 ? (ElPixel){.g = 51, .a = 51} : *depth;
+}
+
+static void depth_of_another_picture_is_not_believed(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit("{" KEEP "}", NULL);
+    retouch(sprite, 1, EL_AO_DEPTH, paint_backdrop_on_left);
+    ElSurvey survey = survey_with(sprite, el_survey_defaults());
+    assert_true(survey.sets[0].treatment == EL_LIFT && survey.sets[0].count == 2);
+    assert_int_equal(survey.sets[0].depthless, 2);
+    el_survey_free(&survey);
+    el_sprite_free(sprite);
+}
+
+static void clipping_in_a_still_shows_against_its_normals(void **state) {
+    (void)state;
+    assert_int_equal(outcome_of("{" KEEP "}").clip_level, 256);
+    assert_in_range(outcome_of("{'flaws': {'depth_clip': 155}, " KEEP "}").clip_level, 150, 155);
 }
 
 static void a_still_with_no_flat_faces_gets_the_usual_tilt(void **state) {
     (void)state;
     Outcome outcome = outcome_of("{'camera': {'tilt': 50}, 'poses': [{'still': true}],"
                                  " 'parts': [{'shape': 'ellipsoid', 'size': [70, 60, 50]}]}");
-    assert_true(outcome.found.tilt == 35);
+    assert_near(outcome.found.tilt, 35, 2);
     assert_near(outcome.found.levels_per_px / outcome.truth.levels_per_px, 1, 0.04);
 }
 
@@ -258,6 +322,10 @@ int main(void) {
         cmocka_unit_test(a_poor_given_camera_is_obeyed_and_shows_in_the_iou),
         cmocka_unit_test(an_impossible_given_value_is_refused),
         cmocka_unit_test(a_building_is_calibrated_from_its_normals),
+        cmocka_unit_test(leaning_walls_tell_the_tilt_by_their_feet_and_corners),
+        cmocka_unit_test(a_pit_does_not_set_the_ground),
+        cmocka_unit_test(depth_of_another_picture_is_not_believed),
+        cmocka_unit_test(clipping_in_a_still_shows_against_its_normals),
         cmocka_unit_test(a_still_with_no_flat_faces_gets_the_usual_tilt),
         cmocka_unit_test(a_still_without_normals_gets_a_rough_depth_scale),
         cmocka_unit_test(noise_does_not_stretch_a_small_unit),

@@ -65,7 +65,7 @@ static bool place_pose(void *context, int index, ElError *error) {
         return true;
     }
     bool surely = placing->natural ? placing->natural->items[index].displaced : placing->selection->by_frame;
-    if (!surely && (placing->natural || pose->motionless ||
+    if (!surely && (placing->natural || pose->motionless || !el_pose_is_plausible(pose) ||
                     el_pose_misfit(placing->evidence, calibration, pose) < 2 * EL_GAP_NOISE)) {
         return true;
     }

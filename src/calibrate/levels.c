@@ -5,23 +5,21 @@
 #include <stdlib.h>
 
 enum {
-    NORMAL_NOISE = 16, /* levels by which DXT may move a flat colour */
+    COLOUR_NOISE = 16, /* levels by which DXT may move a flat colour */
     PLATEAU_DEPTH = 3, /* levels over which DXT spreads a plateau */
     SHOULDER = 8,      /* levels beneath those, with which the plateau is compared */
 };
 
 static const double STRAY_SHARE = 0.002; /* of the texels, at either end, that may be noise */
 static const double LEAST_VARIED = 0.05; /* share of a frame that normals must differ from its corner on */
+static const double LEAST_KNOWN = 0.25;  /* share of the covered texels that must have depth */
+static const double MOST_FOREIGN = 0.2;  /* share of them by which its outline may differ */
 static const double PILE_UP = 2.7;       /* times as many texels as on the shoulder make a plateau */
 static const double ROLL_OFF = 0.25;     /* share of the range that the softest known clip bends */
 
-bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouette, ElRaster *levels,
-                    ElError *error) {
-    ElPicture picture = {0};
-    bool ok = el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_AO_DEPTH), &picture, error) &&
-              el_raster_from_alpha(&picture, EL_AO_DEPTH, levels, error);
-    el_picture_free(&picture);
-    if (!ok) {
+bool el_levels_from_picture(const ElPicture *picture, const ElRaster *silhouette, ElRaster *levels,
+                            ElError *error) {
+    if (!el_raster_from_alpha(picture, EL_AO_DEPTH, levels, error)) {
         return false;
     }
     const uint8_t *restrict alpha = silhouette->values;
@@ -35,14 +33,62 @@ bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouett
     return true;
 }
 
-bool el_has_normals(const ElPicture *picture) {
+bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouette, ElRaster *levels,
+                    ElError *error) {
+    ElPicture picture = {0};
+    bool ok = el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_AO_DEPTH), &picture, error) &&
+              el_levels_from_picture(&picture, silhouette, levels, error);
+    el_picture_free(&picture);
+    return ok;
+}
+
+/* The commonest texel of the depth layer outside the silhouette. Frames are padded with zeros, which are the
+ * backdrop only if no other level is common. */
+static ElPixel find_backdrop(const ElPicture *picture) {
+    int counts[EL_LEVEL_COUNT] = {0};
+    int64_t openness[EL_LEVEL_COUNT] = {0};
+    int commonest = 1;
+    for (int i = 0; i < picture->width * picture->height; i++) {
+        ElPixel texel = picture->layers[EL_AO_DEPTH][i];
+        if (picture->layers[EL_DIFFUSE][i].a == 0) {
+            openness[texel.a] += texel.g;
+            commonest = ++counts[texel.a] > counts[commonest] && texel.a > 0 ? texel.a : commonest;
+        }
+    }
+    return counts[commonest] > counts[0] / 10
+               ? (ElPixel){.g = (uint8_t)(openness[commonest] / counts[commonest]), .a = (uint8_t)commonest}
+               : (ElPixel){0};
+}
+
+static bool has_normals(const ElPicture *picture) {
     const ElPixel *normals = picture->layers[EL_NORMAL];
     int area = normals ? picture->width * picture->height : 0;
     int varied = 0;
     for (int i = 0; i < area; i++) {
-        varied += abs(normals[i].r - normals[0].r) + abs(normals[i].a - normals[0].a) > NORMAL_NOISE;
+        varied += abs(normals[i].r - normals[0].r) + abs(normals[i].a - normals[0].a) > COLOUR_NOISE;
     }
     return varied > LEAST_VARIED * area;
+}
+
+/* Another picture's depth shows its backdrop inside this one's silhouette, or a surface outside it. */
+ElRelief el_relief_of(const ElPicture *picture) {
+    const ElPixel *depth = picture->layers[EL_AO_DEPTH];
+    ElPixel backdrop = depth ? find_backdrop(picture) : (ElPixel){0};
+    int covered = 0;
+    int known = 0;
+    int hollow = 0;
+    int stray = 0;
+    for (int i = 0; depth && i < picture->width * picture->height; i++) {
+        int alpha = picture->layers[EL_DIFFUSE][i].a;
+        bool blank =
+            abs(depth[i].a - backdrop.a) <= PLATEAU_DEPTH && abs(depth[i].g - backdrop.g) <= COLOUR_NOISE;
+        covered += alpha >= EL_HALF_COVERED;
+        known += alpha >= EL_HALF_COVERED && depth[i].a > 0;
+        hollow += alpha >= EL_OPAQUE && depth[i].a > 0 && blank;
+        stray += alpha == 0 && depth[i].a > 0 && abs(depth[i].a - backdrop.a) > COLOUR_NOISE;
+    }
+    bool foreign = hollow + stray > MOST_FOREIGN * covered;
+    return (ElRelief){!foreign && known > LEAST_KNOWN * covered, !foreign && has_normals(picture)};
 }
 
 void el_levels_count(const ElRaster *levels, ElLevelCounts *counts) {

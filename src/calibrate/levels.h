@@ -19,13 +19,22 @@ typedef struct ElClipping {
     bool piles_up;    /* so many texels have it that it surely does */
 } ElClipping;
 
-/* Decodes a frame's depth, with 0 on and beside the edge, where it is blended with the backdrop.
+/* Which layers tell the shape of a picture. */
+typedef struct ElRelief {
+    bool depth, normals;
+} ElRelief;
+
+/* Copies out a picture's depth, with 0 on and beside the edge, where it is blended with the backdrop.
  * Free the raster's values. */
+bool el_levels_from_picture(const ElPicture *picture, const ElRaster *silhouette, ElRaster *levels,
+                            ElError *error);
+
+/* The same, for a frame that is not yet decoded. */
 bool el_levels_read(const ElSprite *sprite, int frame, const ElRaster *silhouette, ElRaster *levels,
                     ElError *error);
 
-/* Whether the picture has a normal layer that is more than one flat colour. */
-bool el_has_normals(const ElPicture *picture);
+/* A layer does not count if it is absent, mostly blank, or rendered from another picture. */
+ElRelief el_relief_of(const ElPicture *picture);
 
 void el_levels_count(const ElRaster *levels, ElLevelCounts *counts);
 ElClipping el_levels_clipping(const ElLevelCounts *counts);

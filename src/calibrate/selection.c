@@ -283,7 +283,8 @@ static bool hold_contest(const ElEvidence *evidence, const ElPoses *poses, ElSel
     Contest *contest = open_contest(evidence, poses, error);
     bool flawed = false;
     bool ok = contest && el_bundle_adjust(&contest->plain, error) &&
-              (contest->plain.poses[0]->motionless || seems_flawed(contest, &flawed, error));
+              (contest->plain.poses[0]->motionless || !el_pose_is_plausible(contest->plain.poses[0]) ||
+               seems_flawed(contest, &flawed, error));
     if (ok) {
         settle_open_tilt(contest);
         contest->fits[0].bundle = contest->plain;

@@ -9,13 +9,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double LEAST_RELIEF = 0.25; /* share of the covered texels that must have depth */
-
 typedef struct Place {
     const ElPoseFit *pose; /* NULL for a single frame */
     int direction;
     ElTreatment treatment;
-    bool has_depth, has_normals;
+    ElRelief relief;
     int set; /* where the frame went */
 } Place;
 
@@ -24,15 +22,6 @@ typedef struct Sorting {
     const ElCalibration *calibration;
     Place *places; /* by frame */
 } Sorting;
-
-static bool has_depth(const ElPicture *picture, int covered) {
-    const ElPixel *depth = picture->layers[EL_AO_DEPTH];
-    int known = 0;
-    for (int i = 0; depth && i < picture->width * picture->height; i++) {
-        known += picture->layers[EL_DIFFUSE][i].a >= EL_HALF_COVERED && depth[i].a > 0;
-    }
-    return known >= LEAST_RELIEF * covered;
-}
 
 static bool is_still(const Sorting *sorting, int frame) {
     const ElRuling *ruling = sorting->evidence->rulings[frame];
@@ -52,8 +41,7 @@ static bool find_relief(void *context, int frame, ElError *error) {
     if (!el_sprite_get(sprite, frame, relief | EL_LAYER_BIT(EL_DIFFUSE), &picture, error)) {
         return false;
     }
-    sorting->places[frame].has_depth = has_depth(&picture, sorting->evidence->outlines[frame].covered);
-    sorting->places[frame].has_normals = el_has_normals(&picture);
+    sorting->places[frame].relief = el_relief_of(&picture);
     el_picture_free(&picture);
     return true;
 }
@@ -63,7 +51,7 @@ static void treat_stills(const Sorting *sorting) {
     int frame_count = sorting->evidence->sprite->frame_count;
     bool redrawn = false;
     for (const Place *place = sorting->places; place < sorting->places + frame_count; place++) {
-        redrawn |= place->treatment == EL_CARVE || place->has_depth || place->has_normals;
+        redrawn |= place->treatment == EL_CARVE || place->relief.depth || place->relief.normals;
     }
     for (int frame = 0; frame < frame_count; frame++) {
         const ElRuling *ruling = sorting->evidence->rulings[frame];
@@ -148,7 +136,7 @@ static bool place_frame(const Sorting *sorting, int frame, ElSurvey *survey, ElE
         return false;
     }
     place->set = (int)(set - survey->sets);
-    set->depthless |= (uint64_t)!place->has_depth << set->count;
+    set->depthless |= (uint64_t)!place->relief.depth << set->count;
     set->frames[set->count] = frame;
     set->headings[set->count++] = place->pose ? place->pose->labels[place->direction] : 0;
     return true;

@@ -1,247 +1,280 @@
+/* Single-view calibration from what buildings have in common: walls that meet the ground along one plane,
+ * that stand upright, and that cross at right angles. The last two are the "Manhattan world" of Coughlan and
+ * Yuille.
+ *
+ * The ground plane, found by a Hough transform of the silhouette's lower rim, gives the depth scale over the
+ * tangent of the tilt. The normals give the scale alone, but are often smoothed across a low-polygon model's
+ * edges. Every tilt is rated with the scale from each of the two, and the best rating wins. */
 #include "calibrate/stills.h"
 
-#include "calibrate/levels.h"
+#include "calibrate/facets.h"
 #include "calibrate/pose.h"
 #include "calibrate/rounding.h"
 #include "calibrate/values.h"
-#include "core/memory.h"
-#include "sprite/meaning.h"
 
-#include <gsl/gsl_statistics_double.h>
+#include <gsl/gsl_sort_float.h>
+#include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
 enum {
-    MOST_FRAMES = 8,
-    SPOTS_A_FRAME = 6000,
-    MOST_SPOTS = MOST_FRAMES * SPOTS_A_FRAME,
-    FEWEST_SPOTS = 50,
-    SPAN = 6, /* texels over which a slope is measured: enough to rise above the noise of the levels */
-    TILT_BINS = 90,
-    PEAK_REACH = 2, /* degrees that DXT moves a flat face's normal */
+    FEWEST_FACETS = 20,
+    AZIMUTH_BINS = 180,
 };
 
-static const float LEAST_FACING = 0.35F;      /* of a normal towards the camera, for it to tell a tilt, */
-static const float LEAST_SLOPE_FACING = 0.2F; /* and a slope */
-static const float LEAST_SLOPE = 0.2F;        /* flatter ones are all noise */
-static const float USUAL_SLOPE = 0.6F;        /* down a column, without normals: the median on a ball */
-static const double LEVEL_NOISE = 2;          /* levels that DXT may put between neighbours */
-static const double FLATTENED = 0.6;     /* share of the far slopes below which the near ones are clipped */
-static const float ROOF_LEAN = 0.08F;    /* sideways part of a normal that may still be a level roof's */
-static const double LEAST_PEAK = 0.08;   /* share of the texels that must vote for one tilt, */
-static const double PROMINENCE = 2.5;    /* and how many times more than for the tilts to either side */
-static const double STRAY_SHARE = 0.003; /* of the texels, at either end of a range, that may be noise */
+static const float LEAST_SLOPE = 0.2F;  /* flatter facets tell no scale */
+static const float USUAL_SLOPE = 0.9F;  /* stands in for normals: the median on a ball */
+static const double FLATTENED = 0.3;    /* share of the scale below which a facet is clipped */
+static const float RIM_NOISE = 1.5F;    /* texels */
+static const float ANGLE_NOISE = 1.2F;  /* degrees of tilt that a facet's slope is good to */
+static const float SCALE_NOISE = 0.08F; /* share by which DXT moves the scale that one facet tells */
+static const double SCALE_SPREAD = 0.2; /* share by which their median may be off, with long tails */
+static const double TILT_SPREAD = 4;    /* degrees from the usual one: the width of a long-tailed prior */
 
-/* A texel well inside the silhouette. */
-typedef struct Spot {
-    float row;
-    int level;
-    int far_level; /* SPAN texels on, along a row or column */
-    float run;     /* the distance gained over that span; NAN if it is not known */
-} Spot;
+/* What each cue adds to a rating, as a logarithm of the odds, if the whole sprite bears it out. Upright walls
+ * count least, as many lean. */
+static const double GROUND_WEIGHT = 10;
+static const double NORMAL_WEIGHT = 10;
+static const double SQUARE_WEIGHT = 25;
+static const double UPRIGHT_WEIGHT = 3;
 
-typedef struct Findings {
-    Spot spots[MOST_SPOTS];
-    int spot_count;
-    int first_frame_spots;
-    double scratch[MOST_SPOTS];
-    ElLevelCounts level_counts;
-    double tilt_votes[TILT_BINS];
-    int voters;
-} Findings;
+/* The scale is in levels per texel of distance, without its sign. */
+typedef struct Hypothesis {
+    double tilt, scale, rating;
+} Hypothesis;
 
-static ElVector normal_at(const ElPicture *picture, int column, int row) {
-    return el_stored_normal(picture->layers[EL_NORMAL][row * picture->width + column]);
-}
+typedef struct Cues {
+    const ElFacets *facets;
+    float ceiling;      /* levels from here up may be clipped */
+    double rough_scale; /* their median, or a guess; NAN without depth */
+    int ratio_count;
+    float ratios[EL_MOST_FACETS]; /* the scale that each facet's normals tell */
+} Cues;
 
-/* Each normal names the tilt at which it would be an upright wall's or a level roof's. */
-static void vote_on_tilt(ElVector normal, Findings *findings) {
-    findings->voters++;
-    bool wall = normal.y < 0;
-    if (normal.z >= LEAST_FACING && (wall || fabsf(normal.x) < ROOF_LEAN)) {
-        float tilt = (wall ? atan2f(-normal.y, normal.z) : atan2f(normal.z, normal.y)) / el_radians(1);
-        findings->tilt_votes[el_min((int)lroundf(tilt), TILT_BINS - 1)]++;
+/* The scale that a facet tells; NAN if it tells none. */
+static float ratio_of(const ElFacet *facet, bool by_normals) {
+    ElPoint level = facet->level_slope;
+    ElPoint run = facet->normal_slope;
+    float steepness = run.x * run.x + run.y * run.y;
+    if (!by_normals) {
+        return hypotf(level.x, level.y) / USUAL_SLOPE;
     }
+    return steepness > LEAST_SLOPE * LEAST_SLOPE ? -(level.x * run.x + level.y * run.y) / steepness : NAN;
 }
 
-/* The level at the end of a span, or 0 if that leaves the surface or crosses a step, which normals miss. */
-static int level_after_span(const ElRaster *levels, const ElScatter *at, bool across) {
-    const uint8_t *first = el_raster_at(levels, at->column, at->row);
-    const uint8_t *level = first;
-    int stride = across ? 1 : levels->stride;
-    int jump = 0;
-    for (int i = 0; i<SPAN && * level> 0; i++, level += stride) {
-        jump = el_max(jump, abs(level[stride] - *level));
-    }
-    return jump <= abs(*level - *first) / (SPAN - 1.0) + LEVEL_NOISE ? *level : 0;
-}
-
-static float run_by_normals(const ElPicture *normals, const ElScatter *at, bool across) {
-    float run = 0;
-    for (int i = 0; i <= SPAN; i++) {
-        ElVector normal = normal_at(normals, at->column + (across ? i : 0), at->row + (across ? 0 : i));
-        if (normal.z < LEAST_SLOPE_FACING) {
-            return NAN;
+/* Lists the ratios under the ceiling, and returns their median; NAN if there are too few. */
+static double find_ratios(Cues *cues, bool by_normals) {
+    const ElFacets *facets = cues->facets;
+    cues->ratio_count = 0;
+    for (const ElFacet *facet = facets->items; facet < facets->items + facets->count; facet++) {
+        float ratio = ratio_of(facet, by_normals);
+        if (facet->level < cues->ceiling && ratio > 0) {
+            cues->ratios[cues->ratio_count++] = ratio;
         }
-        run += (across ? normal.x : -normal.y) / normal.z * (i == 0 || i == SPAN ? 0.5F : 1);
     }
-    return run;
+    return cues->ratio_count >= FEWEST_FACETS ? gsl_stats_float_median(cues->ratios, 1, cues->ratio_count)
+                                              : NAN;
 }
 
-static Spot spot_at(const ElRaster *levels, const ElPicture *normals, bool has_normals, const ElScatter *at) {
-    bool across = has_normals && at->visited % 2;
-    Spot spot = {.row = (float)at->row + 0.5F,
-                 .level = *el_raster_at(levels, at->column, at->row),
-                 .far_level = level_after_span(levels, at, across),
-                 .run = NAN};
-    if (spot.far_level > 0 && has_normals) {
-        spot.run = run_by_normals(normals, at, across);
-    } else if (spot.far_level > 0 && !normals->layers[EL_NORMAL]) {
-        spot.run = copysignf(USUAL_SLOPE * SPAN, (float)(spot.level - spot.far_level));
+/* Clipped depth is flat where the normals slope. This is the level above which that best holds. */
+static int find_flattening(const ElFacets *facets, double scale) {
+    int votes[EL_LEVEL_COUNT] = {0};
+    for (const ElFacet *facet = facets->items; facet < facets->items + facets->count; facet++) {
+        float run = hypotf(facet->normal_slope.x, facet->normal_slope.y);
+        if (run > LEAST_SLOPE) {
+            bool flat =
+                hypotf(facet->level_slope.x, facet->level_slope.y) < FLATTENED * scale * el_minf(run, 1);
+            votes[(int)facet->level] += flat ? 1 : -1;
+        }
     }
-    return spot;
+    int ceiling = EL_LEVEL_COUNT;
+    for (int level = EL_LEVEL_COUNT - 1, sum = 0, most = FEWEST_FACETS; level > 0; level--) {
+        sum += votes[level];
+        ceiling = sum > most ? level : ceiling;
+        most = el_max(most, sum);
+    }
+    return ceiling;
 }
 
-static void sample_frame(const ElRaster *silhouette, const ElRaster *levels, const ElPicture *normals,
-                         Findings *findings) {
-    bool has_normals = el_has_normals(normals);
-    ElScatter at = el_scatter(silhouette);
-    for (int taken = 0; taken < SPOTS_A_FRAME && el_scatter_next(&at);) {
-        if (at.value < EL_OPAQUE) {
+/* Sets the ceiling, the ratios and the rough scale. */
+static void compare_slopes(Cues *cues) {
+    ElClipping clipping = el_levels_clipping(&cues->facets->level_counts);
+    cues->ceiling = (float)clipping.linear_below;
+    double far_scale = find_ratios(cues, true);
+    cues->ceiling = (float)(!isnan(far_scale)   ? find_flattening(cues->facets, far_scale)
+                            : clipping.piles_up ? clipping.linear_below
+                                                : EL_LEVEL_COUNT);
+    cues->rough_scale = find_ratios(cues, true);
+    if (isnan(cues->rough_scale)) {
+        cues->rough_scale = find_ratios(cues, false);
+        cues->ratio_count = 0;
+    }
+}
+
+/* Close to a Gaussian of that width, and cheaper. */
+static float bell(float distance, float width) {
+    float near = el_maxf(1 - distance * distance / (6 * width * width), 0);
+    return near * near * near;
+}
+
+/* The share of the rim that lies on the best ground plane of a slope, in levels per row. Points under a plane
+ * count against it, but a few bad texels cannot drag it down. `*row` is where that plane has level 0. */
+static double ground_support(const Cues *cues, double slope, double *row) {
+    const ElFacets *facets = cues->facets;
+    float rows[EL_MOST_RIM_POINTS];
+    int count = 0;
+    for (const ElRimPoint *point = facets->rim; point < facets->rim + facets->rim_count; point++) {
+        if (point->level < cues->ceiling) {
+            /* Over its margin, a level surface comes no lower, and a wall by more than the rows. */
+            float reach =
+                el_clampf(1 - point->slope / (float)slope, 0, 1 / powf(cosf(el_radians(EL_USUAL_TILT)), 2));
+            rows[count++] = point->row + reach * point->margin - point->level / (float)slope;
+        }
+    }
+    gsl_sort_float(rows, 1, count);
+    float best = -INFINITY;
+    *row = NAN;
+    for (int i = count - 1; i >= count * 3 / 4; i -= 1 + count / 100) {
+        float support = 0;
+        for (int k = count - 1; k >= 0 && rows[k] > rows[i] - 3 * RIM_NOISE; k--) {
+            support += rows[k] > rows[i] + 3 * RIM_NOISE ? -1 : bell(rows[k] - rows[i], RIM_NOISE);
+        }
+        *row = support > best ? rows[i] : *row;
+        best = el_maxf(best, support);
+    }
+    return count >= FEWEST_FACETS ? best / (float)count : 0;
+}
+
+/* Tries the slopes that go with a rough scale at any tilt, coarsely and then finely. */
+static double find_ground_slope(const Cues *cues, double scale) {
+    double best = EL_USUAL_TILT;
+    double most = -INFINITY;
+    double from = EL_MIN_TILT;
+    double row = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i <= (pass == 0 ? EL_MAX_TILT - EL_MIN_TILT : 10); i++) {
+            double tilt = from + (pass == 0 ? i : (i - 5) / 5.0);
+            double support = ground_support(cues, scale / tanf(el_radians(tilt)), &row);
+            best = support > most ? tilt : best;
+            most = fmax(most, support);
+        }
+        from = best;
+    }
+    return scale / tanf(el_radians(best));
+}
+
+/* The greatest share of the facets that face two ways at a right angle, as their geometric mean. */
+static double squareness(const float azimuths[AZIMUTH_BINS]) {
+    float most = 0;
+    for (int bin = 0; bin < AZIMUTH_BINS; bin++) {
+        float shares[2] = {0};
+        for (int i = -2; i <= 2; i++) {
+            shares[0] += azimuths[(bin + i + AZIMUTH_BINS) % AZIMUTH_BINS] * (1 - (float)abs(i) / 3);
+            shares[1] += azimuths[(bin + i + AZIMUTH_BINS / 4) % AZIMUTH_BINS] * (1 - (float)abs(i) / 3);
+        }
+        most = el_maxf(most, shares[0] * shares[1]);
+    }
+    return sqrtf(most);
+}
+
+/* Rates how upright, level and square the facets then are. Depth is used where there is any. */
+static double rate_facets(const Cues *cues, double tilt, double scale) {
+    const ElFacets *facets = cues->facets;
+    ElAxes axes = el_axes(0, tilt);
+    float azimuths[AZIMUTH_BINS] = {0};
+    float upright = 0;
+    int count = 0;
+    for (const ElFacet *facet = facets->items; facet < facets->items + facets->count; facet++) {
+        bool by_depth = facet->level > 0 && facet->level < cues->ceiling && scale > 0;
+        ElPoint run =
+            by_depth ? (ElPoint){-facet->level_slope.x / (float)scale, -facet->level_slope.y / (float)scale}
+                     : facet->normal_slope;
+        if (isnan(run.x)) {
             continue;
         }
-        taken++;
-        if (has_normals) {
-            vote_on_tilt(normal_at(normals, at.column, at.row), findings);
-        }
-        int level = levels->values ? *el_raster_at(levels, at.column, at.row) : 0;
-        if (level > 0) {
-            findings->spots[findings->spot_count++] = spot_at(levels, normals, has_normals, &at);
-            findings->level_counts.at[level]++;
-        }
-    }
-    if (findings->first_frame_spots < FEWEST_SPOTS) {
-        findings->first_frame_spots = findings->spot_count;
-    }
-}
-
-static bool read_frame(const ElSprite *sprite, int frame, Findings *findings, ElError *error) {
-    ElRaster silhouette = {0};
-    ElRaster levels = {0};
-    ElPicture normals = {0};
-    bool ok = el_silhouette_read(sprite, frame, &silhouette, error) &&
-              (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH)) ||
-               el_levels_read(sprite, frame, &silhouette, &levels, error)) &&
-              el_sprite_get(sprite, frame, EL_LAYER_BIT(EL_NORMAL), &normals, error);
-    if (ok) {
-        int first = findings->spot_count;
-        sample_frame(&silhouette, &levels, &normals, findings);
-        for (int i = first; i < findings->spot_count; i++) {
-            findings->spots[i].row +=
-                ((float)normals.top - (float)sprite->box_height / 2) / (float)sprite->texel_size;
+        count++;
+        ElVector normal = el_unproject(&axes, (ElVector){run.x, run.y, -1});
+        float outward = sqrtf(normal.x * normal.x + normal.y * normal.y);
+        float lean = el_minf(fabsf(normal.z), outward) / sqrtf(1 + run.y * run.y);
+        upright += bell(lean, el_radians(ANGLE_NOISE));
+        if (outward > fabsf(normal.z) / 2) {
+            float bin = (atan2f(normal.x, -normal.y) / (2 * (float)EL_PI) + 1) * AZIMUTH_BINS;
+            azimuths[(int)bin % AZIMUTH_BINS] += 1 - (bin - floorf(bin));
+            azimuths[((int)bin + 1) % AZIMUTH_BINS] += bin - floorf(bin);
         }
     }
-    free(silhouette.values);
-    free(levels.values);
-    el_picture_free(&normals);
-    return ok;
+    return count >= FEWEST_FACETS ? (UPRIGHT_WEIGHT * upright + SQUARE_WEIGHT * squareness(azimuths)) / count
+                                  : 0;
 }
 
-static bool read_frames(const ElEvidence *evidence, Findings *findings, ElError *error) {
-    int solid_count = 0;
-    for (int frame = 0; frame < evidence->sprite->frame_count; frame++) {
-        solid_count += evidence->outlines[frame].opaque > 0;
-    }
-    for (int frame = 0, seen = 0, taken = 0; frame < evidence->sprite->frame_count; frame++) {
-        if (evidence->outlines[frame].opaque > 0 && seen++ * MOST_FRAMES >= taken * solid_count) {
-            taken++;
-            if (!read_frame(evidence->sprite, frame, findings, error)) {
-                return false;
-            }
+static void consider(const Cues *cues, double tilt, double scale, double slope, Hypothesis *best) {
+    scale = isnan(slope) ? scale : slope * tanf(el_radians(tilt));
+    double row = 0;
+    double rating = rate_facets(cues, tilt, scale) - log1p(pow((tilt - EL_USUAL_TILT) / TILT_SPREAD, 2));
+    if (scale > 0 && cues->rough_scale > 0) {
+        float agreeing = 0;
+        for (int i = 0; i < cues->ratio_count; i++) {
+            agreeing += bell(cues->ratios[i] / (float)scale - 1, SCALE_NOISE);
         }
+        rating -= log1p(pow(log(scale / cues->rough_scale) / SCALE_SPREAD, 2));
+        rating += NORMAL_WEIGHT * agreeing / el_max(cues->ratio_count, 1) +
+                  GROUND_WEIGHT * ground_support(cues, scale / tanf(el_radians(tilt)), &row);
     }
-    return true;
+    *best = rating > best->rating ? (Hypothesis){tilt, scale, rating} : *best;
 }
 
-static double votes_near(const Findings *findings, int tilt) {
-    double sum = 0;
-    for (int bin = tilt - PEAK_REACH; bin <= tilt + PEAK_REACH; bin++) {
-        sum += findings->tilt_votes[bin];
+/* Tries each whole tilt and then quarters round the best, unless one is given. The scale is `scale` if
+ * `slope` is NAN, and else follows the tilt so as to keep that slope of the ground. */
+static Hypothesis scan_tilts(const Cues *cues, double given, double scale, double slope) {
+    Hypothesis best = {.rating = -INFINITY};
+    if (!isnan(given)) {
+        consider(cues, given, scale, slope, &best);
+        return best;
     }
-    return sum;
+    for (int tilt = (int)EL_MIN_TILT; tilt <= (int)EL_MAX_TILT; tilt++) {
+        consider(cues, tilt, scale, slope, &best);
+    }
+    double whole = best.tilt;
+    for (int quarter = -3; quarter <= 3; quarter++) {
+        consider(cues, el_tilt_in_range(whole + quarter / 4.0), scale, slope, &best);
+    }
+    return best;
 }
 
-static double elect_tilt(const Findings *findings) {
-    int peak = (int)EL_MIN_TILT;
-    for (int tilt = peak; tilt <= (int)EL_MAX_TILT; tilt++) {
-        peak = votes_near(findings, tilt) > votes_near(findings, peak) ? tilt : peak;
+static void fit_camera(Cues *cues, int texel_size, ElCalibration *calibration) {
+    compare_slopes(cues);
+    double scale = cues->rough_scale;
+    bool scale_open = isnan(calibration->levels_per_px);
+    Hypothesis best = scan_tilts(cues, calibration->tilt,
+                                 scale_open ? scale : -calibration->levels_per_px * texel_size, NAN);
+    if (scale_open && scale > 0) {
+        Hypothesis grounded = scan_tilts(cues, calibration->tilt, NAN, find_ground_slope(cues, scale));
+        best = grounded.rating > best.rating ? grounded : best;
     }
-    double votes = votes_near(findings, peak);
-    int aside = 2 * PEAK_REACH + 1;
-    double rivals = (votes_near(findings, peak - aside) + votes_near(findings, peak + aside)) / 2;
-    if (votes <= LEAST_PEAK * findings->voters || votes < PROMINENCE * rivals) {
-        return EL_USUAL_TILT;
-    }
-    double sum = 0;
-    for (int bin = peak - PEAK_REACH; bin <= peak + PEAK_REACH; bin++) {
-        sum += bin * findings->tilt_votes[bin];
-    }
-    return el_tilt_in_range(sum / votes);
-}
-
-/* Where depth slopes against the normals, the span crosses a step. */
-static bool shows_slope(const Spot *spot, int from, int below) {
-    return fabsf(spot->run) >= LEAST_SLOPE * SPAN &&
-           (float)(spot->far_level - spot->level) * spot->run <= 0 &&
-           el_min(spot->level, spot->far_level) >= from && el_max(spot->level, spot->far_level) < below;
-}
-
-/* Levels per texel of distance, in a range of levels; NAN if too few show it. */
-static double scale_from_slopes(Findings *findings, int from, int below) {
-    size_t count = 0;
-    for (const Spot *spot = findings->spots; spot < findings->spots + findings->spot_count; spot++) {
-        if (shows_slope(spot, from, below)) {
-            findings->scratch[count++] = (float)(spot->far_level - spot->level) / spot->run;
-        }
-    }
-    return count >= FEWEST_SPOTS ? gsl_stats_median(findings->scratch, 1, count) : NAN;
-}
-
-static void fit_depth(Findings *findings, int texel_size, ElSurvey *survey) {
-    ElClipping clipping = el_levels_clipping(&findings->level_counts);
-    double far_scale = scale_from_slopes(findings, 0, clipping.linear_below);
-    double near_scale = scale_from_slopes(findings, clipping.linear_below, EL_LEVEL_COUNT);
-    bool clips = clipping.piles_up || near_scale > FLATTENED * far_scale;
-    survey->clip_level = clips ? clipping.linear_below : EL_LEVEL_COUNT;
-    double scale = (isnan(far_scale) ? near_scale : far_scale) / texel_size;
-    el_settle(&survey->calibration.levels_per_px, el_is_depth_scale(scale) ? scale : NAN, EL_TEN_THOUSANDTHS);
-}
-
-/* Where, along a direction in (row, level), a share of the first `count` spots lies before. */
-static double spot_quantile(Findings *findings, int count, double per_row, double per_level, double share) {
-    for (int i = 0; i < count; i++) {
-        findings->scratch[i] = per_row * findings->spots[i].row + per_level * findings->spots[i].level;
-    }
-    return gsl_stats_select(findings->scratch, 1, count, (size_t)(share * count));
+    el_settle(&calibration->tilt, best.tilt, EL_HUNDREDTHS);
+    scale = -best.scale / texel_size;
+    el_settle(&calibration->levels_per_px, el_is_depth_scale(scale) ? scale : NAN, EL_TEN_THOUSANDTHS);
 }
 
 /* Depth alone leaves the model free to slide along the view. It is slid until the axis runs through the
  * middle of its first frame or, if a ground is given, until it stands on that. */
-static void stand_on_ground(Findings *findings, int texel_size, ElCalibration *calibration) {
-    double sine = sinf(el_radians(calibration->tilt));
-    double cosine = cosf(el_radians(calibration->tilt));
-    double row = texel_size;
-    double level = 1 / calibration->levels_per_px;
-    double front =
-        spot_quantile(findings, findings->first_frame_spots, -row * sine, level * cosine, STRAY_SHARE);
-    double back =
-        spot_quantile(findings, findings->first_frame_spots, -row * sine, level * cosine, 1 - STRAY_SHARE);
-    /* The edge, where depth is not believed, reaches about a texel lower. */
-    double drop =
-        spot_quantile(findings, findings->spot_count, row * cosine, level * sine, 1 - STRAY_SHARE) + row;
-    double slide = isnan(calibration->ground_dy) ? (front + back) / 2 / cosine
-                                                 : (drop - calibration->ground_dy / cosine) / sine;
-    el_settle(&calibration->centre_level, slide / level, EL_HUNDREDTHS);
-    el_settle(&calibration->ground_dy, (drop - calibration->centre_level * level * sine) * cosine,
+static void stand_on_ground(Cues *cues, int texel_size, ElCalibration *calibration) {
+    double tangent = tanf(el_radians(calibration->tilt));
+    double scale = -calibration->levels_per_px * texel_size;
+    double row = NAN;
+    ground_support(cues, scale / tangent, &row);
+    if (isnan(row)) {
+        cues->ceiling = EL_LEVEL_COUNT;
+        ground_support(cues, scale / tangent, &row);
+    }
+    /* Row r of the axis has the level centre - scale * tangent * r. The ground has it at row + level / slope.
+     */
+    double secant_squared = 1 + tangent * tangent;
+    double centre = isnan(calibration->ground_dy + row)
+                        ? cues->facets->middle_level + scale * tangent * cues->facets->middle_row
+                        : (calibration->ground_dy / texel_size * secant_squared - row) * scale / tangent;
+    el_settle(&calibration->centre_level, centre, EL_HUNDREDTHS);
+    el_settle(&calibration->ground_dy,
+              (row + calibration->centre_level * tangent / scale) / secant_squared * texel_size,
               EL_HUNDREDTHS);
 }
 
@@ -259,18 +292,19 @@ static double lowest_edge(const ElEvidence *evidence) {
 bool el_stills_fit(const ElEvidence *evidence, ElSurvey *survey, ElError *error) {
     ElCalibration *calibration = &survey->calibration;
     int texel_size = evidence->sprite->texel_size;
-    Findings *findings = el_allocate(1, sizeof *findings, error);
-    bool ok = findings && read_frames(evidence, findings, error);
-    if (ok) {
-        el_settle(&calibration->tilt, elect_tilt(findings), EL_HUNDREDTHS);
-        el_settle(&calibration->axis_dx, 0, EL_HUNDREDTHS);
-        el_settle(&calibration->eye_distance, 0, 1);
-        fit_depth(findings, texel_size, survey);
-        if (findings->spot_count > 0 && !isnan(calibration->levels_per_px)) {
-            stand_on_ground(findings, texel_size, calibration);
-        }
-        el_settle(&calibration->ground_dy, lowest_edge(evidence), EL_HUNDREDTHS);
+    ElFacets *facets = el_facets_gather(evidence, error);
+    if (!facets) {
+        return false;
     }
-    free(findings);
-    return ok;
+    Cues cues = {.facets = facets};
+    fit_camera(&cues, texel_size, calibration);
+    survey->clip_level = (int)cues.ceiling;
+    if (facets->middle_level > 0 && !isnan(calibration->levels_per_px)) {
+        stand_on_ground(&cues, texel_size, calibration);
+    }
+    el_settle(&calibration->axis_dx, 0, 1);
+    el_settle(&calibration->eye_distance, 0, 1);
+    el_settle(&calibration->ground_dy, lowest_edge(evidence), EL_HUNDREDTHS);
+    free(facets);
+    return true;
 }

@@ -47,11 +47,9 @@ static void measure(ElHull *hull, const ElCalibration *camera, ElPoseFit *pose) 
     }
 }
 
-/* Frames that only happen to follow one another, such as a death's, are not known to be a pose. */
 static ElGrade grade_misfit(ElPoseFit *pose, float misfit) {
-    bool is_pose = pose->declared || pose->set.repeats || misfit <= 2 * el_pose_tolerance(pose);
     EL_EXPLAIN(pose, "no turntable: IoU %.2f, outlines disagree by %.1f px", pose->set.iou, misfit);
-    return is_pose && pose->set.iou >= LEAST_IOU ? EL_FITS_BADLY : EL_NO_TURNTABLE;
+    return el_pose_is_plausible(pose) && pose->set.iou >= LEAST_IOU ? EL_FITS_BADLY : EL_NO_TURNTABLE;
 }
 
 static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, ElHull *hull, ElPoseFit *pose) {
