@@ -273,20 +273,36 @@ static void a_tight_box_cuts_nothing_off(void **state) {
     release(sprite, &survey);
 }
 
+static void centre_frames(ElSprite *sprite) {
+    for (int i = 0; i < sprite->frame_count; i++) {
+        ElFrame frame = sprite->frames[i];
+        move_frame(sprite, i, (120 - frame.width) / 2 - frame.left, (120 - frame.height) / 2 - frame.top);
+    }
+}
+
+static void frames_far_out_of_place_do_not_hide_the_turning_order(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit("{" SHEET WALKER "}", NULL);
+    sprite->turn_unknown = true;
+    for (int d = 0; d < DIRECTIONS; d++) {
+        move_frame(sprite, d, 4 * JITTER[d][0], 4 * JITTER[d][1]);
+        sprite->frames[d].heading = (float)((8 - d) % 8 * 45);
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_true(survey.reversed);
+    assert_sound(&survey, 40);
+    release(sprite, &survey);
+}
+
 static void frames_that_were_each_centred_stand_on_one_ground(void **state) {
     (void)state;
     ElSprite *sprite =
         synth_unit("{" SHEET WALKER ", 'footing': 'every_pose', 'poses': [{}, {'move': {'body': [0, 0, -8]},"
                    " 'turn': {'left': [60, 0, 0], 'right': [-50, 0, 0]}}]}",
                    NULL);
-    sprite->turn_unknown = true;
-    for (int i = 0; i < sprite->frame_count; i++) {
-        ElFrame frame = sprite->frames[i];
-        move_frame(sprite, i, (120 - frame.width) / 2 - frame.left, (120 - frame.height) / 2 - frame.top);
-    }
+    centre_frames(sprite);
     ElSurvey survey = survey_of(sprite);
     assert_sound(&survey, 40);
-    assert_false(survey.reversed);
     ElSprite *output = rebuilt(sprite, &survey);
     for (const ElFrame *frame = output->frames; frame < output->frames + output->frame_count; frame++) {
         assert_near(frame->top + frame->height, 60 + survey.calibration.ground_dy, 2.5);
@@ -403,6 +419,7 @@ int main(void) {
         cmocka_unit_test(mirrored_directions_are_no_evidence_and_are_drawn_flipped),
         cmocka_unit_test(a_frame_that_its_cell_cuts_off_says_nothing_beyond),
         cmocka_unit_test(a_tight_box_cuts_nothing_off),
+        cmocka_unit_test(frames_far_out_of_place_do_not_hide_the_turning_order),
         cmocka_unit_test(frames_that_were_each_centred_stand_on_one_ground),
         cmocka_unit_test(one_pose_that_is_out_of_place_gets_offsets_of_its_own),
         cmocka_unit_test(a_square_building_is_no_pair_of_repeats_and_its_base_tells_the_tilt),

@@ -261,16 +261,18 @@ static void holes_in_a_frame_do_not_stop_a_carving(void **state) {
     assert_reason(survey, 0, "turns");
 }
 
-/* The first two frames are out of place, so the run that starts after them fits a little better. */
+/* The second pose is shaky. Its first two frames are far out of place, so the run that starts after them fits
+ * a little better. */
 static void poor_fits_do_not_move_a_pose_off_the_grid(void **state) {
     (void)state;
-    ElSprite *sprite = SPLICE(walker, EL_ALL_LAYERS, STANDING, {16, 2, -1}, {16, 15, 0}, STRIDING);
-    spoil(sprite, 0, 9, 1);
-    spoil(sprite, 1, -9, 1);
+    ElSprite *sprite = SPLICE(walker, EL_ALL_LAYERS, STRIDING, STANDING, {16, 2, -1});
+    for (int frame = DIRECTIONS; frame < sprite->frame_count; frame++) {
+        spoil(sprite, frame, frame < DIRECTIONS + 2 ? 5 : frame % 2 * 2, 1);
+    }
     ElSurveyOptions options = el_survey_defaults();
     ElSurvey survey;
     assert_true(el_survey(sprite, &options, &survey, &(ElError){0}));
-    assert_true(survey.sets[0].count == DIRECTIONS && survey.sets[0].treatment == EL_CARVE);
+    assert_true(survey.sets[1].frames[0] == DIRECTIONS && survey.sets[1].treatment == EL_CARVE);
     el_survey_free(&survey);
     el_sprite_free(sprite);
 }

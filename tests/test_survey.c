@@ -53,6 +53,19 @@ static void assert_ground(const Outcome *outcome, double height) {
                 height * cosf(el_radians(outcome->truth.tilt)));
 }
 
+/* Changes each texel of a frame's layer. */
+static void retouch(ElSprite *sprite, int frame, ElLayer layer, void (*change)(ElPixel *, int, int)) {
+    ElError error = {0};
+    ElPicture picture;
+    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        change(&picture.layers[layer][i], i % picture.width - picture.width / 2,
+               picture.height - 1 - i / picture.width);
+    }
+    assert_true(el_sprite_put(sprite, frame, &picture, &error));
+    el_picture_free(&picture);
+}
+
 static void finds_everything_over_the_whole_range_of_tilts(void **state) {
     (void)state;
     for (int tilt = 10; tilt <= 65; tilt += 11) {
@@ -100,6 +113,26 @@ static void reads_clipped_depth_from_the_levels_beneath_the_clip(void **state) {
                                  " 'camera': {'levels_per_px': -0.9, 'centre_level': 60}, " WALKER "}");
     assert_depth(&outcome, 0.015, 0.4);
     assert_in_range(outcome.clip_level, 62, 70);
+}
+
+static void soften_near_levels(ElPixel *depth, int right, int up) {
+    (void)right, (void)up;
+    depth->a = depth->a > 0 ? el_to_byte(88 - 4 * log1pf(expf((88 - (float)depth->a) / 4))) : 0;
+}
+
+/* Only the head is bent, and from every side alike, so no unharmed texel lands on it. */
+static void a_soft_clip_shows_in_how_common_the_nearest_levels_are(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit(
+        "{'scale': 2, 'camera': {'tilt': 45, 'levels_per_px': -0.9, 'centre_level': 60}, " WALKER "}", NULL);
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        retouch(sprite, frame, EL_AO_DEPTH, soften_near_levels);
+    }
+    ElSurvey survey = survey_with(sprite, el_survey_defaults());
+    assert_in_range(survey.clip_level, 65, 86);
+    assert_near(survey.calibration.levels_per_px, -0.9, 0.015);
+    el_survey_free(&survey);
+    el_sprite_free(sprite);
 }
 
 static void depth_of_zeros_has_no_scale(void **state) {
@@ -203,19 +236,6 @@ static void a_building_is_calibrated_from_its_normals(void **state) {
     "'camera': {'tilt': 44, 'levels_per_px': -0.8}, 'poses': [{'still': true, 'heading': 30, 'steps': 2}],"  \
     " 'parts': [{'shape': 'box', 'at': [0, 0, 30], 'size': [100, 80, 60], 'taper': 0.7}]"
 
-/* Changes each texel of a frame's layer. */
-static void retouch(ElSprite *sprite, int frame, ElLayer layer, void (*change)(ElPixel *, int, int)) {
-    ElError error = {0};
-    ElPicture picture;
-    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
-    for (int i = 0; i < picture.width * picture.height; i++) {
-        change(&picture.layers[layer][i], i % picture.width - picture.width / 2,
-               picture.height - 1 - i / picture.width);
-    }
-    assert_true(el_sprite_put(sprite, frame, &picture, &error));
-    el_picture_free(&picture);
-}
-
 static void leaning_walls_tell_the_tilt_by_their_feet_and_corners(void **state) {
     (void)state;
     Outcome outcome = outcome_of("{'layers': ['ao_depth'], " KEEP "}");
@@ -313,6 +333,7 @@ int main(void) {
         cmocka_unit_test(needs_no_depth_and_few_directions),
         cmocka_unit_test(speaks_in_box_pixels_for_half_size_texels),
         cmocka_unit_test(reads_clipped_depth_from_the_levels_beneath_the_clip),
+        cmocka_unit_test(a_soft_clip_shows_in_how_common_the_nearest_levels_are),
         cmocka_unit_test(depth_of_zeros_has_no_scale),
         cmocka_unit_test(depth_of_noise_has_no_scale),
         cmocka_unit_test(the_ground_is_not_the_wedge_under_a_wide_base),

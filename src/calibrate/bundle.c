@@ -11,19 +11,17 @@
 enum {
     ROUGH_PAIRS = 2, /* for each view */
     MOST_PASSES = 12,
-    REWEIGHTINGS = 4,   /* in each pass */
+    REWEIGHTINGS = 3,   /* in each pass */
     INNER_MATCHES = 10, /* kept for each pair of views, on average; a usual unit has 6 */
 };
 
-static const double SETTLED = 0.03;    /* texels by which a last pass moves the gaps, on average */
-static const double NUDGE = 0.05;      /* degrees over which a derivative is taken */
-static const double LONGEST_STEP = 20; /* degrees: the gaps are nearly linear over so much tilt */
-static const double STEEPEST = 80;     /* degrees: from straight above, any flat picture fits */
-static const float WIDEST_MATCH = 1;   /* texels between inner frontier points that may be the same one */
+static const double SETTLED = 0.03;  /* texels by which a last pass moves the gaps, on average */
+static const double NUDGE = 0.05;    /* degrees over which a derivative is taken */
+static const double STEEPEST = 80;   /* degrees: from straight above, any flat picture fits */
+static const float WIDEST_MATCH = 1; /* texels between inner frontier points that may be the same one */
 
 /* Priors, as standard deviations. They settle only what the gaps leave open, such as where the model's origin
  * is once every frame may move. */
-static const double TILT_SPREAD = 30;  /* degrees from the usual */
 static const double OFFSET_SPREAD = 4; /* texels */
 static const double TURN_SPREAD = 10;  /* degrees */
 static const double DAMPING = 1e-3;    /* Levenberg's, against 1 for a gap that an unknown moves by a texel */
@@ -227,8 +225,6 @@ static void start_equations(const Solver *solver) {
     for (size_t i = 0; i < count; i++) {
         solver->matrix[i * (count + 1)] = DAMPING;
     }
-    double tilt = bundle->calibration.tilt;
-    add_prior(solver, solver->columns[TILT], tilt - copysign(EL_USUAL_TILT, tilt), TILT_SPREAD);
     double texel = bundle->evidence->sprite->texel_size;
     for (int i = 0; i < bundle->correction_count; i++) {
         add_prior(solver, column_of(solver, i, DX), bundle->corrections[i].dx / texel, OFFSET_SPREAD);
@@ -306,10 +302,6 @@ static void step_correction(const Solver *solver, int index) {
 static double take_steps(const Solver *solver) {
     ElBundle *bundle = solver->bundle;
     ElCalibration *calibration = &bundle->calibration;
-    double shortening = LONGEST_STEP / fmax(fabs(step_of(solver, solver->columns[TILT])), LONGEST_STEP);
-    for (int i = 0; i < solver->column_count; i++) {
-        solver->steps[i] *= shortening;
-    }
     int texel = bundle->evidence->sprite->texel_size;
     double tilt = calibration->tilt + step_of(solver, solver->columns[TILT]);
     calibration->tilt = bundle->rough ? fmin(fmax(tilt, -STEEPEST), STEEPEST) : el_tilt_in_range(tilt);

@@ -11,9 +11,8 @@
 
 #include <string.h>
 
-static const double OWN_GAIN =
-    0.5; /* share of what a pose's hull misses that its own offsets must recover, */
-static const double LEAST_GAIN = 0.01; /* and share of its silhouettes */
+/* Share of what a pose's hull misses that offsets of its own must recover. */
+static const double OWN_GAIN = 0.5;
 
 typedef struct Placing {
     const ElEvidence *evidence;
@@ -76,7 +75,7 @@ static bool place_pose(void *context, int index, ElError *error) {
     if (ok) {
         double before = miss_of(&hull, calibration, pose);
         double gain = before - miss_of(&hull, calibration, &moved);
-        if (surely || gain > fmax(OWN_GAIN * before, LEAST_GAIN)) {
+        if (surely || gain > OWN_GAIN * before) {
             *pose = moved;
             pose->displaced = true;
             pose->ground = el_ground_find(&hull, calibration);

@@ -1,4 +1,4 @@
-/* The edges of a silhouette as loops of points, to a fraction of a texel. */
+/* The convex corners along a silhouette's edges, to a fraction of a texel. */
 #ifndef EL_CALIBRATE_CONTOUR_H
 #define EL_CALIBRATE_CONTOUR_H
 
@@ -8,11 +8,16 @@ enum {
     EL_MOST_EXTREMA = 24, /* of a silhouette, on one side */
 };
 
-/* Each loop runs with the unit on its right. */
+/* A point that stands out from its neighbours. It is the farthest of them in each direction that points away
+ * from both of its flanks. */
+typedef struct ElCorner {
+    ElPoint place;
+    ElPoint flanks[2]; /* from it to the outermost neighbour on either side */
+} ElCorner;
+
 typedef struct ElContour {
-    int loop_count;
-    int *loop_ends; /* one past each loop's last point */
-    ElPoint *points;
+    int count;
+    ElCorner *corners;
 } ElContour;
 
 /* Where epipolar planes touch a contour from outside: its possible frontier points. */

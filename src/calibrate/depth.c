@@ -24,24 +24,20 @@ enum {
     SCAN_STRIDE = 17, /* probes of which the scan takes one */
 };
 
-/* Shares of the texels at which the hull may be as far as the unit: few if that is flat, more if it is tall.
- */
-static const double HULL_TOUCHES[] = {0.02, 0.2};
+static const double HULL_TOUCH = 0.05;     /* share of the texels at which the hull is as far as the unit */
 static const double FLATTEST_SCALE = -0.1; /* levels per texel at which the scan starts; it ends near -12 */
 static const double SCAN_RATIO = 1.22;
 static const float PLACE_NOISE = 0.5F; /* texels: outweighs the levels' own noise where they are fine */
 static const float FIRST_NOISE = 6;    /* levels of disagreement allowed while the line is far off */
 static const float NOISE_DECAY = 0.7F; /* a round */
 static const float LEVEL_NOISE = 1.5F; /* levels: what 8 bits and DXT leave */
-static const float CLIFF = 8;          /* levels between neighbouring texels that mean two surfaces, */
-static const float STEEPEST = 4;       /* unless they come to fewer texels than this */
+static const float CLIFF = 6;          /* texels, and levels, between neighbours that mean two surfaces */
 static const double OVERSHOOT = 1.4;   /* of each step: noise in the slopes makes the plain ones fall short */
 static const double SETTLED = 0.01;    /* levels or degrees that a last step moves */
-static const double OUTLINE_WEIGHT = 400; /* of the outline's tilt, in probes that move a level a degree */
-static const double FAIR_LEEWAY = 5;      /* degrees of leeway that halve it */
-static const double MOST_STRETCH = 2;     /* times the relief of the hull, which fills hollows in */
-static const double RUNAWAY = 10; /* degrees from which a tilt that ends at the limit is not believed */
-static const double FAR_MOVE = 3; /* degrees of tilt after which the hull's hint was a poor one */
+static const double OUTLINE_WEIGHT = 400;  /* of the outline's tilt, in probes that move a level a degree */
+static const double FAIR_LEEWAY = 5;       /* degrees of leeway that halve it */
+static const double MOST_STRETCH = 2;      /* times the relief of the hull, which fills hollows in */
+static const double FAR_MOVE = 3;          /* degrees of tilt after which the hull's hint was a poor one */
 static const double LEAST_AGREEMENT = 0.3; /* unrelated levels reach about half of it */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
@@ -56,11 +52,6 @@ typedef struct Line {
     float scale, centre;
 } Line;
 
-/* A camera for each view of each study. */
-typedef struct Cameras {
-    ElProjection of[EL_MOST_STUDIES][EL_MAX_DIRECTIONS];
-} Cameras;
-
 typedef struct Landing {
     float found, expected;       /* levels */
     float jacobian[EL_UNKNOWNS]; /* of their difference, with each unknown */
@@ -74,7 +65,7 @@ typedef struct Share {
 
 typedef struct Round {
     const ElProbes *probes;
-    Cameras *cameras;
+    ElProjection *cameras; /* by view */
     Line line;
     float noise;
     float ceiling; /* levels from here up are left out */
@@ -96,14 +87,11 @@ static Line line_of(const double unknowns[EL_UNKNOWNS]) {
     return (Line){(float)unknowns[SCALE], (float)unknowns[CENTRE]};
 }
 
-static void aim(const ElProbes *probes, double tilt, Cameras *cameras) {
+static void aim(const ElProbes *probes, double tilt, ElProjection cameras[EL_MAX_DIRECTIONS]) {
     ElCalibration camera = probes->camera;
     camera.tilt = tilt;
-    for (int i = 0; i < probes->study_count; i++) {
-        const ElStudy *study = &probes->studies[i];
-        for (int view = 0; view < study->hull.count; view++) {
-            cameras->of[i][view] = el_view_camera(study->hull.sprite, &camera, study->pose, view);
-        }
+    for (int view = 0; view < probes->hull.count; view++) {
+        cameras[view] = el_view_camera(probes->hull.sprite, &camera, probes->pose, view);
     }
 }
 
@@ -111,7 +99,7 @@ static void aim(const ElProbes *probes, double tilt, Cameras *cameras) {
  * step in it. */
 static inline bool surface_under(const Round *round, const ElProbe *probe, float x, float y,
                                  ElVector *surface) {
-    const ElRaster *levels = &round->probes->studies[probe->study].levels[probe->target];
+    const ElRaster *levels = &round->probes->levels[probe->target];
     if (!el_raster_holds(levels, x, y)) {
         return false;
     }
@@ -122,13 +110,13 @@ static inline bool surface_under(const Round *round, const ElProbe *probe, float
     *surface =
         (ElVector){(float)(above[1] + below[1] - above[0] - below[0]) / 2,
                    (float)(below[0] + below[1] - above[0] - above[1]) / 2, el_raster_sample(levels, x, y)};
-    return least > 0 && (float)(most - least) < el_maxf(CLIFF, -STEEPEST * round->line.scale);
+    return least > 0 && (float)(most - least) < CLIFF * el_maxf(1, -round->line.scale);
 }
 
 /* Tilting a camera turns its `down` axis against `away`, and `away` along `down`. */
 static inline bool land(const Round *round, const ElProbe *probe, Landing *landing) {
-    const ElProjection *from = &round->cameras->of[probe->study][probe->view];
-    const ElProjection *to = &round->cameras->of[probe->study][probe->target];
+    const ElProjection *from = &round->cameras[probe->view];
+    const ElProjection *to = &round->cameras[probe->target];
     Line line = round->line;
     float distance = (probe->level - line.centre) / line.scale;
     ElVector seen =
@@ -191,13 +179,14 @@ static bool sum_probes(Round *round, Share *sum, ElError *error) {
     return ok;
 }
 
-/* The centre level at which a share of the rays would find the unit no farther than the hull. */
-static double centre_from_hull(const ElProbes *probes, double scale, double share) {
+/* The centre level at which that share of the rays would find the unit no farther than the hull. */
+static double centre_from_hull(const ElProbes *probes, double scale) {
     double centres[EL_MOST_PROBES / EL_PROBES_A_RAY];
     for (int i = 0; i < probes->ray_count; i++) {
         centres[i] = probes->ray_levels[i] - scale * probes->ray_entries[i];
     }
-    return gsl_stats_select(centres, 1, probes->ray_count, (size_t)((1 - share) * (probes->ray_count - 1)));
+    return gsl_stats_select(centres, 1, probes->ray_count,
+                            (size_t)((1 - HULL_TOUCH) * (probes->ray_count - 1)));
 }
 
 /* Tries one scale, with the unit just inside its hull. */
@@ -207,15 +196,10 @@ static bool try_scale(void *context, int step, ElError *error) {
     Round round = scan->round;
     const double *given = scan->given;
     double scale = isnan(given[SCALE]) ? FLATTEST_SCALE * pow(SCAN_RATIO, step) : given[SCALE];
-    for (size_t i = 0; i < sizeof HULL_TOUCHES / sizeof *HULL_TOUCHES; i++) {
-        double centre =
-            isnan(given[CENTRE]) ? centre_from_hull(round.probes, scale, HULL_TOUCHES[i]) : given[CENTRE];
-        round.line = (Line){(float)scale, (float)centre};
-        int agreeing = sum_some(&round, 0, round.probes->count, SCAN_STRIDE).agreeing;
-        if (agreeing > scan->starts[step].agreeing) {
-            scan->starts[step] = (Start){scale, centre, agreeing};
-        }
-    }
+    double centre = isnan(given[CENTRE]) ? centre_from_hull(round.probes, scale) : given[CENTRE];
+    round.line = (Line){(float)scale, (float)centre};
+    scan->starts[step] =
+        (Start){scale, centre, sum_some(&round, 0, round.probes->count, SCAN_STRIDE).agreeing};
     return true;
 }
 
@@ -243,7 +227,7 @@ static bool refine(Round *round, const bool open[EL_UNKNOWNS], double unknowns[E
         if (!sum_probes(round, &sum, error)) {
             return false;
         }
-        fit->agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : 0;
+        fit->agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : NAN;
         el_equations_add(&sum.equations, (float[EL_UNKNOWNS]){[TILT] = 1},
                          (float)(unknowns[TILT] - round->probes->camera.tilt), (float)outline_weight);
         double steps[EL_UNKNOWNS];
@@ -258,6 +242,23 @@ static bool refine(Round *round, const bool open[EL_UNKNOWNS], double unknowns[E
         round->noise = el_maxf(round->noise * NOISE_DECAY, LEVEL_NOISE);
     }
     return true;
+}
+
+/* A round head piles up on the nearest levels too, but those agree from view to view better than most. */
+static bool has_plateau(const Round *round) {
+    const ElProbes *probes = round->probes;
+    double landed[2] = {0};
+    double agreeing[2] = {0};
+    for (const ElProbe *probe = probes->items;
+         probes->clipping.piles_up && probe < probes->items + probes->count; probe++) {
+        Landing landing;
+        bool top = probe->level >= (float)probes->clipping.top - LEVEL_NOISE;
+        if ((top || probe->level < (float)probes->clipping.linear_below) && land(round, probe, &landing)) {
+            landed[top]++;
+            agreeing[top] += fabsf(landing.found - landing.expected) < LEVEL_NOISE;
+        }
+    }
+    return agreeing[1] * landed[0] < agreeing[0] * landed[1];
 }
 
 /* Probes start from unharmed levels. Where they find less than they expect, the roll-off has begun. */
@@ -275,14 +276,14 @@ static int find_clip_level(const Round *round) {
             short_of[el_to_byte(landing.found)] += landing.expected - landing.found > LEVEL_NOISE / 2;
         }
     }
+    bool plateau = has_plateau(round);
     for (int level = clipping->linear_below; level <= clipping->top; level++) {
-        bool bent =
-            landed[level] >= FEWEST_AT_LEVEL ? 2 * short_of[level] >= landed[level] : clipping->piles_up;
+        bool bent = landed[level] >= FEWEST_AT_LEVEL ? 2 * short_of[level] >= landed[level] : plateau;
         if (bent) {
             return level;
         }
     }
-    return clipping->piles_up ? clipping->top : EL_LEVEL_COUNT;
+    return plateau ? clipping->top : EL_LEVEL_COUNT;
 }
 
 /* Where there is more noise than relief, the fit slides to a scale that gives the unit far more relief than
@@ -298,8 +299,8 @@ static double agreement_where_moving(const Round *round) {
     int moving = 0;
     int agreeing = 0;
     for (const ElProbe *probe = probes->items; probe < probes->items + probes->count; probe++) {
-        const ElProjection *from = &round->cameras->of[probe->study][probe->view];
-        const ElProjection *to = &round->cameras->of[probe->study][probe->target];
+        const ElProjection *from = &round->cameras[probe->view];
+        const ElProjection *to = &round->cameras[probe->target];
         ElVector unmoved;
         Landing landing;
         if (surface_under(round, probe, probe->place.x - from->column + to->column,
@@ -316,10 +317,10 @@ static double agreement_where_moving(const Round *round) {
  */
 static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthFit *fit, ElError *error) {
     bool open[EL_UNKNOWNS] = {isnan(unknowns[SCALE]), isnan(unknowns[CENTRE]), fit->tilt_open};
-    Cameras cameras;
-    Round round = {probes, &cameras, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
-    fit->agreement = 0;
-    aim(probes, unknowns[TILT], &cameras);
+    ElProjection cameras[EL_MAX_DIRECTIONS];
+    Round round = {probes, cameras, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
+    fit->agreement = NAN;
+    aim(probes, unknowns[TILT], cameras);
     if (!find_start(round, unknowns, error) || !refine(&round, open, unknowns, fit, error)) {
         return false;
     }
@@ -332,9 +333,9 @@ static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthF
 static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS], int texel_size,
                      ElDepthFit *fit) {
     ElCalibration *known = &fit->calibration;
-    Cameras cameras;
-    Round round = {probes, &cameras, .line = line_of(unknowns)};
-    aim(probes, unknowns[TILT], &cameras);
+    ElProjection cameras[EL_MAX_DIRECTIONS];
+    Round round = {probes, cameras, .line = line_of(unknowns)};
+    aim(probes, unknowns[TILT], cameras);
     fit->moving_agreement = agreement_where_moving(&round);
     bool sound = !isnan(known->levels_per_px) ||
                  (el_is_depth_scale(unknowns[SCALE] / texel_size) && !is_stretched(probes, unknowns[SCALE]));
@@ -345,12 +346,11 @@ static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS],
         el_settle(&known->centre_level, unknowns[CENTRE], EL_HUNDREDTHS);
     }
     round.line = line_of((double[EL_UNKNOWNS]){known->levels_per_px * texel_size, known->centre_level});
-    aim(probes, known->tilt, &cameras);
+    aim(probes, known->tilt, cameras);
     fit->clip_level = find_clip_level(&round);
 }
 
-bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit,
-                  ElError *error) {
+bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *pose, ElDepthFit *fit, ElError *error) {
     fit->clip_level = EL_LEVEL_COUNT;
     fit->agreement = fit->moving_agreement = NAN;
     const ElCalibration *known = &fit->calibration;
@@ -361,18 +361,14 @@ bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElD
     for (int starts = 1; again; starts++) {
         double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
                                         camera.tilt};
-        ElProbes *probes = el_probes_spread(sprite, poses, count, &camera, error);
+        ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
         bool enough = probes && probes->count >= FEWEST_MATCHES && probes->ray_count > 0;
         ok = probes && (!enough || solve(probes, unknowns, fit, error));
-        /* From straight above, anything agrees with itself: noise alone drives the tilt there. */
-        bool ran_away =
-            fit->tilt_open && unknowns[TILT] == EL_MAX_TILT && known->tilt < EL_MAX_TILT - RUNAWAY;
-        again = ok && (ran_away || (starts < MOST_STARTS && fabs(unknowns[TILT] - camera.tilt) > FAR_MOVE));
+        again = ok && starts < MOST_STARTS && fabs(unknowns[TILT] - camera.tilt) > FAR_MOVE;
         if (ok && enough && !again) {
             conclude(probes, unknowns, sprite->texel_size, fit);
         }
-        fit->tilt_open = fit->tilt_open && !ran_away;
-        camera.tilt = ran_away ? known->tilt : unknowns[TILT];
+        camera.tilt = unknowns[TILT];
         el_probes_free(probes);
     }
     return ok;

@@ -11,10 +11,10 @@ typedef struct ElDepthFit {
     bool tilt_open;          /* the tilt may be refined too */
     double leeway;           /* degrees of tilt that the outlines leave open */
     int clip_level;          /* a result */
-    double agreement;        /* a result: the share of matched texels whose levels agree; NAN without depth */
+    double agreement;        /* a result: the share of matched texels whose levels agree; NAN if few match */
     double moving_agreement; /* a result: the same for texels that change between views; NAN if few do */
 } ElDepthFit;
 
-bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *poses, int count, ElDepthFit *fit, ElError *error);
+bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *pose, ElDepthFit *fit, ElError *error);
 
 #endif

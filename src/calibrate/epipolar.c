@@ -36,11 +36,8 @@ void el_pencils(const ElProjection *first, const ElProjection *second, ElPencil 
 bool el_outer_frontier(const ElOutline *outline, const ElPencil *pencil, float side, ElPoint *point) {
     *point = el_outline_extreme(outline, (ElPoint){side * pencil->normal.x, side * pencil->normal.y});
     if (pencil->perspective > 0) {
-        /* The lines fan out, so look again across the one that was found. */
-        float fan = pencil->perspective * el_plane_of(pencil, *point);
-        *point =
-            el_outline_extreme(outline, (ElPoint){side * (pencil->normal.x - fan * pencil->convergence.x),
-                                                  side * (pencil->normal.y - fan * pencil->convergence.y)});
+        ElPoint normal = el_pencil_normal_at(pencil, *point);
+        *point = el_outline_extreme(outline, (ElPoint){side * normal.x, side * normal.y});
     }
     return !el_outline_may_be_cut_at(outline, *point);
 }

@@ -47,4 +47,14 @@ static inline float el_plane_of(const ElPencil *pencil, ElPoint point) {
            el_maxf(1 + pencil->perspective * el_pencil_dot(pencil, pencil->convergence, point), 0.1F);
 }
 
+/* The normal of the epipolar line through a point. With perspective the lines fan out. */
+static inline ElPoint el_pencil_normal_at(const ElPencil *pencil, ElPoint point) {
+    if (pencil->perspective == 0) {
+        return pencil->normal;
+    }
+    float fan = pencil->perspective * el_plane_of(pencil, point);
+    return (ElPoint){pencil->normal.x - fan * pencil->convergence.x,
+                     pencil->normal.y - fan * pencil->convergence.y};
+}
+
 #endif

@@ -6,8 +6,8 @@
 #include "calibrate/levels.h"
 
 enum {
-    EL_MOST_FACETS = 2400,
-    EL_MOST_RIM_POINTS = 1200,
+    EL_MOST_FACETS = 1600,
+    EL_MOST_RIM_POINTS = 480,
 };
 
 /* A small patch that is nearly flat. Slopes are per texel, to the right and downward. */

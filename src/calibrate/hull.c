@@ -37,9 +37,14 @@ typedef struct Track {
     ElVector start, step;
 } Track;
 
-typedef struct Span {
-    float from, to;
-} Span;
+typedef struct Ray {
+    float from, to; /* distances */
+    float inside;
+    bool plain;  /* it has no perspective and no cut side, so it stays on every raster */
+    int suspect; /* the track that last said no, and is the likeliest to say so again */
+    int count;
+    Track tracks[EL_MAX_DIRECTIONS];
+} Ray;
 
 static bool read_view(void *context, int view, ElError *error) {
     const Reading *reading = context;
@@ -71,24 +76,26 @@ void el_hull_free(ElHull *hull) {
 }
 
 /* Of a point if `weight` is 1, and of a direction if it is 0. */
-static ElVector homogeneous(const ElProjection *camera, ElVector vector, float weight) {
+static inline ElVector homogeneous(const ElProjection *camera, ElVector vector, float weight) {
     ElVector seen = el_project(&camera->axes, vector);
     float divisor = weight + camera->perspective * seen.z;
     return (ElVector){seen.x * camera->zoom + camera->column * divisor,
                       seen.y * camera->zoom + camera->row * divisor, divisor};
 }
 
-/* Narrows a span of distances to where `start + distance * step` is not negative. */
-static inline Span narrow(Span span, float start, float step) {
+/* Narrows a ray to where `start + distance * step` is not negative. */
+static inline void narrow(Ray *ray, float start, float step) {
     if (fabsf(step) < MARGIN / FARTHEST) {
-        return start > MARGIN ? span : (Span){FARTHEST, -FARTHEST};
+        ray->to = start > MARGIN ? ray->to : -FARTHEST;
+        return;
     }
-    return step > 0 ? (Span){el_maxf(span.from, -start / step), span.to}
-                    : (Span){span.from, el_minf(span.to, -start / step)};
+    float end = -start / step;
+    ray->from = el_maxf(ray->from, step > 0 ? end : -FARTHEST);
+    ray->to = el_minf(ray->to, step > 0 ? FARTHEST : end);
 }
 
 /* Past a side that is cut off, the unit is taken to reach by at most the frame's own size. */
-static Span narrow_to_frame(Span span, const Track *track) {
+static inline void narrow_to_frame(Ray *ray, const Track *track) {
     float width = (float)track->silhouette->width;
     float height = (float)track->silhouette->height;
     float beyond[EL_EDGE_COUNT];
@@ -99,34 +106,51 @@ static Span narrow_to_frame(Span span, const Track *track) {
     ElVector step = track->step;
     float right = width + beyond[EL_RIGHT];
     float bottom = height + beyond[EL_BOTTOM];
-    span = narrow(span, start.x + beyond[EL_LEFT] * start.z, step.x + beyond[EL_LEFT] * step.z);
-    span = narrow(span, start.y + beyond[EL_TOP] * start.z, step.y + beyond[EL_TOP] * step.z);
-    span = narrow(span, right * start.z - start.x, right * step.z - step.x);
-    return narrow(span, bottom * start.z - start.y, bottom * step.z - step.y);
+    narrow(ray, start.x + beyond[EL_LEFT] * start.z, step.x + beyond[EL_LEFT] * step.z);
+    narrow(ray, start.y + beyond[EL_TOP] * start.z, step.y + beyond[EL_TOP] * step.z);
+    narrow(ray, right * start.z - start.x, right * step.z - step.x);
+    narrow(ray, bottom * start.z - start.y, bottom * step.z - step.y);
 }
 
-static inline bool is_outside(const Track *track, float distance, float inside) {
-    const ElRaster *silhouette = track->silhouette;
-    float x = track->start.x + distance * track->step.x;
-    float y = track->start.y + distance * track->step.y;
-    if (track->step.z != 0 || track->start.z != 1 || track->cut_sides) {
-        float divisor = track->start.z + distance * track->step.z;
-        x /= divisor;
-        y /= divisor;
-        unsigned past = (y < 0.5F) << EL_TOP | (y > (float)silhouette->height - 0.5F) << EL_BOTTOM |
-                        (x < 0.5F) << EL_LEFT | (x > (float)silhouette->width - 0.5F) << EL_RIGHT;
-        if (past & track->cut_sides || !el_raster_holds(silhouette, x, y)) {
-            return !(past & track->cut_sides);
+/* Returns how many strides of the ray lie inside every other frame; negative if none does. */
+static int cast(const ElHull *hull, int view, ElPoint place, float inside, Ray *ray) {
+    const ElProjection *camera = &hull->cameras[view];
+    ElVector start = el_from_image(camera, (ElVector){place.x, place.y, 0});
+    ElVector direction = el_along(camera->axes.away, start, camera->perspective);
+    ray->from = -FARTHEST;
+    ray->to = FARTHEST;
+    ray->inside = inside;
+    ray->plain = camera->perspective == 0;
+    ray->count = 0;
+    for (int other = 0; other < hull->count; other++) {
+        if (other != view) {
+            Track *track = &ray->tracks[ray->count++];
+            *track = (Track){&hull->silhouettes[other], hull->cut_sides[other],
+                             homogeneous(&hull->cameras[other], start, 1),
+                             homogeneous(&hull->cameras[other], direction, 0)};
+            ray->plain &= !track->cut_sides;
+            narrow_to_frame(ray, track);
         }
     }
-    return el_raster_sample(silhouette, x, y) < inside;
+    ray->suspect = ray->count / 2;
+    return (int)floorf(el_maxf(ray->to - ray->from, -1) / STRIDE);
 }
 
-/* `*suspect` is the track that last said no, and is the likeliest to say so again. */
-static inline bool inside_all(const Track *tracks, int count, float distance, float inside, int *suspect) {
-    for (int asked = 0, i = *suspect; asked < count; asked++, i = i + 1 < count ? i + 1 : 0) {
-        if (is_outside(&tracks[i], distance, inside)) {
-            *suspect = i;
+static bool is_outside(const Track *track, float x, float y, float inside) {
+    const ElRaster *silhouette = track->silhouette;
+    unsigned past = (y < 0.5F) << EL_TOP | (y > (float)silhouette->height - 0.5F) << EL_BOTTOM |
+                    (x < 0.5F) << EL_LEFT | (x > (float)silhouette->width - 0.5F) << EL_RIGHT;
+    return !(past & track->cut_sides) &&
+           (!el_raster_holds(silhouette, x, y) || el_raster_sample(silhouette, x, y) < inside);
+}
+
+static inline bool is_in_hull(Ray *ray, float distance) {
+    for (int asked = 0, i = ray->suspect; asked < ray->count; asked++, i = i + 1 < ray->count ? i + 1 : 0) {
+        const Track *track = &ray->tracks[i];
+        ElVector at = el_along(track->start, track->step, distance);
+        if (ray->plain ? el_raster_sample(track->silhouette, at.x, at.y) < ray->inside
+                       : is_outside(track, at.x / at.z, at.y / at.z, ray->inside)) {
+            ray->suspect = i;
             return false;
         }
     }
@@ -134,34 +158,38 @@ static inline bool inside_all(const Track *tracks, int count, float distance, fl
 }
 
 float el_hull_entry(const ElHull *hull, int view, ElPoint place, float inside) {
-    const ElProjection *camera = &hull->cameras[view];
-    ElVector start = el_from_image(camera, (ElVector){place.x, place.y, 0});
-    ElVector direction = el_along(camera->axes.away, start, camera->perspective);
-    Track tracks[EL_MAX_DIRECTIONS];
-    Span span = {-FARTHEST, FARTHEST};
-    int count = 0;
-    for (int other = 0; other < hull->count; other++) {
-        if (other != view) {
-            tracks[count] = (Track){&hull->silhouettes[other], hull->cut_sides[other],
-                                    homogeneous(&hull->cameras[other], start, 1),
-                                    homogeneous(&hull->cameras[other], direction, 0)};
-            span = narrow_to_frame(span, &tracks[count++]);
-        }
-    }
-    int suspect = count / 2;
-    int strides = (int)floorf(el_maxf(span.to - span.from, -1) / STRIDE);
+    Ray ray;
+    int strides = cast(hull, view, place, inside, &ray);
     for (int i = 0; i <= strides; i++) {
-        float distance = span.from + (float)i * STRIDE;
-        if (!inside_all(tracks, count, distance, inside, &suspect)) {
+        float distance = ray.from + (float)i * STRIDE;
+        if (!is_in_hull(&ray, distance)) {
             continue;
         }
         for (int halving = 1; i > 0 && halving <= HALVINGS; halving++) {
             float nearer = distance - STRIDE / (float)(1 << halving);
-            distance = inside_all(tracks, count, nearer, inside, &suspect) ? nearer : distance;
+            distance = is_in_hull(&ray, nearer) ? nearer : distance;
         }
         return distance;
     }
     return NAN;
+}
+
+/* Most of a hull is thick, so the strides are tried coarsely first, and then ever more finely. */
+bool el_hull_hits(const ElHull *hull, int view, ElPoint place, float inside) {
+    Ray ray;
+    int count = cast(hull, view, place, inside, &ray) + 1;
+    int gap = 1;
+    while (2 * gap <= count) {
+        gap *= 2;
+    }
+    for (; gap > 0; gap /= 2) {
+        for (int i = gap - 1; i < count; i += 2 * gap) {
+            if (is_in_hull(&ray, ray.from + (float)i * STRIDE)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool cast_view(void *context, int view, ElError *error) {
@@ -173,7 +201,7 @@ static bool cast_view(void *context, int view, ElError *error) {
     ElScatter at = el_scatter(&hull->silhouettes[view]);
     while (rays < casting->rays_a_view && el_scatter_next(&at)) {
         if (at.value >= EL_HALF_COVERED) {
-            hits += !isnan(el_hull_entry(hull, view, el_texel_centre(at.column, at.row), casting->inside));
+            hits += el_hull_hits(hull, view, el_texel_centre(at.column, at.row), casting->inside);
             rays++;
         }
     }

@@ -24,6 +24,9 @@ void el_hull_free(ElHull *hull);
  */
 float el_hull_entry(const ElHull *hull, int view, ElPoint place, float inside);
 
+/* Whether it ever has. */
+bool el_hull_hits(const ElHull *hull, int view, ElPoint place, float inside);
+
 /* The share of the silhouettes that the hull covers, from a sample of rays that stop at an alpha of
  * `inside`. As the hull never shows outside a silhouette, this is their intersection over union. */
 double el_hull_iou(const ElHull *hull, float inside);

@@ -7,14 +7,13 @@
 enum {
     COLOUR_NOISE = 16, /* levels by which DXT may move a flat colour */
     PLATEAU_DEPTH = 3, /* levels over which DXT spreads a plateau */
-    SHOULDER = 8,      /* levels beneath those, with which the plateau is compared */
 };
 
 static const double STRAY_SHARE = 0.002; /* of the texels, at either end, that may be noise */
 static const double LEAST_VARIED = 0.05; /* share of a frame that normals must differ from its corner on */
 static const double LEAST_KNOWN = 0.25;  /* share of the covered texels that must have depth */
 static const double MOST_FOREIGN = 0.2;  /* share of them by which its outline may differ */
-static const double PILE_UP = 2.7;       /* times as many texels as on the shoulder make a plateau */
+static const double PILE_UP = 1.6;       /* times the mean count of a level that may be a plateau */
 static const double ROLL_OFF = 0.25;     /* share of the range that the softest known clip bends */
 
 bool el_levels_from_picture(const ElPicture *picture, const ElRaster *silhouette, ElRaster *levels,
@@ -124,7 +123,8 @@ ElClipping el_levels_clipping(const ElLevelCounts *counts) {
     for (int level = foot; level < top; level++) {
         plateau = counts->at[level] > counts->at[plateau] ? level : plateau;
     }
-    double shoulder = (double)count_between(counts, foot - SHOULDER, foot) / SHOULDER;
-    return (ElClipping){plateau - (int)(ROLL_OFF * (plateau - quantile(counts, STRAY_SHARE))), plateau,
-                        (double)counts->at[plateau] > PILE_UP * shoulder};
+    int farthest = quantile(counts, STRAY_SHARE);
+    double mean = (double)count_between(counts, farthest, top + 1) / (top + 1 - farthest);
+    return (ElClipping){plateau - (int)(ROLL_OFF * (plateau - farthest)), plateau,
+                        (double)counts->at[plateau] > PILE_UP * mean};
 }

@@ -16,7 +16,7 @@ typedef struct ElLevelCounts {
 typedef struct ElClipping {
     int linear_below; /* levels below this are unharmed, even if it does */
     int top;          /* the nearest level in common use */
-    bool piles_up;    /* so many texels have it that it surely does */
+    bool piles_up;    /* so many texels have it that it probably does */
 } ElClipping;
 
 /* Which layers tell the shape of a picture. */

@@ -110,7 +110,7 @@ static bool draw_cell(void *context, int view, ElError *error) {
             if (column >= 0 && row >= 0 && column < silhouette->width && row < silhouette->height &&
                 *el_raster_at(silhouette, column, row) >= EL_HALF_COVERED) {
                 bool missed =
-                    isnan(el_hull_entry(panel->hull, view, el_texel_centre(column, row), panel->hull->bound));
+                    !el_hull_hits(panel->hull, view, el_texel_centre(column, row), panel->hull->bound);
                 fill(panel->image, left + x, top + LINE + y, 1, 1, missed ? MISSED : COVERED);
             }
         }

@@ -89,7 +89,8 @@ static inline bool el_pose_can_be_tried(const ElPoseFit *pose) {
 /* Frames that only happen to follow one another, such as a death's, must fit roughly to be taken for a pose.
  */
 static inline bool el_pose_is_plausible(const ElPoseFit *pose) {
-    return pose->declared || pose->ruled || pose->set.repeats || pose->misfit <= 2 * el_pose_tolerance(pose);
+    return pose->declared || pose->ruled || pose->set.repeats ||
+           pose->misfit <= 1.25F * el_pose_tolerance(pose);
 }
 
 static inline int el_view_frame(const ElPoseFit *pose, int view) {

@@ -3,39 +3,13 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 
-static const float ENOUGH_TEXELS = 100000; /* covered, over all views, after which no further pose is read */
-static const float LEAST_TURN = 30;        /* degrees between two views, for distance to move a texel */
-static const float MOST_TURN = 70;         /* degrees, for them still to see the same surface */
+static const float LEAST_TURN = 30; /* degrees between two views, for distance to move a texel */
+static const float MOST_TURN = 70;  /* degrees, for them still to see the same surface */
 
 static bool read_levels(void *context, int view, ElError *error) {
-    ElStudy *study = context;
-    return el_levels_read(study->hull.sprite, el_view_frame(study->pose, view),
-                          &study->hull.silhouettes[view], &study->levels[view], error);
-}
-
-static bool read_studies(const ElSprite *sprite, const ElPoseFit *poses, int count,
-                         const ElCalibration *camera, ElProbes *probes, ElError *error) {
-    ElLevelCounts counts = {0};
-    float texels = 0;
-    const ElPoseFit *best[EL_MOST_STUDIES];
-    int best_count = el_poses_rank(poses, count, EL_MOST_STUDIES, best);
-    while (probes->study_count < best_count && texels < ENOUGH_TEXELS) {
-        const ElPoseFit *pose = best[probes->study_count];
-        ElStudy *study = &probes->studies[probes->study_count++];
-        study->pose = pose;
-        if (!el_hull_read(sprite, pose, &study->hull, error) ||
-            !el_parallel_for(pose->view_count, read_levels, study, error)) {
-            return false;
-        }
-        el_hull_aim(&study->hull, camera, pose);
-        for (int view = 0; view < pose->view_count; view++) {
-            el_levels_count(&study->levels[view], &counts);
-        }
-        texels += pose->size * pose->size * (float)pose->view_count;
-    }
-    probes->camera = *camera;
-    probes->clipping = el_levels_clipping(&counts);
-    return true;
+    ElProbes *probes = context;
+    return el_levels_read(probes->hull.sprite, el_view_frame(probes->pose, view),
+                          &probes->hull.silhouettes[view], &probes->levels[view], error);
 }
 
 /* Each view at a useful turn from this one, or else the nearest to that. */
@@ -55,49 +29,57 @@ static int list_partners(const ElPoseFit *pose, int view, uint8_t partners[EL_MA
     return count;
 }
 
-static void add_probes(ElProbes *probes, int index, int view, int wanted) {
-    const ElStudy *study = &probes->studies[index];
+static void add_probes(ElProbes *probes, int view, int wanted) {
     uint8_t partners[EL_MAX_DIRECTIONS];
-    int partner_count = list_partners(study->pose, view, partners);
-    ElScatter at = el_scatter(&study->levels[view]);
+    int partner_count = list_partners(probes->pose, view, partners);
+    ElScatter at = el_scatter(&probes->levels[view]);
     for (int added = 0; added < wanted && partner_count > 0 && el_scatter_next(&at);) {
-        if (at.value == 0 || (probes->clipping.piles_up && at.value >= probes->clipping.linear_below)) {
+        if (at.value == 0) {
             continue;
         }
         ElPoint place = el_texel_centre(at.column, at.row);
-        if (probes->count % EL_PROBES_A_RAY == 0) {
-            float entry = el_hull_entry(&study->hull, view, place, study->hull.bound);
+        bool harmed = probes->clipping.piles_up && at.value >= probes->clipping.linear_below;
+        if (probes->count % EL_PROBES_A_RAY == 0 && !harmed) {
+            float entry = el_hull_entry(&probes->hull, view, place, probes->hull.bound);
             probes->ray_levels[probes->ray_count] = at.value;
             probes->ray_entries[probes->ray_count] = entry;
             probes->ray_count += !isnan(entry);
         }
-        probes->items[probes->count++] =
-            (ElProbe){place, at.value, (uint8_t)index, (uint8_t)view, partners[added++ % partner_count]};
+        probes->items[probes->count++] = (ElProbe){place, at.value, view, partners[added++ % partner_count]};
     }
 }
 
-ElProbes *el_probes_spread(const ElSprite *sprite, const ElPoseFit *poses, int count,
-                           const ElCalibration *camera, ElError *error) {
+ElProbes *el_probes_spread(const ElSprite *sprite, const ElPoseFit *pose, const ElCalibration *camera,
+                           ElError *error) {
     ElProbes *probes = el_allocate(1, sizeof *probes, error);
-    if (!probes || !read_studies(sprite, poses, count, camera, probes, error)) {
+    if (!probes) {
+        return NULL;
+    }
+    probes->pose = pose;
+    probes->camera = *camera;
+    if (!el_hull_read(sprite, pose, &probes->hull, error) ||
+        !el_parallel_for(pose->view_count, read_levels, probes, error)) {
         el_probes_free(probes);
         return NULL;
     }
-    for (int i = 0; i < probes->study_count; i++) {
-        int views = probes->studies[i].hull.count;
-        for (int view = 0; view < views; view++) {
-            add_probes(probes, i, view, EL_MOST_PROBES / probes->study_count / views);
-        }
+    el_hull_aim(&probes->hull, camera, pose);
+    ElLevelCounts counts = {0};
+    for (int view = 0; view < pose->view_count; view++) {
+        el_levels_count(&probes->levels[view], &counts);
+    }
+    probes->clipping = el_levels_clipping(&counts);
+    for (int view = 0; view < pose->view_count; view++) {
+        add_probes(probes, view, EL_MOST_PROBES / pose->view_count);
     }
     return probes;
 }
 
 void el_probes_free(ElProbes *probes) {
-    for (int i = 0; probes && i < probes->study_count; i++) {
-        el_hull_free(&probes->studies[i].hull);
-        for (int view = 0; view < EL_MAX_DIRECTIONS; view++) {
-            free(probes->studies[i].levels[view].values);
-        }
+    for (int view = 0; probes && view < EL_MAX_DIRECTIONS; view++) {
+        free(probes->levels[view].values);
+    }
+    if (probes) {
+        el_hull_free(&probes->hull);
     }
     free(probes);
 }

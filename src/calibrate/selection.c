@@ -22,6 +22,7 @@ static const double MISS_NOISE = 0.004;  /* share of the silhouettes: a gain of 
 static const double POOR_MISS = 0.05;    /* more than thin parts explain */
 static const double USUAL_EYE = 5;       /* frames away, from where a search for perspective starts */
 static const double CORNER_ROUNDING = 2; /* texels that a corner may overshoot before the hull misses it */
+static const double LOST_CORNERS = 0.04; /* share of them that noise may take from the hull */
 static const double STEEPEST_BOUND = 52; /* degrees: a steeper bound on the tilt is a rounded base's */
 
 /* How many times better a model must score for each step of its complexity. A shared value is one step. */
@@ -233,7 +234,7 @@ static bool seems_flawed(const Contest *contest, bool *flawed, ElError *error) {
     return ok;
 }
 
-/* The share of the best pose's contour that its hull misses. This shows a corner long before the area does.
+/* The share of the best pose's corners that its hull misses. They go long before much of the area does.
  */
 static double contour_miss(const Contest *contest) {
     ElHull hull = hull_of(contest, &contest->plain, 0);
@@ -241,9 +242,8 @@ static double contour_miss(const Contest *contest) {
     int count = 0;
     for (int view = 0; view < hull.count; view++) {
         const ElContour *contour = &contest->samples[0].contours[view];
-        int length = contour->loop_count > 0 ? contour->loop_ends[contour->loop_count - 1] : 0;
-        for (int i = 0; i < length; i += 1 + hull.count / 4, count++) {
-            missed += isnan(el_hull_entry(&hull, view, contour->points[i], EL_TRACE));
+        for (int i = 0; i < contour->count; i++, count++) {
+            missed += !el_hull_hits(&hull, view, contour->corners[i].place, EL_TRACE);
         }
     }
     return (double)missed / el_max(count, 1);
@@ -263,7 +263,7 @@ static void settle_open_tilt(Contest *contest) {
     }
     double low = camera->tilt = EL_MIN_TILT;
     double high = EL_MAX_TILT;
-    double most = contour_miss(contest) + 2 * MISS_NOISE;
+    double most = contour_miss(contest) + LOST_CORNERS;
     while (high - low > 1) {
         camera->tilt = (low + high) / 2;
         *(contour_miss(contest) > most ? &high : &low) = camera->tilt;

@@ -58,10 +58,13 @@ static bool fit_depth(const ElEvidence *evidence, bool tilt_open, ElCameras *cam
                       ElError *error) {
     const ElPoseFit *best = NULL;
     el_poses_rank(cameras->poses.items, cameras->poses.count, 1, &best);
+    if (!el_pose_is_plausible(best)) {
+        return true;
+    }
     ElDepthFit fit = {.calibration = cameras->calibration,
                       .tilt_open = tilt_open,
                       .leeway = el_camera_leeway(evidence, &cameras->calibration, best)};
-    bool ok = el_depth_fit(evidence->sprite, cameras->poses.items, cameras->poses.count, &fit, error);
+    bool ok = el_depth_fit(evidence->sprite, best, &fit, error);
     cameras->calibration = fit.calibration;
     *clip_level = fit.clip_level;
     return ok;
@@ -150,9 +153,17 @@ static bool calibrate(const ElEvidence *evidence, const ElPoses *poses, ElPoses 
     if (!try_turning(evidence, poses, judged, survey, error)) {
         return false;
     }
-    /* Poses get a second try through the stills' camera, as they would if a file then gave that. */
-    return !isnan(survey->calibration.iou) ||
-           (el_stills_fit(evidence, survey, error) && try_turning(evidence, poses, judged, survey, error));
+    if (!isnan(survey->calibration.iou)) {
+        return true;
+    }
+    /* A pose that could turn gets a second try through the stills' camera, as it would if a file gave that.
+     */
+    bool any_could = false;
+    for (const ElPoseFit *pose = judged->items; pose < judged->items + judged->count; pose++) {
+        any_could |= pose->misfit <= el_pose_tolerance(pose);
+    }
+    return el_stills_fit(evidence, survey, error) &&
+           (!any_could || try_turning(evidence, poses, judged, survey, error));
 }
 
 /* A depth scale is of no use without its centre, nor a centre without its scale. */

@@ -91,7 +91,7 @@ static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, El
 static bool check_roundness(const Trial *trial, const ElPoseFit *natural, ElPoseFit *pose, ElError *error) {
     ElDepthFit fit = {.calibration = trial->natural->calibration, .tilt_open = true};
     fit.leeway = el_camera_leeway(trial->evidence, &fit.calibration, natural);
-    bool ok = el_depth_fit(trial->evidence->sprite, natural, 1, &fit, error);
+    bool ok = el_depth_fit(trial->evidence->sprite, natural, &fit, error);
     bool detail_turns = fit.moving_agreement >= LEAST_MOVING_AGREEMENT;
     if (fit.agreement < LEAST_ROUND_AGREEMENT && !detail_turns) {
         pose->grade = EL_NO_TURNTABLE;
