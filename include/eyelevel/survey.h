@@ -90,7 +90,7 @@ typedef struct ElSurvey {
 /* Options that leave everything to be found. */
 EL_API ElSurveyOptions el_survey_defaults(void);
 
-/* Groups the frames and calibrates. Fails on a ruling that the sprite cannot meet.
+/* Groups the frames and calibrates. Fails on a ruling or correction that the sprite cannot meet.
  * Free the survey with el_survey_free. */
 EL_API bool el_survey(const ElSprite *sprite, const ElSurveyOptions *options, ElSurvey *survey,
                       ElError *error);

@@ -95,25 +95,23 @@ static int count_veiled(const ElRaster *silhouette) {
     return veiled;
 }
 
-/* The sides of the box at which a frame ends with opaque texels. A tight box has these too. */
+/* The sides of the box at which a frame ends with covered texels. A tight box has these too. */
 static void find_box_edges(const ElSprite *sprite, const ElFrame *frame, const ElRaster *silhouette,
                            ElOutline *outline) {
-    int width = frame->width;
-    int height = frame->height;
-    unsigned opaque = 0;
-    for (int column = 0; column < width; column++) {
-        opaque |= (*el_raster_at(silhouette, column, 0) >= EL_OPAQUE) << EL_TOP |
-                  (*el_raster_at(silhouette, column, height - 1) >= EL_OPAQUE) << EL_BOTTOM;
+    int texel = sprite->texel_size;
+    const int margins[EL_EDGE_COUNT] = {[EL_TOP] = frame->top,
+                                        [EL_BOTTOM] = sprite->box_height - frame->top - frame->height * texel,
+                                        [EL_LEFT] = frame->left,
+                                        [EL_RIGHT] = sprite->box_width - frame->left - frame->width * texel};
+    outline->size = (ElPoint){(float)frame->width, (float)frame->height};
+    for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
+        bool level = side == EL_TOP || side == EL_BOTTOM;
+        int line = side == EL_BOTTOM ? frame->height - 1 : side == EL_RIGHT ? frame->width - 1 : 0;
+        for (int i = 0; abs(margins[side]) < texel && i < (level ? frame->width : frame->height); i++) {
+            int alpha = level ? *el_raster_at(silhouette, i, line) : *el_raster_at(silhouette, line, i);
+            outline->box_edges |= (alpha >= EL_HALF_COVERED) << side;
+        }
     }
-    for (int row = 0; row < height; row++) {
-        opaque |= (*el_raster_at(silhouette, 0, row) >= EL_OPAQUE) << EL_LEFT |
-                  (*el_raster_at(silhouette, width - 1, row) >= EL_OPAQUE) << EL_RIGHT;
-    }
-    outline->size = (ElPoint){(float)width, (float)height};
-    outline->box_edges =
-        opaque & ((frame->top == 0) << EL_TOP | (frame->left == 0) << EL_LEFT |
-                  (frame->top + height * sprite->texel_size == sprite->box_height) << EL_BOTTOM |
-                  (frame->left + width * sprite->texel_size == sprite->box_width) << EL_RIGHT);
 }
 
 static bool trace_frame(void *context, int frame, ElError *error) {

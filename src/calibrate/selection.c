@@ -17,11 +17,12 @@ enum {
     PLAIN = EL_FREE_TILT | EL_FREE_AXIS,
 };
 
-static const float CLEAN_GAP = 0.85F;    /* share of the gaps that more freedom leaves in art with no flaw */
-static const double MISS_NOISE = 0.004;  /* share of the silhouettes: a gain of much less is worth nothing */
-static const double POOR_MISS = 0.05;    /* more than thin parts explain */
-static const double USUAL_EYE = 5;       /* frames away, from where a search for perspective starts */
-static const double CORNER_ROUNDING = 2; /* texels that a corner may overshoot before the hull misses it */
+static const float CLEAN_GAP = 0.85F;   /* share of the gaps that more freedom leaves in art with no flaw */
+static const double MISS_NOISE = 0.004; /* share of the silhouettes: a gain of much less is worth nothing */
+static const double POOR_MISS = 0.05;   /* more than thin parts explain */
+static const double USUAL_EYE = 5;      /* frames away, from where a search for perspective starts */
+/* Texels, times the views, by which a corner may overshoot before the hull misses it. */
+static const double CORNER_ROUNDING = 8;
 static const double LOST_CORNERS = 0.04; /* share of them that noise may take from the hull */
 static const double STEEPEST_BOUND = 52; /* degrees: a steeper bound on the tilt is a rounded base's */
 
@@ -205,7 +206,7 @@ static bool try_model(void *context, int index, ElError *error) {
     double tilt = bundle->calibration.tilt;
     if (!model->freedom || (tilt > EL_MIN_TILT && tilt < EL_MAX_TILT)) {
         fit->miss = miss_of(contest, bundle);
-        fit->score = (fit->miss + MISS_NOISE) * sqrt(bundle->mean_gap + EL_GAP_NOISE) *
+        fit->score = (fit->miss + MISS_NOISE) * sqrtf(bundle->mean_gap + EL_GAP_NOISE) *
                      pow(PENALTY, model->complexity);
     }
     return true;
@@ -269,7 +270,7 @@ static void settle_open_tilt(Contest *contest) {
         *(contour_miss(contest) > most ? &high : &low) = camera->tilt;
     }
     double radius = plain->evidence->outlines[el_view_frame(best, 0)].size.x / 2;
-    double sine = fmax(sinf(el_radians(low)) - CORNER_ROUNDING / radius, 0);
+    double sine = fmax(sinf(el_radians(low)) - CORNER_ROUNDING / best->view_count / radius, 0);
     camera->tilt = low < STEEPEST_BOUND ? el_tilt_in_range(asin(sine) / el_radians(1)) : EL_USUAL_TILT;
 }
 

@@ -23,7 +23,7 @@ enum {
 
 static const float LEAST_SLOPE = 0.2F;  /* flatter facets tell no scale */
 static const float USUAL_SLOPE = 0.9F;  /* stands in for normals: the median on a ball */
-static const double FLATTENED = 0.3;    /* share of the scale below which a facet is clipped */
+static const double FLATTENED = 0.5;    /* share of the scale below which a facet is clipped */
 static const float RIM_NOISE = 1.5F;    /* texels */
 static const float ANGLE_NOISE = 1.2F;  /* degrees of tilt that a facet's slope is good to */
 static const float SCALE_NOISE = 0.08F; /* share by which DXT moves the scale that one facet tells */
