@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(eyelevel VERSION 0.1.0 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
+project(eyelevel VERSION 0.1.1 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,7 +24,11 @@ target_link_libraries(eyelevel_internals INTERFACE ${EYELEVEL_DEPENDENCIES})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(eyelevel_objects OBJECT ${library_sources})
+set(weights "${PROJECT_SOURCE_DIR}/src/prior/weights.bin")
+add_custom_command(OUTPUT weights.c DEPENDS "${weights}" cmake/embed.cmake VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DINPUT=${weights}" -DOUTPUT=weights.c -DNAME=EL_STORED_WEIGHTS
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+add_library(eyelevel_objects OBJECT ${library_sources} weights.c)
 target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
 target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)
@@ -63,6 +67,11 @@ endif()
 
 add_executable(eyelevel_benchmark EXCLUDE_FROM_ALL benchmarks/api.c)
 target_link_libraries(eyelevel_benchmark PRIVATE eyelevel)
+
+# Fits the shape prior: see ./dev fit.
+file(GLOB fitting_sources CONFIGURE_DEPENDS tools/prior/*.c)
+add_executable(fit_prior EXCLUDE_FROM_ALL ${fitting_sources})
+target_link_libraries(fit_prior PRIVATE eyelevel eyelevel_internals)
 
 if(EYELEVEL_TESTS)
   enable_testing()

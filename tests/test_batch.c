@@ -82,7 +82,7 @@ static void a_part_of_the_tree_finds_its_calibrations(void **state) {
     assert_near(number_at(folder, "units.0.ground_dy"), 21, 0);
     assert_near(number_at(expect_json(0, "eyelevel info in/a.anim --calib calib --json"), "ground_dy"), 19,
                 0);
-    assert_says(expect(0, "eyelevel build in/a.anim -o a.anim --axis-dx 9").err, "fits badly");
+    assert_says(expect(0, "eyelevel build in/a.anim -o a.anim --axis-dx 9").err, "fits its frames poorly");
 }
 
 static void clashes_are_refused_before_any_work(void **state) {

@@ -409,6 +409,32 @@ static void a_file_of_version_1_leaves_the_corrections_to_be_found(void **state)
     release(sprite, &survey);
 }
 
+static float middle_column(const ElSprite *sprite, int frame) {
+    ElPicture picture = picture_of(sprite, frame);
+    float sum = 0;
+    float area = 0;
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        sum += (float)((picture.left + i % picture.width) * picture.layers[EL_DIFFUSE][i].a);
+        area += (float)picture.layers[EL_DIFFUSE][i].a;
+    }
+    el_picture_free(&picture);
+    return sum / area;
+}
+
+static void a_redrawn_frame_keeps_its_sideways_place(void **state) {
+    (void)state;
+    ElSprite *sprite = jittered_walker();
+    ElSprite *truth = synth_true_view("{" SHEET WALKER ", " STRIDE "}", 0);
+    ElSurvey survey = survey_of(sprite);
+    ElSprite *output = rebuilt(sprite, &survey);
+    for (int d = 0; d < DIRECTIONS; d++) {
+        assert_near(middle_column(output, d) - middle_column(truth, d), JITTER[d][0], 0.7);
+    }
+    el_sprite_free(output);
+    el_sprite_free(truth);
+    release(sprite, &survey);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clean_art_gets_no_correction),
@@ -426,6 +452,7 @@ int main(void) {
         SCRATCH_TEST(an_unedited_file_gives_the_very_same_cameras),
         SCRATCH_TEST(a_users_corrections_are_obeyed_and_kept),
         SCRATCH_TEST(a_file_of_version_1_leaves_the_corrections_to_be_found),
+        cmocka_unit_test(a_redrawn_frame_keeps_its_sideways_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

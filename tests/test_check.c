@@ -96,7 +96,10 @@ static void a_walker_rebuilds_well_and_left_out_views_less_so(void **state) {
     assert_int_equal(check.poses[1].first_frame, 17);
     assert_int_equal(check.left_out, 1 << 3 | 1 << 8 | 1 << 13);
     const ElCheckFigures *all = &check.overall;
-    assert_true(all->source.psnr > 36 && all->source.sharpness > 99 && all->source.iou > 0.99);
+    assert_true(all->source.psnr > 32 && all->source.sharpness > 97);
+    /* The outline is the model's own, so it is close, and never exact. */
+    assert_near(all->source.iou, 0.98, 0.015);
+    assert_near(check.fit.iou, all->source.iou, 0.005);
     assert_true(all->left_out.psnr > 22 && all->left_out.psnr < all->source.psnr - 5);
     assert_true(all->truth.iou > 0.89 && all->truth.psnr > 19.5);
     assert_true(all->unseen_share > 0 && all->unseen_share < 0.15);
@@ -119,6 +122,22 @@ static void a_repeated_view_is_left_out_with_its_twin(void **state) {
     el_check_free(&check);
 }
 
+static void stills_are_checked_too(void **state) {
+    (void)state;
+    const char *text = "{'poses': [{}, {'still': true, 'heading': 120}], " WALKER "}";
+    ElSprite *truth = synth_true_view(text, 0);
+    ElCheck check;
+    assert_true(check_unit(text, &(ElCheckOptions){.truth = truth}, &check, &(ElError){0}));
+    assert_int_equal(check.pose_count, 1);
+    assert_int_equal(check.still_count, 1);
+    const ElCheckFigures *still = &check.poses[1];
+    assert_int_equal(still->first_frame, 17);
+    assert_true(still->source.iou > 0.93 && isnan(still->left_out.iou));
+    assert_true(still->truth.iou > 0.8 && still->truth.iou < check.poses[0].truth.iou);
+    el_check_free(&check);
+    el_sprite_free(truth);
+}
+
 static void assert_refused(const char *text, ElCheckOptions options, const char *cause) {
     ElError error = {0};
     ElCheck check;
@@ -129,7 +148,8 @@ static void assert_refused(const char *text, ElCheckOptions options, const char 
 static void what_cannot_be_checked_is_refused(void **state) {
     (void)state;
     ElSprite *one_frame = ramp(0, 0, 0);
-    assert_refused("{'directions': 1, " WALKER "}", el_check_defaults(), "no frames turn");
+    assert_refused("{'directions': 1, 'layers': ['diffuse'], " WALKER "}", el_check_defaults(),
+                   "no frames are redrawn");
     assert_refused("{'directions': 8, " WALKER "}", (ElCheckOptions){.elevation = 61}, "elevation");
     assert_refused("{'directions': 8, " WALKER "}", (ElCheckOptions){.truth = one_frame}, "the unit has 8");
     assert_refused("{'directions': 8, " WALKER "}", (ElCheckOptions){.without = 1 << 8}, "no direction 8");
@@ -143,6 +163,7 @@ int main(void) {
         cmocka_unit_test(similarity_is_wangs_with_a_window_of_seven),
         cmocka_unit_test(a_walker_rebuilds_well_and_left_out_views_less_so),
         cmocka_unit_test(a_repeated_view_is_left_out_with_its_twin),
+        cmocka_unit_test(stills_are_checked_too),
         cmocka_unit_test(what_cannot_be_checked_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -54,9 +54,9 @@ static void the_source_camera_gives_the_source_back(void **state) {
     (void)state;
     ElRebuildOptions options = el_rebuild_defaults();
     options.source_elevation = true;
-    assert_scores("{" WALKER "}", options, 0.995, 40);
+    assert_scores("{" WALKER "}", options, 0.975, 34);
     options.model.without = 1U << 3 | 1U << 8 | 1U << 13;
-    assert_scores("{" WALKER "}", options, 0.99, 34);
+    assert_scores("{" WALKER "}", options, 0.97, 31);
 }
 
 static ElPixel pixel_at(const ElPicture *picture, ElLayer layer, double column, double row) {

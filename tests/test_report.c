@@ -42,17 +42,18 @@ static const char *after(const char *page, const char *text) {
 
 static void the_worst_come_first_in_any_order_of_adding(void **state) {
     (void)state;
-    ElSet loose_set = {.treatment = EL_CARVE, .count = 1, .iou = 0.91};
+    ElSet loose_set = {.treatment = EL_CARVE, .count = 1, .iou = 0.999};
     ElSurvey loose = {.calibration = {.tilt = 41.5}, .set_count = 1, .sets = &loose_set};
     ElRebuildStats good = {.carved = 17, .texels = {100, 2}};
-    ElRebuildStats half_copied = {.carved = 17, .copied = 17, .texels = {100, 2}};
+    ElRebuildStats loose_fit = {.carved = 17, .texels = {100, 2}, .fit = {1, 0.91, {0.91, 0}}};
+    ElRebuildStats half_copied = {.carved = 17, .copied = 17, .texels = {100, 2}, .top_down = 17};
     ElRebuildStats effect = {.copied = 17};
     const ElReportUnit units[] = {
         {.name = "old", .state = EL_REPORT_SKIPPED},
         {.name = "good b", .stats = &good},
         {.name = "effect", .stats = &effect},
         {.name = "broken", .state = EL_REPORT_FAILED, .message = "is cut short"},
-        {.name = "loose", .survey = &loose, .stats = &good},
+        {.name = "loose", .survey = &loose, .stats = &loose_fit},
         {.name = "good a", .stats = &good},
         {.name = "half", .stats = &half_copied},
     };
@@ -60,6 +61,7 @@ static void the_worst_come_first_in_any_order_of_adding(void **state) {
                                         "<h2>broken",
                                         "is cut short",
                                         "<h2>half",
+                                        "<b>Warning:</b> 17 frames were copied",
                                         "17 carved, 0 lifted, 17 copied",
                                         "<h2>loose",
                                         "41.5",

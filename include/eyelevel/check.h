@@ -2,6 +2,7 @@
 #ifndef EYELEVEL_CHECK_H
 #define EYELEVEL_CHECK_H
 
+#include "fit.h"
 #include "survey.h"
 
 /* How like the wanted frames some others are, both laid over mid grey. NAN stands for "not measured". */
@@ -14,7 +15,7 @@ typedef struct ElScore {
 
 typedef struct ElCheckFigures {
     int first_frame;     /* of the pose; 0 in the overall figures */
-    ElScore source;      /* redrawn through the source camera, before compression */
+    ElScore source;      /* redrawn through the source camera, with the model's own outline */
     ElScore left_out;    /* the same, of directions that the model was built without */
     ElScore truth;       /* against the true view */
     double unseen_share; /* of the texels drawn at `elevation`, those that no direction saw: 0 to 1 */
@@ -26,6 +27,8 @@ typedef struct ElCheck {
     int pose_count; /* the survey's turntables, in order */
     ElCheckFigures *poses;
     uint64_t left_out; /* bit d: direction d was left out */
+    int still_count; /* the survey's sets of lifted frames, whose figures follow the turntables' in `poses` */
+    ElFit fit;       /* of the turntables */
 } ElCheck;
 
 typedef struct ElCheckOptions {
@@ -37,9 +40,9 @@ typedef struct ElCheckOptions {
 
 EL_API ElCheckOptions el_check_defaults(void);
 
-/* Rebuilds and scores every turntable. Fails if there is none, on an elevation that el_rebuild would refuse,
- * on a direction that it lacks, and on a truth with another frame count or texel size.
- * Free the result with el_check_free. */
+/* Rebuilds and scores every turntable and every lifted frame. Fails if there is none, on an elevation that
+ * el_rebuild would refuse, on a direction that it lacks, and on a truth with another frame count or texel
+ * size. Free the result with el_check_free. */
 EL_API bool el_check(const ElSprite *sprite, const ElSurvey *survey, const ElCheckOptions *options,
                      ElCheck *check, ElError *error);
 EL_API void el_check_free(ElCheck *check);

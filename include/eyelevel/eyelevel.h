@@ -9,6 +9,7 @@
 #include "check.h"
 #include "export.h"
 #include "files.h"
+#include "fit.h"
 #include "model.h"
 #include "preview.h"
 #include "rebuild.h"

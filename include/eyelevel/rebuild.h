@@ -2,6 +2,7 @@
 #ifndef EYELEVEL_REBUILD_H
 #define EYELEVEL_REBUILD_H
 
+#include "fit.h"
 #include "model.h"
 
 #define EL_MIN_ELEVATION (-10.0)
@@ -25,6 +26,8 @@ typedef struct ElRebuildStats {
     int carved, lifted, copied; /* frames */
     ElDrawCounts texels;
     double decode_seconds, carve_seconds, draw_seconds, encode_seconds; /* shares of the wall time */
+    ElFit fit;
+    int top_down; /* of the copied frames, those that are not empty */
 } ElRebuildStats;
 
 EL_API ElRebuildOptions el_rebuild_defaults(void);

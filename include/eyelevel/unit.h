@@ -3,6 +3,7 @@
 #define EYELEVEL_UNIT_H
 
 #include "files.h"
+#include "fit.h"
 #include "model.h"
 
 /* A path that does not apply is NULL. */
@@ -31,6 +32,9 @@ typedef struct ElFigures {
     /* Of the largest set that is not carved, or the best fitting among those that were tried: */
     double misfit_iou; /* its fit as a turntable; NAN if none was tried */
     char reason[96];   /* why it is not carved; empty if all are */
+    /* Of a rebuild, as in ElRebuildStats; zero after a survey alone: */
+    ElFit fit;
+    int top_down;
 } ElFigures;
 
 /* Options that leave everything to be found. */

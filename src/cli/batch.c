@@ -30,9 +30,13 @@ static json_t *json_optional(const char *text) {
     return text ? json_text(text) : NULL;
 }
 
-static bool add_outcome(json_t *object, const ElOutcome *outcome, const char *done, ElError *error) {
+static const char *done_word(bool built) {
+    return built ? "built" : "calibrated";
+}
+
+static bool add_outcome(json_t *object, const ElOutcome *outcome, bool built, ElError *error) {
     const char *states[] = {
-        [EL_STATE_FAILED] = "failed", [EL_STATE_DONE] = done, [EL_STATE_SKIPPED] = "skipped"};
+        [EL_STATE_FAILED] = "failed", [EL_STATE_DONE] = done_word(built), [EL_STATE_SKIPPED] = "skipped"};
     json_t *files = json_pack(
         "{s:o, s:o*, s:o*, s:o*, s:o*, s:o*, s:s}", "input", json_text(outcome->input), "output",
         json_optional(outcome->output), "twin_input", json_optional(outcome->twin_input), "twin_output",
@@ -45,25 +49,26 @@ static bool add_outcome(json_t *object, const ElOutcome *outcome, const char *do
         return add_members(object, json_pack("{s:o}", "error", json_text(outcome->error.message)), error);
     }
     return add_members(object, json_figures(&outcome->figures), error) &&
+           (!built || add_members(object, json_result(&outcome->figures), error)) &&
            add_members(object, json_pack("{s:o}", "seconds", json_seconds(outcome, 1)), error);
 }
 
-bool add_batch(json_t *result, const ElBatch *batch, const char *done, ElError *error) {
+bool add_batch(json_t *result, const ElBatch *batch, bool built, ElError *error) {
     bool ok = true;
     if (batch->single) {
-        ok = add_outcome(result, batch->outcomes, done, error);
+        ok = add_outcome(result, batch->outcomes, built, error);
     } else {
         json_t *units = json_array();
         for (int i = 0; ok && i < batch->count; i++) {
             json_t *unit = json_object();
-            ok = add_outcome(unit, &batch->outcomes[i], done, error);
+            ok = add_outcome(unit, &batch->outcomes[i], built, error);
             units = append(units, unit);
         }
-        json_t *summary =
-            json_pack("{s:i, s:i, s:i, s:o, s:o, s:o}", done, count_state(batch, EL_STATE_DONE), "skipped",
-                      count_state(batch, EL_STATE_SKIPPED), "failed", count_state(batch, EL_STATE_FAILED),
-                      "units", units, "passed_over", json_paths(&batch->passed_over), "seconds",
-                      json_seconds(batch->outcomes, batch->count));
+        json_t *summary = json_pack(
+            "{s:i, s:i, s:i, s:o, s:o, s:o}", done_word(built), count_state(batch, EL_STATE_DONE), "skipped",
+            count_state(batch, EL_STATE_SKIPPED), "failed", count_state(batch, EL_STATE_FAILED), "units",
+            units, "passed_over", json_paths(&batch->passed_over), "seconds",
+            json_seconds(batch->outcomes, batch->count));
         ok = add_members(result, summary, error) && ok;
     }
     return ok && add_members(result, json_pack("{s:o}", "wall_seconds", json_figure(batch->seconds)), error);

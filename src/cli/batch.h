@@ -6,9 +6,9 @@
 
 int count_state(const ElBatch *batch, ElState state);
 
-/* Adds a single unit's outcome to `result`, or the counts and the list of a batch. `done` names the state of
- * a unit that was worked on. */
-bool add_batch(json_t *result, const ElBatch *batch, const char *done, ElError *error);
+/* Adds a single unit's outcome to `result`, or the counts and the list of a batch. `built` says whether they
+ * were built, or only calibrated. */
+bool add_batch(json_t *result, const ElBatch *batch, bool built, ElError *error);
 
 /* Lists what was passed over and what failed, and fails if any unit did. */
 bool conclude_batch(const ElBatch *batch, ElError *error);

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* No camera that is found fits worse, so one that does was given, and is likely another unit's. */
-static const double POOR_IOU = 0.9;
-
 static ElBuildOptions build_options(const Arguments *arguments) {
     ElBuildOptions options = el_build_defaults();
     options.unit = unit_options(arguments);
@@ -41,13 +38,11 @@ static void tell_of_unit(const Arguments *arguments, const ElOutcome *outcome, d
     }
     if (!isnan(figures->calibration.tilt) && !is_only_copied(figures)) {
         fputs("; ", stderr);
-        print_calibration(&figures->calibration, stderr);
+        print_fit(figures, stderr);
     }
     fputc('\n', stderr);
     if (is_only_copied(figures)) {
         say("%s: nothing could be redrawn, so every frame was copied: %s", outcome->input, figures->reason);
-    } else if (figures->copied > 0) {
-        say("%s: \"eyelevel info\" says which frames were copied, and why", outcome->input);
     }
     mention_grid_options(arguments, figures);
     if (el_format_of(outcome->input) == EL_FORMAT_GRP && el_format_of(outcome->output) == EL_FORMAT_ANIM &&
@@ -69,9 +64,6 @@ static void tell_of_batch(const ElBatch *batch, const char *output) {
         lifted += outcome->figures.lifted;
         copied += outcome->figures.copied;
         twins += outcome->twin_output != NULL;
-        if (is_only_copied(&outcome->figures)) {
-            say("Copied: %s: %s", outcome->input, outcome->figures.reason);
-        }
     }
     int built = count_state(batch, EL_STATE_DONE);
     say("%s: %d built, %d up to date, %d failed, in %.1f s", output, built,
@@ -91,11 +83,6 @@ static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batc
     for (int i = 0; i < batch->count; i++) {
         count += batch->outcomes[i].calibration != NULL;
         used = used ? used : batch->outcomes[i].calibration;
-        double iou = batch->outcomes[i].figures.calibration.iou;
-        if (iou < POOR_IOU) {
-            say("%s: was carved as you asked, but fits badly (IoU %.2f); check the camera that you gave",
-                batch->outcomes[i].input, iou);
-        }
     }
     mention_missing_calibration(arguments, used);
     if (count > 0 && count < batch->count) {
@@ -124,7 +111,10 @@ bool run_build(const Arguments *arguments, json_t *result, ElError *error) {
         } else if (batch.outcomes->state != EL_STATE_FAILED) {
             tell_of_unit(arguments, batch.outcomes, batch.seconds);
         }
-        ok = add_batch(result, &batch, "built", error) && conclude_batch(&batch, error) && ok;
+        for (int i = 0; i < batch.count; i++) {
+            print_warnings(batch.outcomes[i].input, &batch.outcomes[i].figures);
+        }
+        ok = add_batch(result, &batch, true, error) && conclude_batch(&batch, error) && ok;
     }
     el_batch_free(&batch);
     return ok;

@@ -35,7 +35,7 @@ bool run_calibrate(const Arguments *arguments, json_t *result, ElError *error) {
             print_outcome(arguments, &batch.outcomes[i], batch.single);
         }
     }
-    ok = ok && add_batch(result, &batch, "calibrated", error) && conclude_batch(&batch, error);
+    ok = ok && add_batch(result, &batch, false, error) && conclude_batch(&batch, error);
     el_batch_free(&batch);
     return ok;
 }

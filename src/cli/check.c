@@ -27,13 +27,17 @@ static json_t *json_check(const ElCheck *check, bool with_truth) {
     for (int i = 0; i < check->pose_count; i++) {
         poses = append(poses, json_row(&check->poses[i], true, with_truth));
     }
+    json_t *stills = json_array();
+    for (int i = 0; i < check->still_count; i++) {
+        stills = append(stills, json_row(&check->poses[check->pose_count + i], true, with_truth));
+    }
     json_t *directions = json_array();
     for (int direction = 0; direction < EL_MAX_DIRECTIONS; direction++) {
         directions =
             check->left_out & BIT(direction) ? append(directions, json_integer(direction)) : directions;
     }
-    return json_pack("{s:o, s:o, s:o}", "left_out_directions", directions, "overall",
-                     json_row(&check->overall, false, with_truth), "poses", poses);
+    return json_pack("{s:o, s:o, s:o, s:o}", "left_out_directions", directions, "overall",
+                     json_row(&check->overall, false, with_truth), "poses", poses, "stills", stills);
 }
 
 static void print_cell(double figure, int width, int decimals) {
@@ -67,8 +71,12 @@ static void print_table(const ElCheck *check, bool with_truth) {
     printf("%10s%27s%27s%s%10s%7s\n", "", "through the source camera", "directions left out",
            with_truth ? "          against the truth" : "", "unseen", "DXT");
     printf("pose frame%s%s%s%10s%7s\n", SCORE, SCORE, with_truth ? SCORE : "", "%", "PSNR");
-    for (int i = 0; i < check->pose_count; i++) {
-        printf("%4d%6d", i, check->poses[i].first_frame);
+    for (int i = 0; i < check->pose_count + check->still_count; i++) {
+        if (i < check->pose_count) {
+            printf("%4d%6d", i, check->poses[i].first_frame);
+        } else {
+            printf("still%5d", check->poses[i].first_frame);
+        }
         print_row(&check->poses[i], with_truth);
     }
     printf("%-10s", "overall");
@@ -99,13 +107,13 @@ static bool meets_limits(const Arguments *arguments, const ElCheckFigures *overa
            meets(arguments, OPT_MIN_IOU, "IoU", score->iou, error);
 }
 
-static bool has_turntables(const char *input, const ElUnit *unit, ElError *error) {
+static bool is_redrawn(const char *input, const ElUnit *unit, ElError *error) {
     if (!unit->sprite) {
         return FAIL(error, EL_ERROR_INPUT, "%s: is a model, so there is nothing to rebuild", input);
     }
     ElFigures figures = el_survey_figures(&unit->survey);
-    return figures.poses > 0 ||
-           FAIL(error, EL_ERROR_INPUT, "%s: has no turning pose to check: %s", input, figures.reason);
+    return !is_only_copied(&figures) ||
+           FAIL(error, EL_ERROR_INPUT, "%s: has no redrawn frame to check: %s", input, figures.reason);
 }
 
 static bool measure(const Arguments *arguments, const ElUnitOptions *reading, const ElUnit *unit,
@@ -138,17 +146,20 @@ bool run_check(const Arguments *arguments, json_t *result, ElError *error) {
     reading.survey.without = 0; /* they are left out of the models, not of the calibration */
     ElUnit unit;
     ElCheck check = {0};
-    bool ok = open_unit(arguments, &reading, &unit, error) && has_turntables(input, &unit, error) &&
-              measure(arguments, &reading, &unit, &check, error) &&
-              add_members(result, json_pack("{s:o}", "input", json_text(input)), error) &&
-              add_members(result, json_calibration(&unit.survey.calibration), error) &&
-              add_members(result, json_check(&check, with_truth), error);
+    bool ok = open_unit(arguments, &reading, &unit, error) && is_redrawn(input, &unit, error) &&
+              measure(arguments, &reading, &unit, &check, error);
+    ElFigures figures = {.calibration = unit.survey.calibration, .fit = check.fit};
+    ok = ok && add_members(result, json_pack("{s:o}", "input", json_text(input)), error) &&
+         add_members(result, json_calibration(&unit.survey.calibration), error) &&
+         add_members(result, json_result(&figures), error) &&
+         add_members(result, json_check(&check, with_truth), error);
     if (ok && !arguments->json) {
         printf("%s: ", input);
-        print_calibration(&unit.survey.calibration, stdout);
+        print_fit(&figures, stdout);
         puts("\n");
         print_table(&check, with_truth);
     }
+    print_warnings(input, &figures);
     ok = ok && meets_limits(arguments, &check.overall, error);
     el_check_free(&check);
     el_unit_free(&unit);

@@ -86,6 +86,37 @@ json_t *json_figures(const ElFigures *figures) {
     return object;
 }
 
+json_t *json_result(const ElFigures *figures) {
+    const ElFit *fit = &figures->fit;
+    ElWarnings warnings = el_warnings(fit, figures->top_down, figures->reason);
+    json_t *list = json_array();
+    for (int i = 0; i < warnings.count; i++) {
+        list = append(list, json_text(warnings.items[i].text));
+    }
+    bool carved = fit->poses > 0;
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "iou", json_figure(carved ? fit->iou : NAN),
+                     "worst_iou", json_figure(carved ? fit->worst_iou.value : NAN), "worst_frame",
+                     carved ? json_integer(fit->worst_iou.first_frame) : json_null(), "lost_share",
+                     json_figure(carved ? fit->lost_share.value : NAN), "hole_share",
+                     json_figure(carved ? fit->hole_share.value : NAN), "warnings", list);
+}
+
+void print_warnings(const char *input, const ElFigures *figures) {
+    ElWarnings warnings = el_warnings(&figures->fit, figures->top_down, figures->reason);
+    for (int i = 0; i < warnings.count; i++) {
+        say("Warning: %s: %s", input, warnings.items[i].text);
+    }
+}
+
+void print_fit(const ElFigures *figures, FILE *stream) {
+    ElCalibration calibration = figures->calibration;
+    calibration.iou = figures->fit.poses > 0 ? figures->fit.iou : NAN;
+    print_calibration(&calibration, stream);
+    if (figures->fit.poses > 1) {
+        fprintf(stream, " (worst pose %.3f)", figures->fit.worst_iou.value);
+    }
+}
+
 void print_calibration(const ElCalibration *calibration, FILE *stream) {
     fprintf(stream, "tilt %.1f, axis %+.1f, ground %+.1f", calibration->tilt, calibration->axis_dx,
             calibration->ground_dy);

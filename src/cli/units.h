@@ -22,7 +22,14 @@ json_t *json_calibration(const ElCalibration *calibration);
 /* The calibration and the counts, in one object. */
 json_t *json_figures(const ElFigures *figures);
 
+/* The finished models' fit, and the warnings. */
+json_t *json_result(const ElFigures *figures);
+void print_warnings(const char *input, const ElFigures *figures);
+
 void print_calibration(const ElCalibration *calibration, FILE *stream);
+
+/* The calibration, with the finished models' fit in place of the hull's. */
+void print_fit(const ElFigures *figures, FILE *stream);
 
 /* Whether nothing can be carved or lifted, so that the camera is only a guess. */
 static inline bool is_only_copied(const ElFigures *figures) {

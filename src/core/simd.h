@@ -15,7 +15,7 @@ enum {
 
 typedef float Floats __attribute__((vector_size(4 * EL_LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * EL_LANES))); /* also a comparison's result: 0 or -1 */
-
+typedef uint32_t Words __attribute__((vector_size(4 * EL_LANES)));
 typedef int16_t Shorts __attribute__((vector_size(4 * EL_LANES))); /* twice as many */
 
 #define LANE_NUMBERS ((Floats){0, 1, 2, 3, 4, 5, 6, 7})
@@ -34,12 +34,32 @@ static inline void v_store(float *to, Floats value) {
     memcpy(to, &value, sizeof value);
 }
 
+static inline Shorts s_all(int16_t value) {
+    return (Shorts){0} + value;
+}
+
+static inline Shorts s_load(const int16_t *from) {
+    Shorts value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+static inline void s_store(int16_t *to, Shorts value) {
+    memcpy(to, &value, sizeof value);
+}
+
 static inline Ints v_truncate(Floats value) {
     return __builtin_convertvector(value, Ints);
 }
 
 static inline Floats v_float(Ints value) {
     return __builtin_convertvector(value, Floats);
+}
+
+static inline void v_store_shorts(int16_t *to, Floats value) {
+    typedef int16_t Eight __attribute__((vector_size(2 * EL_LANES)));
+    Eight shorts = __builtin_convertvector(v_truncate(value), Eight);
+    memcpy(to, &shorts, sizeof shorts);
 }
 
 static inline Floats v_abs(Floats value) {
@@ -62,11 +82,6 @@ static inline Floats v_max(Floats a, Floats b) {
 
 static inline Floats v_sqrt(Floats value) {
     return _mm256_sqrt_ps(value);
-}
-
-/* Lane n takes lane `lanes[n]` of the value. */
-static inline Floats v_pick(Floats value, Ints lanes) {
-    return _mm256_permutevar8x32_ps(value, (__m256i)lanes);
 }
 
 /* Bit n is set if lane n is. */
@@ -145,11 +160,6 @@ static inline Floats s_half(Shorts a, int half) {
     return (Floats){a[at], a[at + 1], a[at + 2], a[at + 3], a[at + 4], a[at + 5], a[at + 6], a[at + 7]};
 }
 
-static inline Floats v_pick(Floats value, Ints lanes) {
-    return (Floats){value[lanes[0]], value[lanes[1]], value[lanes[2]], value[lanes[3]],
-                    value[lanes[4]], value[lanes[5]], value[lanes[6]], value[lanes[7]]};
-}
-
 static inline Floats v_byte_differences(Ints words, uint32_t other) {
     Floats sum = v_all(0);
     for (int shift = 0; shift < 32; shift += 8) {
@@ -209,17 +219,20 @@ static inline Floats v_gather(const float *from, Ints at) {
                     from[at[4]], from[at[5]], from[at[6]], from[at[7]]};
 }
 
-static inline Ints v_gather_words(const uint32_t *from, Ints at) {
-    const int32_t *words = (const int32_t *)from;
+/* From an array of any items of four bytes. */
+static inline Ints v_gather_words(const void *from, Ints at) {
+    typedef int32_t __attribute__((may_alias, aligned(1))) Word;
+    const Word *words = from;
     return (Ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]],
                   words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
 }
 
 /* The least lane, in every lane. */
-static inline Floats v_least(Floats value) {
-    value = v_min(value, __builtin_shufflevector(value, value, 4, 5, 6, 7, 0, 1, 2, 3));
-    value = v_min(value, __builtin_shufflevector(value, value, 2, 3, 0, 1, 6, 7, 4, 5));
-    return v_min(value, __builtin_shufflevector(value, value, 1, 0, 3, 2, 5, 4, 7, 6));
+static inline Shorts s_least(Shorts value) {
+    value = s_min(value, (Shorts)__builtin_shufflevector((Ints)value, (Ints)value, 4, 5, 6, 7, 0, 1, 2, 3));
+    value = s_min(value, (Shorts)__builtin_shufflevector((Ints)value, (Ints)value, 2, 3, 0, 1, 6, 7, 4, 5));
+    value = s_min(value, (Shorts)__builtin_shufflevector((Ints)value, (Ints)value, 1, 0, 3, 2, 5, 4, 7, 6));
+    return s_min(value, (Shorts)((Words)value << 16 | (Words)value >> 16));
 }
 
 static inline Floats v_clamp(Floats value, float low, float high) {
@@ -239,6 +252,24 @@ typedef struct Vectors {
     Floats x, y, z;
 } Vectors;
 
+static inline Vectors v_spread(ElVector a) {
+    return (Vectors){v_all(a.x), v_all(a.y), v_all(a.z)};
+}
+
+static inline ElVector v_lane(Vectors a, int lane) {
+    return (ElVector){a.x[lane], a.y[lane], a.z[lane]};
+}
+
+static inline void v_set_lane(Vectors *a, int lane, ElVector value) {
+    a->x[lane] = value.x;
+    a->y[lane] = value.y;
+    a->z[lane] = value.z;
+}
+
+static inline Floats v_dots(Vectors a, Vectors b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
 static inline Floats v_dot(Vectors a, ElVector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -248,12 +279,20 @@ static inline Vectors v_along(Vectors start, ElVector direction, Floats distance
                      start.z + direction.z * distance};
 }
 
+static inline Vectors v_project(const ElAxes *axes, Vectors a) {
+    return (Vectors){v_dot(a, axes->right), v_dot(a, axes->down), v_dot(a, axes->away)};
+}
+
+static inline Vectors v_unproject(const ElAxes *axes, Vectors a) {
+    return v_along(v_along(v_along((Vectors){0}, axes->right, a.x), axes->down, a.y), axes->away, a.z);
+}
+
 static inline Vectors v_add_scaled(Vectors a, Vectors b, Floats scale) {
     return (Vectors){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
 }
 
 static inline Vectors v_normalise(Vectors a) {
-    Floats scale = 1 / v_sqrt(a.x * a.x + a.y * a.y + a.z * a.z + 1e-12F);
+    Floats scale = 1 / v_sqrt(v_dots(a, a) + 1e-12F);
     return (Vectors){a.x * scale, a.y * scale, a.z * scale};
 }
 

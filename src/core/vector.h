@@ -106,6 +106,14 @@ static inline ElAxes el_axes(double heading, double tilt) {
     return (ElAxes){{ch, sh, 0}, {sh * st, -ch * st, -ct}, {-sh * ct, ch * ct, -st}};
 }
 
+/* Those of a camera that sees the model's mirror image across x = 0. */
+static inline ElAxes el_mirrored_axes(ElAxes axes) {
+    axes.right.x = -axes.right.x;
+    axes.down.x = -axes.down.x;
+    axes.away.x = -axes.away.x;
+    return axes;
+}
+
 /* A model point as (right, down, away). */
 static inline ElVector el_project(const ElAxes *axes, ElVector point) {
     return (ElVector){el_dot(axes->right, point), el_dot(axes->down, point), el_dot(axes->away, point)};

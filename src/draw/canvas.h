@@ -28,8 +28,8 @@ typedef struct ElPainted {
 } ElPainted;
 
 typedef struct ElCanvas {
-    ElCamera camera; /* its column and row count from the canvas's corner */
-    ElAxes axes;
+    ElProjection camera; /* its column and row count from the canvas's corner */
+    float heading, elevation;
     int left, top; /* that corner, in the texels of the camera that was asked for */
     int width, height;
     int hit_count;
@@ -38,26 +38,22 @@ typedef struct ElCanvas {
 } ElCanvas;
 
 static inline ElVector el_hit_point(const ElCanvas *canvas, const ElHit *hit) {
-    const ElCamera *camera = &canvas->camera;
-    ElVector seen = {((float)hit->x + 0.5F - camera->column) / camera->zoom,
-                     ((float)hit->y + 0.5F - camera->row) / camera->zoom, hit->distance};
-    return el_unproject(&canvas->axes, seen);
+    return el_from_image(&canvas->camera,
+                         (ElVector){(float)hit->x + 0.5F, (float)hit->y + 0.5F, hit->distance});
 }
 
-enum {
-    EL_HITS_PER_RAY = 2
-};
+/* Sizes the canvas to the model and finds its hits, in an array that lives in the pool. */
+bool el_find_hits(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError *error);
 
-/* Finds the hits, in an array that lives in the pool. `range` shows the model's surface to the camera. */
-EL_DECLARE_KERNEL(bool, el_cast_rays,
-                  (ElCanvas * canvas, const ElSolid *solid, const ElRangeMap *range, ElPool *pool,
-                   ElError *error));
+/* The same, on a canvas that has its size. `range` shows the solid to its camera. */
+bool el_cast_hits(ElCanvas *canvas, const ElSolid *solid, const ElRangeMap *range, ElPool *pool,
+                  ElError *error);
 
 /* Paints each hit from the views that see it best. */
 EL_DECLARE_KERNEL(void, el_paint_hits, (ElCanvas * canvas, const ElModel *model));
 
 /* Paints anew the hits that lead into a glow. */
-EL_DECLARE_KERNEL(void, el_paint_glows, (ElCanvas * canvas, const ElViews *views));
+EL_DECLARE_KERNEL(void, el_paint_glows, (ElCanvas * canvas, const ElModel *model));
 
 /* As el_model_colour: with no camera to favour, the squarest views win. */
 EL_DECLARE_KERNEL(ElPixel, el_paint_point, (const ElModel *model, ElVector point));
@@ -66,7 +62,7 @@ EL_DECLARE_KERNEL(ElPixel, el_paint_point, (const ElModel *model, ElVector point
 EL_DECLARE_KERNEL(bool, el_fill_unseen, (ElCanvas * canvas, ElError *error));
 
 /* Mixes each texel's hits into the layers of a blank picture of the canvas's size. */
-EL_DECLARE_KERNEL(ElDrawCounts, el_develop,
+EL_DECLARE_KERNEL(ElDrawCounts, el_resolve,
                   (const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture));
 
 #endif

@@ -1,5 +1,5 @@
-/* Filling by pull and push: average the seen paint into ever smaller pictures until one has no gap, then hand
- * it back down to wherever confidence is short. */
+/* Pull-push inpainting (Gortler et al., 1996): average the seen paint into ever smaller pictures until one
+ * has no gap, then hand it back down to wherever confidence is short. */
 #include "draw/canvas.h"
 
 #include "core/simd.h"

@@ -4,7 +4,7 @@
 #define EL_DRAW_FILTER_H
 
 #include "core/simd.h"
-#include "shape/view.h"
+#include "views/view.h"
 
 enum {
     DOWN_ONE = 64,        /* a whole weight down a column: any more, and 255 times it would overflow */

@@ -2,8 +2,8 @@
  * white and the rim red from every side. So a ray into a glow is painted from halfway through. */
 #include "draw/canvas.h"
 
-#include "draw/favour.h"
 #include "draw/filter.h"
+#include "draw/view_weights.h"
 
 /* Levels. A glow's strongest emissive channel is above the first, and its lit colour is brighter than its
  * evenly lit one by the second, which no mere surface is. */
@@ -20,7 +20,7 @@ enum {
 };
 
 static bool glows_in(const ElView *view, ElVector point) {
-    const uint8_t *texel = view->texels[el_view_index(view, point)].channels;
+    const uint8_t *texel = view->texels[el_view_index(view, el_to_image(&view->camera, point))].channels;
     const uint8_t *emissive = texel + EL_CHANNEL_EMISSIVE;
     return (float)el_max(el_max(emissive[0], emissive[1]), emissive[2]) > LEAST_GLOW &&
            el_brightness(texel + EL_CHANNEL_DIFFUSE) > el_brightness(texel + EL_CHANNEL_BRIGHT) + OUTSHINING;
@@ -43,13 +43,14 @@ static int glow_length(const ElViews *views, ElVector point, ElVector away) {
     return length;
 }
 
-static void paint_glow(ElPainted *painted, const ElViews *views, const ElFavour *favour, ElVector point) {
-    for (int place = 0; place < views->count; place++) {
-        const ElView *view = &views->view[favour->order[place]];
+static void paint_glow(ElPainted *painted, const ElModel *model, const ElViewWeights *weights,
+                       ElVector point) {
+    for (int place = 0; place < model->source_count; place++) {
+        const ElView *view = &model->sources[weights->order[place]].view;
         if (glows_in(view, point)) {
-            ElVector seen = el_project(&view->axes, point);
-            float column = el_maxf(seen.x + view->column, 0);
-            float row = el_maxf(seen.y + view->row, 0);
+            ElVector seen = el_to_image(&view->camera, point);
+            float column = el_maxf(seen.x - 0.5F, 0);
+            float row = el_maxf(seen.y - 0.5F, 0);
             Taps across = catmull_rom(v_all(column - floorf(column)), ACROSS_ONE);
             Taps down = catmull_rom(v_all(row - floorf(row)), DOWN_ONE);
             Sample sample = filter_patch(view, (int)column, (int)row, &across, &down, 0);
@@ -62,22 +63,23 @@ static void paint_glow(ElPainted *painted, const ElViews *views, const ElFavour 
     }
 }
 
-void EL_KERNEL(el_paint_glows)(ElCanvas *canvas, const ElViews *views) {
+void EL_KERNEL(el_paint_glows)(ElCanvas *canvas, const ElModel *model) {
+    const ElViews *views = &model->views;
     /* One view cannot tell a glow from a lamp. */
     if (views->count < 2 || !(views->layers & EL_LAYER_BIT(EL_EMISSIVE))) {
         return;
     }
-    ElFavour favour;
-    el_favour_views(&favour, views, &canvas->camera);
-    for (int i = 0; i < canvas->hit_count && favour.sameness == 0; i++) {
+    ElViewWeights weights;
+    el_weigh_views(&weights, model, canvas);
+    for (int i = 0; i < canvas->hit_count && weights.trust[weights.order[0]] < 0.5F; i++) {
         ElVector point = el_hit_point(canvas, &canvas->hits[i]);
-        if (!glows_in(&views->view[favour.order[0]], el_along(point, canvas->axes.away, 1))) {
+        if (!glows_in(&model->sources[weights.order[0]].view, el_along(point, canvas->camera.axes.away, 1))) {
             continue;
         }
-        int length = glow_length(views, point, canvas->axes.away);
+        int length = glow_length(views, point, canvas->camera.axes.away);
         if (length > 0) {
-            paint_glow(&canvas->painted[i], views, &favour,
-                       el_along(point, canvas->axes.away, (float)(length - 1) / 2));
+            paint_glow(&canvas->painted[i], model, &weights,
+                       el_along(point, canvas->camera.axes.away, (float)(length - 1) / 2));
         }
     }
 }

@@ -1,6 +1,9 @@
+#include "calibrate/frame_camera.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/progress.h"
+#include "draw/draw.h"
+#include "draw/fit.h"
 #include "eyelevel/rebuild.h"
 #include "measure/score.h"
 #include "rebuild/plan.h"
@@ -16,13 +19,14 @@ enum {
 typedef struct Sums {
     ElScoreSums source, left_out, truth, compressed;
     ElDrawCounts texels;
+    ElFit fit;
 } Sums;
 
 typedef struct Checking {
     const ElSprite *sprite, *truth; /* bare: a model has no style */
     const ElSurvey *survey;
     const ElCheckOptions *options;
-    const ElSet **turntables;
+    const ElSet **sets; /* the turntables, then the stills */
     Sums *poses;
     ElTally tally;
 } Checking;
@@ -61,9 +65,11 @@ static bool draw_onto(const PoseCheck *pose, const ElSprite *sprite, int directi
     const ElFrame *frame = &sprite->frames[pose->set->frames[direction]];
     ElCamera camera = el_source_camera(sprite, calibration);
     camera.zoom = (float)pose->checking->sprite->texel_size / (float)sprite->texel_size;
-    camera.heading = pose->set->headings[direction];
+    bool carved = pose->set->treatment == EL_CARVE;
+    camera.heading = carved ? pose->set->headings[direction] : 0;
     camera.elevation = (float)elevation;
-    camera.column -= (float)frame->left / (float)sprite->texel_size;
+    camera.column -=
+        ((float)frame->left - (carved ? pose->set->dx[direction] : 0)) / (float)sprite->texel_size;
     camera.row -= (float)frame->top / (float)sprite->texel_size;
     return el_model_draw(pose->model, &camera, picture, counts, error);
 }
@@ -93,8 +99,15 @@ static bool score_compression(const ElPicture *picture, ElScoreSums *sums, ElErr
 static bool score_redrawn(const PoseCheck *pose, int direction, ElScoreSums *sums, ElError *error) {
     const Checking *checking = pose->checking;
     ElPicture drawn = {0};
-    bool ok = draw_onto(pose, checking->sprite, direction, checking->survey->calibration.tilt, &drawn, NULL,
-                        error) &&
+    const ElSet *set = pose->set;
+    ElSet still = {.count = 1, .frames = {set->frames[direction]}};
+    bool carved = set->treatment == EL_CARVE;
+    const ElCalibration *calibration = &checking->survey->calibration;
+    ElProjection projection =
+        el_frame_camera(checking->sprite, calibration, carved ? set : &still, carved ? direction : 0);
+    ElCamera camera = {.heading = carved ? set->headings[direction] : 0,
+                       .elevation = (float)calibration->tilt};
+    bool ok = el_draw_through(pose->model, &projection, &camera, &drawn, NULL, error) &&
               score_against(checking->sprite, pose->set->frames[direction], &drawn, sums, error);
     el_picture_free(&drawn);
     return ok;
@@ -102,7 +115,7 @@ static bool score_redrawn(const PoseCheck *pose, int direction, ElScoreSums *sum
 
 static bool check_direction(void *context, int direction, ElError *error) {
     PoseCheck *pose = context;
-    if (has_bit(pose->set->repeats, direction)) {
+    if (has_bit(pose->set->repeats | pose->set->mirrors, direction)) {
         return true;
     }
     const ElCheckOptions *options = pose->checking->options;
@@ -120,7 +133,7 @@ static bool check_direction(void *context, int direction, ElError *error) {
 
 static bool check_left_out(void *context, int direction, ElError *error) {
     PoseCheck *pose = context;
-    return !has_bit(pose->without & ~pose->set->repeats, direction) ||
+    return !has_bit(pose->without & ~(pose->set->repeats | pose->set->mirrors), direction) ||
            score_redrawn(pose, direction, &pose->directions[direction].left_out, error);
 }
 
@@ -129,8 +142,21 @@ static bool carve_and_run(PoseCheck *pose, uint64_t without, ElTask *task, ElErr
     ElModel *model = el_model_carve(checking->sprite, checking->survey, pose->set,
                                     &(ElModelOptions){.without = without}, error);
     pose->model = model;
-    bool ok = model && el_parallel_for(pose->set->count, task, pose, error);
+    bool ok = model && el_parallel_for(pose->set->count, task, pose, error) &&
+              (without || el_model_fit(model, pose->set->frames[0], &pose->directions[0].fit, error));
     el_model_free(model);
+    return ok;
+}
+
+static bool check_stills(PoseCheck *pose, ElError *error) {
+    const Checking *checking = pose->checking;
+    bool ok = true;
+    for (int i = 0; ok && i < pose->set->count; i++) {
+        ElModel *model = el_model_lift(checking->sprite, checking->survey, pose->set->frames[i], error);
+        pose->model = model;
+        ok = model && check_direction(pose, i, error);
+        el_model_free(model);
+    }
     return ok;
 }
 
@@ -139,18 +165,21 @@ static void merge(Sums *sums, const Sums *more) {
     el_score_merge(&sums->left_out, &more->left_out);
     el_score_merge(&sums->truth, &more->truth);
     el_score_merge(&sums->compressed, &more->compressed);
+    el_fit_merge(&sums->fit, &more->fit);
     sums->texels.covered += more->texels.covered;
     sums->texels.unseen += more->texels.unseen;
 }
 
 static bool check_pose(void *context, int index, ElError *error) {
     Checking *checking = context;
-    const ElSet *set = checking->turntables[index];
+    const ElSet *set = checking->sets[index];
     PoseCheck pose = {.checking = checking,
                       .set = set,
                       .without = directions_to_leave_out(set, checking->options->without)};
-    bool ok = carve_and_run(&pose, 0, check_direction, error) &&
-              (pose.without == 0 || carve_and_run(&pose, pose.without, check_left_out, error));
+    bool ok = set->treatment == EL_LIFT
+                  ? check_stills(&pose, error)
+                  : carve_and_run(&pose, 0, check_direction, error) &&
+                        (pose.without == 0 || carve_and_run(&pose, pose.without, check_left_out, error));
     for (int direction = 0; direction < set->count; direction++) {
         merge(&checking->poses[index], &pose.directions[direction]);
     }
@@ -171,11 +200,12 @@ static ElCheckFigures figures_of(const Sums *sums, int first_frame) {
 
 static void sum_up(const Checking *checking, ElCheck *check) {
     Sums overall = {0};
-    for (int i = 0; i < check->pose_count; i++) {
-        check->poses[i] = figures_of(&checking->poses[i], checking->turntables[i]->frames[0]);
+    for (int i = 0; i < check->pose_count + check->still_count; i++) {
+        check->poses[i] = figures_of(&checking->poses[i], checking->sets[i]->frames[0]);
         merge(&overall, &checking->poses[i]);
     }
     check->overall = figures_of(&overall, 0);
+    check->fit = overall.fit;
 }
 
 static bool check_options(const ElSprite *sprite, const ElCheckOptions *options, ElError *error) {
@@ -183,20 +213,26 @@ static bool check_options(const ElSprite *sprite, const ElCheckOptions *options,
            (!options->truth || el_score_can_pair(options->truth, sprite, error));
 }
 
-static bool list_turntables(Checking *checking, uint64_t *left_out, ElError *error) {
+static bool list_sets(Checking *checking, ElCheck *check, ElError *error) {
     const ElSurvey *survey = checking->survey;
     uint64_t asked = checking->options->without;
     for (int i = 0; i < survey->set_count; i++) {
         if (survey->sets[i].treatment == EL_CARVE) {
-            checking->turntables[checking->tally.total++] = &survey->sets[i];
-            *left_out |= directions_to_leave_out(&survey->sets[i], asked);
+            checking->sets[checking->tally.total++] = &survey->sets[i];
+            check->left_out |= directions_to_leave_out(&survey->sets[i], asked);
+        }
+    }
+    check->pose_count = checking->tally.total;
+    for (int i = 0; i < survey->set_count; i++) {
+        if (survey->sets[i].treatment == EL_LIFT) {
+            checking->sets[checking->tally.total++] = &survey->sets[i];
+            check->still_count++;
         }
     }
     if (checking->tally.total == 0) {
-        return EL_FAIL(error, EL_ERROR_INPUT,
-                       "no frames turn, so there are no other directions to check against");
+        return EL_FAIL(error, EL_ERROR_INPUT, "no frames are redrawn, so there is nothing to check");
     }
-    uint64_t lacking = asked & ~*left_out;
+    uint64_t lacking = asked & ~check->left_out;
     return lacking == 0 ||
            EL_FAIL(error, EL_ERROR_USAGE, "there is no direction %d to leave out", __builtin_ctzll(lacking));
 }
@@ -212,19 +248,18 @@ bool el_check(const ElSprite *sprite, const ElSurvey *survey, const ElCheckOptio
                          .truth = options->truth ? el_sprite_bare(options->truth) : NULL,
                          .survey = survey,
                          .options = options,
-                         .turntables = el_allocate(survey->set_count, sizeof(const ElSet *), error),
+                         .sets = el_allocate(survey->set_count, sizeof(const ElSet *), error),
                          .poses = el_allocate(survey->set_count, sizeof(Sums), error),
                          .tally = {.progress = options->progress}};
-    bool ok = check->poses && checking.turntables && checking.poses &&
-              check_options(sprite, options, error) && list_turntables(&checking, &check->left_out, error) &&
+    bool ok = check->poses && checking.sets && checking.poses && check_options(sprite, options, error) &&
+              list_sets(&checking, check, error) &&
               el_parallel_for(checking.tally.total, check_pose, &checking, error);
     if (ok) {
-        check->pose_count = checking.tally.total;
         sum_up(&checking, check);
     } else {
         el_check_free(check);
     }
-    free(checking.turntables);
+    free(checking.sets);
     free(checking.poses);
     return ok;
 }

@@ -56,6 +56,8 @@ static bool redraw(Work *work, ElError *error) {
     outcome->figures.carved = work->stats.carved;
     outcome->figures.lifted = work->stats.lifted;
     outcome->figures.copied = work->stats.copied;
+    outcome->figures.fit = work->stats.fit;
+    outcome->figures.top_down = work->stats.top_down;
     if (work->options->rebuild.stills && work->stats.lifted == 0) {
         snprintf(outcome->figures.reason, sizeof outcome->figures.reason, "stills need depth to lift by");
     }
@@ -97,7 +99,9 @@ static bool recall(Work *work, const ElStamp *stamp, bool with_pictures, ElError
     work->stats = (ElRebuildStats){.carved = figures->carved,
                                    .lifted = figures->lifted,
                                    .copied = figures->copied,
-                                   .texels = stamp->texels};
+                                   .texels = stamp->texels,
+                                   .fit = figures->fit,
+                                   .top_down = figures->top_down};
     if (!with_pictures) {
         return true;
     }

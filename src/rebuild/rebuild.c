@@ -1,4 +1,5 @@
 #include "core/parallel.h"
+#include "draw/fit.h"
 #include "rebuild/flip.h"
 #include "rebuild/plan.h"
 #include "shape/model.h"
@@ -9,6 +10,9 @@ typedef struct Rebuilding {
     const ElSurvey *survey;
     const ElRebuildOptions *options;
     ElPlan plan;
+    const ElStep *reference_step;
+    ElModel *reference; /* its model, which is kept for every other pose to draw on */
+    ElFit *fits;        /* by step */
     ElSprite *output;
     ElRebuildStats stats;
 } Rebuilding;
@@ -35,6 +39,7 @@ static void add_tally(void *context) {
     stats->carved += tally->done.carved;
     stats->lifted += tally->done.lifted;
     stats->copied += tally->done.copied;
+    stats->top_down += tally->done.top_down;
     stats->texels.covered += tally->done.texels.covered;
     stats->texels.unseen += tally->done.texels.unseen;
     stats->decode_seconds += tally->done.decode_seconds;
@@ -91,28 +96,56 @@ static bool draw_frame(void *context, int index, ElError *error) {
     return ok;
 }
 
+static ElModel *make_model(Rebuilding *rebuilding, const ElStep *step, ElError *error) {
+    const ElSprite *source = rebuilding->source;
+    double start = el_seconds();
+    ElModel *model = step->treatment == EL_CARVE
+                         ? el_model_carve_beside(rebuilding->reference, source, rebuilding->survey, step->set,
+                                                 &rebuilding->options->model, error)
+                         : el_model_lift(source, rebuilding->survey, step->frames->source, error);
+    if (model && step->treatment == EL_CARVE &&
+        !el_model_fit(model, step->set->frames[0], &rebuilding->fits[step - rebuilding->plan.steps], error)) {
+        el_model_free(model);
+        return NULL;
+    }
+    if (model) {
+        count_work(rebuilding,
+                   (ElRebuildStats){.decode_seconds = model->decode_seconds,
+                                    .carve_seconds = el_seconds() - start - model->decode_seconds});
+    }
+    return model;
+}
+
+/* The first pose is carved before the rest, and lends them its light and its views. */
+static bool carve_reference(Rebuilding *rebuilding, ElError *error) {
+    const ElPlan *plan = &rebuilding->plan;
+    for (const ElStep *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        if (step->treatment == EL_CARVE) {
+            rebuilding->reference_step = step;
+            rebuilding->reference = make_model(rebuilding, step, error);
+            return rebuilding->reference != NULL;
+        }
+    }
+    return true;
+}
+
 static bool run_step(void *context, int index, ElError *error) {
     Rebuilding *rebuilding = context;
-    const ElSprite *source = rebuilding->source;
     const ElStep *step = &rebuilding->plan.steps[index];
-    double start = el_seconds();
     if (step->treatment == EL_COPY) {
-        bool ok =
-            el_sprite_copy(rebuilding->output, step->frames->output, source, step->frames->source, error);
-        count_work(rebuilding, (ElRebuildStats){.copied = 1, .encode_seconds = el_seconds() - start});
+        double start = el_seconds();
+        bool ok = el_sprite_copy(rebuilding->output, step->frames->output, rebuilding->source,
+                                 step->frames->source, error);
+        count_work(rebuilding,
+                   (ElRebuildStats){.copied = 1,
+                                    .top_down = rebuilding->source->frames[step->frames->source].width > 0,
+                                    .encode_seconds = el_seconds() - start});
         return ok;
     }
-    ElModel *model =
-        step->treatment == EL_CARVE
-            ? el_model_carve(source, rebuilding->survey, step->set, &rebuilding->options->model, error)
-            : el_model_lift(source, rebuilding->survey, step->frames->source, error);
-    if (!model) {
-        return false;
-    }
-    count_work(rebuilding, (ElRebuildStats){.decode_seconds = model->decode_seconds,
-                                            .carve_seconds = el_seconds() - start - model->decode_seconds});
-    bool ok = el_parallel_for(step->count, draw_frame, &(Drawing){rebuilding, step, model}, error);
-    el_model_free(model);
+    ElModel *own = step == rebuilding->reference_step ? NULL : make_model(rebuilding, step, error);
+    Drawing drawing = {rebuilding, step, step == rebuilding->reference_step ? rebuilding->reference : own};
+    bool ok = drawing.model && el_parallel_for(step->count, draw_frame, &drawing, error);
+    el_model_free(own);
     return ok;
 }
 
@@ -157,7 +190,8 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
     }
     output->turn_unknown = false;
     rebuilding->output = output;
-    return true;
+    rebuilding->fits = el_allocate(plan->step_count, sizeof(ElFit), error);
+    return rebuilding->fits != NULL;
 }
 
 /* Threads work on different stages at once, so each stage gets its share of the wall time. */
@@ -177,8 +211,13 @@ ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElReb
     Rebuilding rebuilding = {.source = sprite, .survey = survey, .options = options};
     bool ok = check_options(options, error) && check_sizes(sprite, options->scale, error) &&
               el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
-              create_output(&rebuilding, error) &&
+              create_output(&rebuilding, error) && carve_reference(&rebuilding, error) &&
               el_parallel_for(rebuilding.plan.step_count, run_step, &rebuilding, error);
+    for (int i = 0; ok && i < rebuilding.plan.step_count; i++) {
+        el_fit_merge(&rebuilding.stats.fit, &rebuilding.fits[i]);
+    }
+    free(rebuilding.fits);
+    el_model_free(rebuilding.reference);
     el_plan_free(&rebuilding.plan);
     if (!ok) {
         el_sprite_free(rebuilding.output);

@@ -14,6 +14,8 @@ enum {
     SEAL_SIZE = 17, /* 64 bits in hexadecimal, and a terminator */
 };
 
+static const char RESULT_FORM[] = "[iif[fi][fi][fi]]"; /* the frames left top-down, and the ElFit */
+
 char *el_stamp_path(const char *output, ElError *error) {
     const char *name = el_path_name(output);
     return el_string_print(error, "%.*s.eyelevel/%s.json", (int)(name - output), output, name);
@@ -122,7 +124,11 @@ bool el_stamp_write(const ElOutcome *outcome, const ElStamp *stamp, ElError *err
         el_json_rounded(camera->ground_dy, DECIMALS), el_json_rounded(camera->levels_per_px, DECIMALS),
         el_json_rounded(camera->centre_level, DECIMALS), el_json_rounded(camera->iou, DECIMALS),
         el_json_rounded(figures->misfit_iou, DECIMALS), "reason", el_json_text(figures->reason));
-    return save(document, outcome->output, error);
+    const ElFit *fit = &figures->fit;
+    json_t *result = json_pack(RESULT_FORM, figures->top_down, fit->poses, fit->iou, fit->worst_iou.value,
+                               fit->worst_iou.first_frame, fit->lost_share.value, fit->lost_share.first_frame,
+                               fit->hole_share.value, fit->hole_share.first_frame);
+    return save(el_json_with(document, "result", result), outcome->output, error);
 }
 
 /* Returns the seal, which lives in the document, or NULL if the stamp is damaged or only a reservation. */
@@ -137,6 +143,13 @@ static const char *unpack(json_t *document, ElStamp *stamp) {
     if (json_unpack(document, "{s:s, s:i, s:[iiiii], s:[II], s:o, s:s}", "seal", &seal, "layers", &layers,
                     "counts", &figures->frames, &figures->poses, &figures->carved, &figures->lifted,
                     &figures->copied, "texels", &covered, &unseen, "fit", &fit, "reason", &reason) != 0) {
+        return NULL;
+    }
+    ElFit *result = &figures->fit;
+    if (json_unpack(json_object_get(document, "result"), RESULT_FORM, &figures->top_down, &result->poses,
+                    &result->iou, &result->worst_iou.value, &result->worst_iou.first_frame,
+                    &result->lost_share.value, &result->lost_share.first_frame, &result->hole_share.value,
+                    &result->hole_share.first_frame) != 0) {
         return NULL;
     }
     stamp->layers = (ElLayerSet)layers & EL_ALL_LAYERS;

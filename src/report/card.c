@@ -101,12 +101,12 @@ static bool add_clips(ElBuffer *html, const ElReportUnit *unit, ElError *error) 
     return ok;
 }
 
-static double worst_fit(const ElSurvey *survey) {
-    double worst = NAN;
-    for (int i = 0; survey && i < survey->set_count; i++) {
-        worst = survey->sets[i].treatment == EL_CARVE ? fmin(worst, survey->sets[i].iou) : worst;
-    }
-    return worst;
+static double worst_fit(const ElRebuildStats *stats) {
+    return stats && stats->fit.poses > 0 ? stats->fit.worst_iou.value : NAN;
+}
+
+static ElWarnings warnings_of(const ElRebuildStats *stats) {
+    return stats ? el_warnings(&stats->fit, stats->top_down, "") : (ElWarnings){0};
 }
 
 static double unseen_share(const ElRebuildStats *stats) {
@@ -119,7 +119,8 @@ static double doubt_about(const ElReportUnit *unit) {
     const ElRebuildStats *stats = unit->stats;
     int redrawn = stats ? stats->carved + stats->lifted : 0;
     double left_behind = redrawn > 0 ? (double)stats->copied / (redrawn + stats->copied) : 0;
-    return fmax(1 - worst_fit(unit->survey), 0) + fmax(unseen_share(stats), 0) + left_behind;
+    return fmax(1 - worst_fit(unit->stats), 0) + fmax(unseen_share(stats), 0) + left_behind +
+           (redrawn > 0 ? warnings_of(stats).count : 0);
 }
 
 static void add_figure(ElBuffer *html, const char *name, double value, int decimals, const char *unit) {
@@ -136,7 +137,7 @@ static void add_figures(ElBuffer *html, const ElReportUnit *unit) {
         add_figure(html, "axis", calibration->axis_dx, 1, " px");
         add_figure(html, "ground", calibration->ground_dy, 1, " px");
         add_figure(html, "depth", calibration->levels_per_px, 2, " levels/px");
-        add_figure(html, "worst fit", worst_fit(unit->survey), 3, " IoU");
+        add_figure(html, "worst fit", worst_fit(unit->stats), 3, " IoU");
     }
     add_figure(html, "unseen", 100 * unseen_share(unit->stats), 1, "%");
     if (unit->stats) {
@@ -155,7 +156,7 @@ static void add_sets(ElBuffer *html, const ElSurvey *survey) {
         el_buffer_print(html, "<tr><td>%d&ndash;%d</td><td>%s</td><td>", set->frames[0],
                         set->frames[set->count - 1], TREATMENTS[set->treatment]);
         if (isfinite(set->iou)) {
-            el_buffer_print(html, "%.3f IoU", set->iou);
+            el_buffer_print(html, "hull %.3f IoU", set->iou);
         }
         el_buffer_print(html, "</td><td>");
         add_text(html, set->reason);
@@ -168,6 +169,12 @@ static void add_sets(ElBuffer *html, const ElSurvey *survey) {
     el_buffer_print(html, "</table></details>\n");
 }
 
+static void add_paragraph(ElBuffer *html, const char *lead, const char *text) {
+    el_buffer_print(html, "<p>%s", lead);
+    add_text(html, text);
+    el_buffer_print(html, "</p>\n");
+}
+
 bool el_card_make(const ElReportUnit *unit, ElCard *card, ElError *error) {
     static const char *const STATES[] = {
         [EL_REPORT_BUILT] = "built", [EL_REPORT_SKIPPED] = "skipped", [EL_REPORT_FAILED] = "failed"};
@@ -177,9 +184,11 @@ bool el_card_make(const ElReportUnit *unit, ElCard *card, ElError *error) {
     add_text(html, unit->name);
     el_buffer_print(html, " <small>%s</small></h2>\n", STATES[unit->state]);
     if (unit->message) {
-        el_buffer_print(html, "<p>");
-        add_text(html, unit->message);
-        el_buffer_print(html, "</p>\n");
+        add_paragraph(html, "", unit->message);
+    }
+    ElWarnings warnings = warnings_of(unit->stats);
+    for (int i = 0; i < warnings.count; i++) {
+        add_paragraph(html, "<b>Warning:</b> ", warnings.items[i].text);
     }
     add_figures(html, unit);
     if (unit->survey) {

@@ -3,6 +3,7 @@
 #include "shape/cache.h"
 
 #include "core/file.h"
+#include "prior/network.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,23 +17,29 @@ enum {
 
 typedef struct Header {
     int size_x, size_y, size_z;
-    ElVector corner;
-    float cell_height;
+    ElCell low;
 } Header;
 
-char *el_cache_entry(const char *folder, const ElViews *views, ElError *error) {
+char *el_cache_entry(const char *folder, const ElViews *views, const ElSolid *steady, ElError *error) {
     const ElDepthScale *scale = &views->depth_scale;
     const float common[] = {views->tilt, (float)views->layers, el_origin_level(scale, views->tilt),
                             scale->per_texel, (float)scale->clip_level};
     uint64_t key =
         XXH3_64bits_withSeed(common, sizeof common, XXH3_64bits(EYELEVEL_VERSION, sizeof EYELEVEL_VERSION));
+    key = XXH3_64bits_withSeed(EL_STORED_WEIGHTS, EL_STORED_WEIGHTS_SIZE, key);
     for (const ElView *view = views->view; view < views->view + views->count; view++) {
-        const float camera[] = {view->heading, view->column, view->row, (float)view->height};
-        size_t area = el_view_area(view);
-        key = XXH3_64bits_withSeed(camera, sizeof camera, key);
+        size_t area = (size_t)el_view_area(view);
+        const int shape[] = {view->width, view->height, (int)view->cut_off, views->hard_edged};
+        key = XXH3_64bits_withSeed(&view->camera, sizeof view->camera, key);
+        key = XXH3_64bits_withSeed(shape, sizeof shape, key);
         key = XXH3_64bits_withSeed(view->texels, area * sizeof *view->texels, key);
-        key = XXH3_64bits_withSeed(view->coverage, area * sizeof *view->coverage, key);
-        key = XXH3_64bits_withSeed(view->depth, area * sizeof *view->depth, key);
+        key = XXH3_64bits_withSeed(view->coverage, area, key);
+        key = XXH3_64bits_withSeed(view->levels, area, key);
+    }
+    if (steady) {
+        key = XXH3_64bits_withSeed(&steady->low, sizeof steady->low, key);
+        key = XXH3_64bits_withSeed(steady->cells,
+                                   el_column_index(steady, steady->size_x, 0) * (size_t)steady->size_z, key);
     }
     return el_string_print(error, "%s/%016" PRIx64 ".shape", folder, key);
 }
@@ -63,8 +70,7 @@ static bool unpack(const uint8_t *packed, size_t packed_size, ElSolid *solid, El
     bool ok = plain && size >= sizeof header && ZSTD_decompress(plain, size, packed, packed_size) == size;
     if (ok) {
         memcpy(&header, plain, sizeof header);
-        *solid = (ElSolid){header.size_x,      header.size_y, header.size_z, header.corner,
-                           header.cell_height, NULL,          NULL};
+        *solid = (ElSolid){header.size_x, header.size_y, header.size_z, header.low, 1, NULL, NULL};
         ok = el_solid_allocate(solid, error) &&
              read_columns(&(ElReader){plain, size, sizeof header, false}, solid);
     }
@@ -109,7 +115,7 @@ static bool pack_and_write(const char *entry, const ElBuffer *plain, ElError *er
 
 bool el_cache_store(const char *entry, const ElSolid *solid, ElError *error) {
     size_t columns = el_column_index(solid, solid->size_x, 0);
-    Header header = {solid->size_x, solid->size_y, solid->size_z, solid->corner, solid->cell_height};
+    Header header = {solid->size_x, solid->size_y, solid->size_z, solid->low};
     ElBuffer plain = {0};
     el_buffer_add(&plain, &header, sizeof header);
     el_buffer_add(&plain, solid->spans, columns * sizeof(ElSpan));

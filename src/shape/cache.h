@@ -4,8 +4,9 @@
 
 #include "shape/solid.h"
 
-/* The path of the entry for these views. Release it with free. */
-char *el_cache_entry(const char *folder, const ElViews *views, ElError *error);
+/* The path of the entry for these views, steadied by another pose's solid unless that is NULL. Release it
+ * with free. */
+char *el_cache_entry(const char *folder, const ElViews *views, const ElSolid *steady, ElError *error);
 
 /* False if the entry is missing or damaged, which is no error: the solid is then left empty. */
 bool el_cache_load(const char *entry, ElSolid *solid);

@@ -1,62 +1,48 @@
 /* The stages that turn frames into a model. */
 #include "core/parallel.h"
 #include "shape/cache.h"
-#include "shape/fuse.h"
-#include "shape/hull.h"
+#include "shape/completion.h"
 #include "shape/lift.h"
-#include "shape/model.h"
+#include "shape/mirror.h"
 #include "shape/pieces.h"
-#include "shape/stereo.h"
-#include "shape/underside.h"
+#include "shape/reprojection.h"
+#include "shape/steadying.h"
 
-static bool find_surface(ElModel *model, ElError *error) {
-    el_surface_free(&model->surface);
-    return el_surface_find(&model->surface, &model->solid, error) &&
-           el_surface_show(&model->surface, &model->views, error);
-}
+/* Texels. A carved solid is a little full, so that its corners reach the outlines. */
+static const float CARVED_FULLNESS = 0.15F;
 
-static bool fuse(ElModel *model, ElError *error) {
-    return el_fuse(&model->solid, &model->views, error) && find_surface(model, error);
-}
-
-/* With no measured depth the hull may bulge by more than one ladder, so a second round goes on from the
- * first. */
-static bool match(ElModel *model, ElError *error) {
-    if (!el_views_lack_depth(&model->views)) {
-        return true;
+static bool carve(ElModel *model, const ElSolid *steady, ElError *error) {
+    const ElViews *views = &model->views;
+    ElSolid *solid = &model->solid;
+    ElShapeEvidence evidence;
+    ElPieces pieces = {0};
+    bool ok = el_shape_evidence_gather(&evidence, views, el_node_spacing(views), error) &&
+              el_complete_shape(&evidence, solid, error) &&
+              (!steady || el_steady_solid(solid, steady, error)) && el_fit_silhouettes(solid, views, error) &&
+              el_remove_specks(solid, &pieces, error);
+    if (ok) {
+        el_join_limbs(solid, &pieces, views, &evidence.depths);
     }
-    int rounds = model->views.depth_scale.measured ? 1 : 2;
-    bool ok = true;
-    for (int round = 0; ok && round < rounds; round++) {
-        ok = el_match_views(&model->views, error) && fuse(model, error);
-    }
+    free(pieces.runs);
+    el_shape_evidence_free(&evidence);
     return ok;
 }
 
-/* In a single view every link is hidden, so only a turntable's limbs are joined. */
-static bool tidy(ElModel *model, ElError *error) {
-    ElPieces pieces;
-    bool ok = el_remove_specks(&model->solid, &pieces, error);
-    if (ok && model->views.count > 1) {
-        el_join_limbs(&model->solid, &pieces, &model->views);
-    }
+static bool lift(ElModel *model, ElError *error) {
+    ElPieces pieces = {0};
+    bool ok =
+        el_lift_solid(&model->solid, &model->views, error) && el_remove_specks(&model->solid, &pieces, error);
     free(pieces.runs);
     return ok;
 }
 
-static bool carve(ElModel *model, ElError *error) {
-    ElSolid *solid = &model->solid;
-    return el_enclose_hull(solid, &model->views, error) && fuse(model, error) && match(model, error) &&
-           el_close_undersides(solid, &model->surface, &model->views, error) && tidy(model, error);
-}
-
-static bool recall_or_carve(ElModel *model, const char *cache_folder, ElError *error) {
+static bool recall_or_carve(ElModel *model, const ElSolid *steady, const char *cache_folder, ElError *error) {
     if (!cache_folder) {
-        return carve(model, error);
+        return carve(model, steady, error);
     }
-    char *entry = el_cache_entry(cache_folder, &model->views, error);
+    char *entry = el_cache_entry(cache_folder, &model->views, steady, error);
     bool ok = entry && (el_cache_load(entry, &model->solid) ||
-                        (carve(model, error) && el_cache_store(entry, &model->solid, error)));
+                        (carve(model, steady, error) && el_cache_store(entry, &model->solid, error)));
     free(entry);
     return ok;
 }
@@ -77,19 +63,39 @@ static ElModel *load(const ElSprite *sprite, const ElSurvey *survey, const ElSet
     return model;
 }
 
-static ElModel *finish(ElModel *model, bool shaped, ElError *error) {
-    if (shaped && find_surface(model, error)) {
-        model->light = el_fit_light(&model->views);
-        return model;
+static bool make_source(void *context, int index, ElError *error) {
+    ElModel *model = context;
+    ElSource *source = &model->sources[index];
+    source->view = model->views.view[index];
+    return EL_DISPATCH(el_range_map)(&source->z_buffer, &model->surface, &source->view.camera, 1, error);
+}
+
+/* Makes a model ready to paint, or frees it. */
+static ElModel *finish(ElModel *model, bool shaped, const ElModel *reference, ElError *error) {
+    if (!shaped || !el_solid_surface(&model->solid, &model->surface, error) ||
+        !el_parallel_for(model->views.count, make_source, model, error)) {
+        el_model_free(model);
+        return NULL;
     }
-    el_model_free(model);
-    return NULL;
+    model->fullness = model->views.count > 1 ? CARVED_FULLNESS : 0;
+    model->source_count = model->views.count;
+    model->light = reference ? reference->light : el_fit_light(&model->views);
+    el_add_mirror_sources(model);
+    return model;
 }
 
 ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                         const ElModelOptions *options, ElError *error) {
+    return el_model_carve_beside(NULL, sprite, survey, set, options, error);
+}
+
+ElModel *el_model_carve_beside(const ElModel *reference, const ElSprite *sprite, const ElSurvey *survey,
+                               const ElSet *set, const ElModelOptions *options, ElError *error) {
     ElModel *model = load(el_sprite_bare(sprite), survey, set, options->without, error);
-    model = finish(model, model && recall_or_carve(model, options->cache_folder, error), error);
+    model = finish(
+        model,
+        model && recall_or_carve(model, reference ? &reference->solid : NULL, options->cache_folder, error),
+        reference, error);
     if (model && model->surface.count == 0) {
         el_error_set(error, EL_ERROR_INPUT,
                      "frame %d: nothing of its pose is left above the ground; check the calibration",
@@ -102,6 +108,5 @@ ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const El
 
 ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error) {
     ElModel *model = load(el_sprite_bare(sprite), survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
-    return finish(model, model && el_lift_solid(&model->solid, &model->views, error) && tidy(model, error),
-                  error);
+    return finish(model, model && lift(model, error), NULL, error);
 }

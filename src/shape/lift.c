@@ -1,7 +1,6 @@
 #include "shape/lift.h"
 
 #include "core/parallel.h"
-#include "shape/fuse.h"
 #include "shape/relief.h"
 
 /* Texels along the ray: a part's thickness at its outline, and what each texel further in adds. */
@@ -21,32 +20,27 @@ enum {
     BRIDGE_REACH = 2
 };
 
-typedef struct Lifting {
-    ElSolid *solid;
-    const ElView *view;
-    float *back; /* the distance at which each ray leaves the solid */
-} Lifting;
-
 static bool in_relief(const ElView *view, int at) {
-    return view->outline[at] < EL_RELIEF_MARGIN;
+    return el_outline_at(view, at) < EL_RELIEF_MARGIN;
 }
 
 /* Whether a part ends here: against the backdrop, or well in front of another. */
-static bool is_rim(const ElView *view, int at, float step) {
-    if (view->outline[at] > -1) {
+static bool is_rim(const ElExtrusion *extrusion, int at, float step) {
+    const ElView *view = extrusion->view;
+    if (el_outline_at(view, at) > -1) {
         return true;
     }
-    const float *depth = view->depth + at;
+    const float *depth = extrusion->front + at;
     int aside = 2 * view->height;
     return el_maxf(depth[2], el_maxf(depth[-aside], depth[aside])) > *depth + step;
 }
 
-static void thicken(const Lifting *lifting, float most, float step) {
-    const ElView *view = lifting->view;
-    int area = (int)el_view_area(view);
-    float *thickness = lifting->back;
+static void thicken(const ElExtrusion *extrusion, float most, float step) {
+    const ElView *view = extrusion->view;
+    int area = el_view_area(view);
+    float *thickness = extrusion->back;
     for (int at = 0; at < area; at++) {
-        thickness[at] = is_rim(view, at, step) ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
+        thickness[at] = is_rim(extrusion, at, step) ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
     }
     for (int at = view->height; at < area; at++) {
         thickness[at] =
@@ -57,19 +51,19 @@ static void thicken(const Lifting *lifting, float most, float step) {
             el_minf(thickness[at], el_minf(thickness[at + 1], thickness[at + view->height]) + THICKENING);
     }
     for (int at = 0; at < area; at++) {
-        lifting->back[at] = view->depth[at] + thickness[at];
+        extrusion->back[at] = extrusion->front[at] + thickness[at];
     }
 }
 
 /* What shows below an overhang goes on behind it. `bridges` is scratch. */
-static void bridge_steps(const Lifting *lifting, float longest, float *bridges) {
-    const ElView *view = lifting->view;
-    int area = (int)el_view_area(view);
+static void bridge_steps(const ElExtrusion *extrusion, float longest, float *bridges) {
+    const ElView *view = extrusion->view;
+    int area = el_view_area(view);
     float below = -EL_FAR;
     for (int at = area - 1; at >= 0; at--) {
-        bool covered = view->coverage[at] > 0.5F;
-        below = covered ? el_maxf(below - BRIDGE_FADE, view->depth[at] + RIM_THICKNESS) : -EL_FAR;
-        bridges[at] = covered && below - view->depth[at] < longest ? below : -EL_FAR;
+        bool covered = view->coverage[at] > 127;
+        below = covered ? el_maxf(below - BRIDGE_FADE, extrusion->front[at] + RIM_THICKNESS) : -EL_FAR;
+        bridges[at] = covered && below - extrusion->front[at] < longest ? below : -EL_FAR;
     }
     int aside = BRIDGE_REACH * view->height;
     for (int at = aside; at < area - aside; at++) {
@@ -77,79 +71,71 @@ static void bridge_steps(const Lifting *lifting, float longest, float *bridges) 
         for (int other = at - aside; other <= at + aside; other += view->height) {
             shared = el_minf(shared, bridges[other]);
         }
-        lifting->back[at] = el_maxf(lifting->back[at], shared);
+        extrusion->back[at] = el_maxf(extrusion->back[at], shared);
     }
 }
 
-/* The first and last y of a texel's stretch of ray, with room for the distances about it. */
-static void ray_extent(const Lifting *lifting, int at, int *first, int *last) {
-    const ElView *view = lifting->view;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a view that has texel `at` has rows */
-    float start = ((float)(at % view->height) - view->row) * view->axes.down.y;
-    float back = el_minf(lifting->back[at], el_ground_distance(view, at % view->height));
-    *first = (int)floorf(start + view->depth[at] * view->axes.away.y - EL_SPAN_MARGIN);
-    *last = (int)ceilf(start + back * view->axes.away.y + EL_SPAN_MARGIN);
-}
-
-static void add_ray(const Lifting *lifting, int at, const ElFootprint *footprint) {
-    const ElView *view = lifting->view;
-    ElSpan *spans = footprint->spans + (ptrdiff_t)(at / view->height) * footprint->size_y;
-    int first = 0;
-    int last = 0;
-    ray_extent(lifting, at, &first, &last);
-    for (int y = first; y <= last; y++) {
-        int cell = (int)floorf((float)(at % view->height) - view->row - (float)y * view->axes.down.y);
-        ElSpan *span = &spans[y - footprint->first_y];
-        bool empty = span->first == span->end;
-        span->first = (int16_t)(empty ? cell : el_min(span->first, cell));
-        span->end = (int16_t)(empty ? cell + 2 : el_max(span->end, cell + 2));
-    }
-}
-
-static bool enclose(const Lifting *lifting, float tilt, ElPool *pool, ElError *error) {
-    const ElView *view = lifting->view;
-    int area = (int)el_view_area(view);
-    int nearest = INT16_MAX;
-    int farthest = -INT16_MAX;
-    for (int at = 0; at < area; at++) {
-        if (in_relief(view, at)) {
-            int first = 0;
-            int last = 0;
-            ray_extent(lifting, at, &first, &last);
-            nearest = el_min(nearest, first);
-            farthest = el_max(farthest, last);
+/* Visits the points, about a texel apart, on each ray's way through the solid and a little beyond. */
+static void walk_rays(const ElExtrusion *extrusion, void (*visit)(void *context, ElVector point),
+                      void *context) {
+    const ElView *view = extrusion->view;
+    for (int x = 0, at = 0; x < view->width; x++) {
+        for (int y = 0; y < view->height; y++, at++) {
+            if (!in_relief(view, at)) {
+                continue;
+            }
+            float start = extrusion->front[at] - EL_RELIEF_MARGIN;
+            float end = el_minf(extrusion->back[at], el_ground_distance(view, y)) + EL_RELIEF_MARGIN;
+            for (int step = 0; start + (float)step <= end; step++) {
+                ElVector place = {(float)x + 0.5F, (float)y + 0.5F, start + (float)step};
+                visit(context, el_from_image(&view->camera, place));
+            }
         }
     }
-    ElFootprint footprint = {-(int)lroundf(view->column), nearest, view->width,
-                             el_max(farthest - nearest + 1, 0), NULL};
-    footprint.spans =
-        el_pool_allocate(pool, (size_t)footprint.size_x * (size_t)footprint.size_y, sizeof(ElSpan), error);
-    for (int at = 0; footprint.spans && at < area; at++) {
-        if (in_relief(view, at)) {
-            add_ray(lifting, at, &footprint);
-        }
+}
+
+static void widen_box(void *context, ElVector point) {
+    ElVector *corners = context;
+    corners[0] = el_lowest(corners[0], point);
+    corners[1] = el_highest(corners[1], point);
+}
+
+static void widen_span(void *context, ElVector point) {
+    const ElSolid *solid = context;
+    ElVector cell = el_to_cells(solid, point);
+    el_solid_reach(solid, (int)(cell.x + 0.5F), (int)(cell.y + 0.5F), (int)cell.z, 2);
+}
+
+static bool enclose(const ElExtrusion *extrusion, ElError *error) {
+    ElVector corners[2] = {{EL_FAR, EL_FAR, EL_FAR}, {-EL_FAR, -EL_FAR, -EL_FAR}};
+    walk_rays(extrusion, widen_box, corners);
+    corners[0] = el_lowest(corners[0], el_highest(corners[1], (ElVector){0}));
+    corners[1] = el_highest(corners[0], corners[1]);
+    if (!el_solid_create(extrusion->solid, corners[0], corners[1], 1, error)) {
+        return false;
     }
-    return footprint.spans && el_solid_create(lifting->solid, &footprint, tilt, error);
+    walk_rays(extrusion, widen_span, extrusion->solid);
+    return true;
 }
 
 static bool fill_slice(void *context, int x, ElError *error) {
     (void)error;
-    const Lifting *lifting = context;
-    EL_DISPATCH(el_extrude_slice)(lifting->solid, lifting->view, lifting->back, x);
+    EL_DISPATCH(el_extrude_slice)(context, x);
     return true;
 }
 
-bool el_lift_solid(ElSolid *solid, ElViews *views, ElError *error) {
+bool el_lift_solid(ElSolid *solid, const ElViews *views, ElError *error) {
     ElPool pool = {0};
     const ElView *view = &views->view[0];
-    Lifting lifting = {solid, view, el_view_map(view, &pool, error)};
-    bool ok = lifting.back && el_complete_relief(views, error);
+    ElExtrusion extrusion = {solid, view, el_view_map(view, sizeof(float), &pool, error),
+                             el_view_map(view, sizeof(float), &pool, error)};
+    float *bridges = el_view_map(view, sizeof(float), &pool, error);
+    bool ok = !pool.failed && el_complete_relief(views, extrusion.front, error);
     if (ok) {
-        float size = sqrtf((float)el_view_area(lifting.view));
-        thicken(&lifting, size * MOST_THICKNESS, size * LONGEST_BRIDGE);
-        bridge_steps(&lifting, size * LONGEST_BRIDGE, view->front);
-        ok = enclose(&lifting, views->tilt, &pool, error) &&
-             el_parallel_for(solid->size_x, fill_slice, &lifting, error);
+        float size = sqrtf((float)el_view_area(view));
+        thicken(&extrusion, size * MOST_THICKNESS, size * LONGEST_BRIDGE);
+        bridge_steps(&extrusion, size * LONGEST_BRIDGE, bridges);
+        ok = enclose(&extrusion, error) && el_parallel_for(solid->size_x, fill_slice, &extrusion, error);
     }
     el_pool_free(&pool);
     return ok;

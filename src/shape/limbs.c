@@ -1,7 +1,6 @@
+/* Joining loose limbs: cameras above cannot see a limb's root under a wide body, so it gets the
+ * shortest rising link to a larger piece that no view would have seen. */
 #include "shape/pieces.h"
-
-/* Cameras above hide a limb's root, so a link that rises is likelier: one across counts this much longer. */
-static const float ACROSS_COST = 1.5F;
 
 /* A link is at most this many times as long as its limb. */
 static const float LONGEST_LINK = 3.0F;
@@ -9,14 +8,18 @@ static const float LONGEST_LINK = 3.0F;
 /* Texels outside a silhouette, or in front of a depth, at which a view would have seen the link. */
 static const float PLAIN_SIGHT = 1.0F;
 
-/* A link starts as thick as a cylinder of the limb's volume and length, and has grown so much by its root. */
-static const float ROOT_FLARE = 1.6F;
-
 enum {
     MOST_LIMBS = 16,  /* that are joined: more loose pieces than this are a swarm */
     SIGHT_CHECKS = 5, /* points along a link that must be hidden */
     MOST_TRIES = 64,  /* of a limb's runs, as the start of its link */
 };
+
+typedef struct Joining {
+    const ElSolid *solid;
+    const ElPieces *pieces;
+    const ElViews *views;
+    const ElDepthMaps *depths;
+} Joining;
 
 typedef struct Link {
     ElVector from, to;
@@ -33,22 +36,25 @@ static Limb measure_limb(const ElSolid *solid, const ElPieces *pieces, int piece
     for (const ElRun *run = pieces->runs; run < pieces->runs + pieces->count; run++) {
         if (run->piece == piece) {
             limb.runs++;
-            limb.low = el_lowest(limb.low, el_cell_centre(solid, run->x, run->y, run->cells.end - 1));
-            limb.high = el_highest(limb.high, el_cell_centre(solid, run->x, run->y, run->cells.first));
+            limb.low = el_lowest(limb.low, el_cell_centre(solid, run->x, run->y, run->cells.first));
+            limb.high = el_highest(limb.high, el_cell_centre(solid, run->x, run->y, run->cells.end - 1));
         }
     }
     return limb;
 }
 
-static bool is_hidden(const ElViews *views, ElVector from, ElVector to) {
+static bool is_hidden(const Joining *joining, ElVector from, ElVector to) {
     for (int check = 1; check <= SIGHT_CHECKS; check++) {
         ElVector point = el_along(from, el_subtract(to, from), (float)check / (SIGHT_CHECKS + 1));
-        int witnesses = 0;
-        for (const ElView *view = views->view; view < views->view + views->count; view++) {
-            int at = el_view_index(view, point);
-            float ahead = view->depth[at] - el_dot(view->axes.away, point);
-            witnesses += view->outline[at] > PLAIN_SIGHT || ahead * view->trust[at] > PLAIN_SIGHT;
-            if (witnesses > 1) { /* one may be noise */
+        int sightings = 0;
+        for (int i = 0; i < joining->views->count; i++) {
+            const ElView *view = &joining->views->view[i];
+            const ElDepthMap *map = &joining->depths->map[i];
+            ElVector place = el_to_image(&view->camera, point);
+            int at = el_view_index(view, place);
+            float ahead = (map->distances[at] - place.z) * (float)map->facets[at].measured / 255;
+            sightings += el_outline_at(view, at) > PLAIN_SIGHT || ahead > 2 * PLAIN_SIGHT;
+            if (sightings > 1) { /* one may be noise */
                 return false;
             }
         }
@@ -57,16 +63,19 @@ static bool is_hidden(const ElViews *views, ElVector from, ElVector to) {
 }
 
 /* Keeps the cheapest hidden link from the top of `start` to any larger piece. */
-static void try_links(const ElSolid *solid, const ElPieces *pieces, const ElViews *views, const ElRun *start,
-                      Link *best) {
-    ElVector from = el_cell_centre(solid, start->x, start->y, start->cells.first);
+static void try_links(const Joining *joining, const ElRun *start, Link *best) {
+    const ElSolid *solid = joining->solid;
+    const ElPieces *pieces = joining->pieces;
+    int top = start->cells.end - 1;
+    ElVector from = el_cell_centre(solid, start->x, start->y, top);
     for (const ElRun *run = pieces->runs; run < pieces->runs + pieces->count; run++) {
-        ElVector to = el_cell_centre(solid, run->x, run->y,
-                                     el_clamp(start->cells.first, run->cells.first, run->cells.end - 1));
-        ElVector way = {(to.x - from.x) * ACROSS_COST, (to.y - from.y) * ACROSS_COST, to.z - from.z};
-        if (el_dot(way, way) < best->cost &&
+        ElVector to =
+            el_cell_centre(solid, run->x, run->y, el_clamp(top, run->cells.first, run->cells.end - 1));
+        ElVector way = el_subtract(to, from);
+        bool rises = way.z > 0 && way.z * way.z > way.x * way.x + way.y * way.y;
+        if (rises && el_dot(way, way) < best->cost &&
             pieces->runs[run->piece].volume > pieces->runs[start->piece].volume &&
-            is_hidden(views, from, to)) {
+            is_hidden(joining, from, to)) {
             *best = (Link){from, to, el_dot(way, way)};
         }
     }
@@ -75,30 +84,30 @@ static void try_links(const ElSolid *solid, const ElPieces *pieces, const ElView
 static float distance_to_link(const Link *link, float radius, ElVector point) {
     ElVector way = el_subtract(link->to, link->from);
     float along = el_clampf(el_dot(el_subtract(point, link->from), way) / (el_dot(way, way) + 1e-6F), 0, 1);
-    return el_length(el_subtract(point, el_along(link->from, way, along))) -
-           radius * el_lerp(1, ROOT_FLARE, along);
+    return el_length(el_subtract(point, el_along(link->from, way, along))) - radius;
 }
 
-static void add_link(ElSolid *solid, const Link *link, float radius) {
-    float reach = radius * ROOT_FLARE + EL_SPAN_MARGIN;
+static void add_link(const ElSolid *solid, const Link *link, float radius) {
+    float reach = radius + EL_SOLID_REACH;
     ElVector margin = {reach, reach, reach};
     ElVector low = el_to_cells(solid, el_subtract(el_lowest(link->from, link->to), margin));
     ElVector high = el_to_cells(solid, el_add(el_highest(link->from, link->to), margin));
-    for (int x = el_max((int)low.x, 0); x <= el_min((int)high.x, solid->size_x - 1); x++) {
-        for (int y = el_max((int)low.y, 0); y <= el_min((int)high.y, solid->size_y - 1); y++) {
-
-            ElSpan span = solid->spans[el_column_index(solid, x, y)];
-            for (int z = el_max((int)high.z, span.first); z < el_min((int)low.z + 1, span.end); z++) {
+    const int border = EL_SOLID_BORDER;
+    for (int x = el_max((int)low.x, border); x <= el_min((int)high.x, solid->size_x - border - 1); x++) {
+        for (int y = el_max((int)low.y, border); y <= el_min((int)high.y, solid->size_y - border - 1); y++) {
+            int last = el_min((int)high.z, solid->size_z - EL_COLUMN_SLACK - border - 1);
+            for (int z = el_max((int)low.z, border); z <= last; z++) {
                 ElVector centre = el_cell_centre(solid, x, y, z);
                 float distance = el_maxf(distance_to_link(link, radius, centre), -centre.z);
-                uint8_t *cell = el_column(solid, x, y) + z;
-                *cell = (uint8_t)el_max(*cell, el_distance_cell(distance));
+                el_solid_set(solid, x, y, z, el_minf(distance, el_cell_distance(el_column(solid, x, y)[z])));
             }
         }
     }
 }
 
-static void join_limb(ElSolid *solid, const ElPieces *pieces, int piece, const ElViews *views) {
+static void join_limb(const Joining *joining, int piece) {
+    const ElSolid *solid = joining->solid;
+    const ElPieces *pieces = joining->pieces;
     Limb limb = measure_limb(solid, pieces, piece);
     float length = el_length(el_subtract(limb.high, limb.low)) + 1;
     float longest = LONGEST_LINK * length;
@@ -106,13 +115,14 @@ static void join_limb(ElSolid *solid, const ElPieces *pieces, int piece, const E
     int passed = 0;
     for (const ElRun *run = pieces->runs; run < pieces->runs + pieces->count; run++) {
         if (run->piece == piece && passed++ % (limb.runs / MOST_TRIES + 1) == 0) {
-            try_links(solid, pieces, views, run, &link);
+            try_links(joining, run, &link);
         }
     }
     if (link.cost < longest * longest) {
-        float volume = (float)pieces->runs[piece].volume * solid->cell_height;
+        float volume = (float)pieces->runs[piece].volume;
         float radius = sqrtf(volume / ((float)EL_PI * length));
-        /* It starts inside the limb, whose cut end tapers, and is never a blob wider than it is long. */
+        /* It is as thick as the limb, but never wider than it is long. It starts inside, as the cut end
+         * tapers. */
         radius = el_clampf(radius, 1, el_maxf(sqrtf(link.cost), 2));
         ElVector middle = el_scale(el_add(limb.low, limb.high), 0.5F);
         link.from = el_along(link.from, el_normalise(el_subtract(middle, link.from)), 2 * radius);
@@ -120,7 +130,8 @@ static void join_limb(ElSolid *solid, const ElPieces *pieces, int piece, const E
     }
 }
 
-void el_join_limbs(ElSolid *solid, const ElPieces *pieces, const ElViews *views) {
+void el_join_limbs(const ElSolid *solid, const ElPieces *pieces, const ElViews *views,
+                   const ElDepthMaps *depths) {
     int largest = 0;
     for (int run = 0; run < pieces->count; run++) {
         largest = el_max(largest, pieces->runs[run].volume);
@@ -128,7 +139,7 @@ void el_join_limbs(ElSolid *solid, const ElPieces *pieces, const ElViews *views)
     for (int piece = 0, joined = 0; piece < pieces->count && joined < MOST_LIMBS; piece++) {
         const ElRun *root = &pieces->runs[piece];
         if (root->piece == piece && root->volume > 0 && root->volume < largest) {
-            join_limb(solid, pieces, piece, views);
+            join_limb(&(Joining){solid, pieces, views, depths}, piece);
             joined++;
         }
     }

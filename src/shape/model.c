@@ -13,9 +13,12 @@ ElModel *el_model_from_voxels(ElVoxels *voxels, ElError *error) {
 void el_model_free(ElModel *model) {
     if (model) {
         el_voxels_free(model->voxels);
+        for (int i = 0; i < model->views.count; i++) {
+            free(model->sources[i].z_buffer.intervals);
+        }
         el_views_free(&model->views);
         el_solid_free(&model->solid);
-        el_surface_free(&model->surface);
+        el_points_free(&model->surface);
         free(model);
     }
 }

@@ -3,21 +3,37 @@
 #define EL_SHAPE_MODEL_H
 
 #include "eyelevel/model.h"
-#include "shape/light.h"
-#include "shape/surface.h"
+#include "shape/solid.h"
 #include "shape/voxels.h"
+#include "views/light.h"
+
+/* A view to paint from, with the z-buffer of the surface that it saw. */
+typedef struct ElSource {
+    ElView view;
+    ElRangeMap z_buffer;
+    bool borrowed; /* it shares its maps with another, and saw a surface that may not be this one */
+} ElSource;
 
 /* Either coloured voxels, or a solid with the views that paint it. */
 struct ElModel {
     ElVoxels *voxels;
     ElViews views;
     ElSolid solid;
-    ElSurface surface;
+    /* The rest follows from the solid and the views. */
+    ElPoints surface;
+    int source_count;
+    ElSource sources[EL_MAX_DIRECTIONS]; /* its own views, then the borrowed ones */
     ElLight light;
+    float fullness;        /* texels by which the solid's surface lies outside the painted one */
     double decode_seconds; /* of the wall time that making it took */
 };
 
 /* Takes the voxels over, and frees them on failure. Fails on NULL. */
 ElModel *el_model_from_voxels(ElVoxels *voxels, ElError *error);
+
+/* As el_model_carve, for one of a unit's poses. `reference` is the model of another, which lends this one its
+ * light and steadies it; it may be NULL. */
+ElModel *el_model_carve_beside(const ElModel *reference, const ElSprite *sprite, const ElSurvey *survey,
+                               const ElSet *set, const ElModelOptions *options, ElError *error);
 
 #endif

@@ -9,7 +9,7 @@ enum {
      */
     TINIEST_SHARE = 100,
     /* A quarter of a texel outside: fainter cells do not read as joining two parts. */
-    DRAWN_CELL = EL_SURFACE_CELL - EL_STEPS_PER_TEXEL / 4,
+    DRAWN_CELL = EL_SURFACE_CELL - EL_STEPS_PER_CELL / 4,
 };
 
 /* While they are being found, runs that touch are joined into a tree through `piece`. */
@@ -71,7 +71,7 @@ static void join_columns(const Finding *finding, size_t column, size_t neighbour
     }
 }
 
-static void empty_small_pieces(ElSolid *solid, const ElPieces *pieces) {
+static void empty_small_pieces(const ElSolid *solid, const ElPieces *pieces) {
     ElRun *runs = pieces->runs;
     int largest = 0;
     for (int run = 0; run < pieces->count; run++) {
@@ -88,7 +88,7 @@ static void empty_small_pieces(ElSolid *solid, const ElPieces *pieces) {
     }
 }
 
-bool el_remove_specks(ElSolid *solid, ElPieces *pieces, ElError *error) {
+bool el_remove_specks(const ElSolid *solid, ElPieces *pieces, ElError *error) {
     *pieces = (ElPieces){0};
     size_t columns = el_column_index(solid, solid->size_x, 0);
     Finding finding = {pieces, 0, el_allocate(columns + 1, sizeof(int), error)};

@@ -1,8 +1,9 @@
-/* The separate pieces that a solid falls into. */
+/* The connected components of a solid, by union-find over runs of cells. */
 #ifndef EL_SHAPE_PIECES_H
 #define EL_SHAPE_PIECES_H
 
 #include "shape/solid.h"
+#include "views/depth_map.h"
 
 /* Drawn cells that follow one another in a column. */
 typedef struct ElRun {
@@ -18,10 +19,11 @@ typedef struct ElPieces {
 } ElPieces;
 
 /* Finds the pieces, and empties the small ones. Release `runs` with free, after a failure too. */
-bool el_remove_specks(ElSolid *solid, ElPieces *pieces, ElError *error);
+bool el_remove_specks(const ElSolid *solid, ElPieces *pieces, ElError *error);
 
 /* Joins each loose piece to a larger one, where the link would be hidden in every view. A limb whose root no
  * view sees would otherwise float. */
-void el_join_limbs(ElSolid *solid, const ElPieces *pieces, const ElViews *views);
+void el_join_limbs(const ElSolid *solid, const ElPieces *pieces, const ElViews *views,
+                   const ElDepthMaps *depths);
 
 #endif

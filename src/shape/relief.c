@@ -1,5 +1,7 @@
 #include "shape/relief.h"
 
+#include "views/depth_map.h"
+
 /* Texels. Depth farther under the ground than this is noise about level 0, which means "no depth". */
 static const float UNDERGROUND = 6.0F;
 
@@ -9,8 +11,10 @@ static const float LEAST_HEIGHT = 1.5F;
 /* Cosine: a normal is followed as if it faced the camera at least this squarely. */
 static const float LEAST_FACING = 0.12F;
 
-/* Cosine. Steeper depth is a step, whose texels mix two parts and belong to neither. */
-static const float STEP_FACING = 0.15F;
+/* Out of 255. Depth of less confidence is at a step, whose texels mix two parts and belong to neither. */
+enum {
+    LEAST_CONFIDENCE = 100
+};
 
 /* Texels: a neighbour that disagrees by this much counts half, so that steps stay sharp. */
 static const float TEAR = 5.0F;
@@ -34,13 +38,16 @@ enum {
 };
 
 typedef struct Relief {
-    ElView *view;
+    const ElView *view;
+    ElDepthMap measured;
+    float *distances;
     int area;
     int around[4];
     float *slopes[2]; /* change of distance per texel, down and across */
     float *firmness;  /* how far a texel's slopes can be relied on; 0 outside the relief */
     float *farthest;  /* the ground, or where the depth layer clips */
     float *gravity;
+    bool *anchored; /* by the depth layer */
     bool *placed;
     int *queue; /* the texels without depth, from those beside known ones inward */
     int queued;
@@ -48,27 +55,28 @@ typedef struct Relief {
 
 static void read_texel(const Relief *relief, const ElViews *views, int at) {
     const ElView *view = relief->view;
-    const ElDepthScale *scale = &views->depth_scale;
+    float outline = el_outline_at(view, at);
+    float measured = relief->measured.distances[at];
     /* With no normal to go by, a surface is taken to stand upright. */
-    ElVector normal = views->layers & EL_LAYER_BIT(EL_NORMAL) ? el_texel_normal(&view->texels[at])
-                                                              : el_project(&view->axes, (ElVector){0, -1, 0});
+    ElVector normal = views->layers & EL_LAYER_BIT(EL_NORMAL)
+                          ? el_texel_normal(&view->texels[at])
+                          : el_project(&view->camera.axes, (ElVector){0, -1, 0});
     float facing = el_maxf(-normal.z, LEAST_FACING);
-    bool level = el_unproject(&view->axes, normal).z > LEVEL_NORMAL;
-    bool covered = view->coverage[at] > 0.5F;
+    bool level = el_unproject(&view->camera.axes, normal).z > LEVEL_NORMAL;
+    bool covered = view->coverage[at] > 127;
     /* At the outline normals are too steep to follow, unless the part is a flat streak. */
-    bool inner = level ? covered : view->outline[at] < -1;
+    bool inner = level ? covered : outline < -1;
     relief->slopes[0][at] = inner ? normal.y / facing : 0;
     relief->slopes[1][at] = inner ? normal.x / facing : 0;
     relief->firmness[at] = covered ? facing * facing : MARGIN_FIRMNESS;
     float ground = el_ground_distance(view, at % view->height);
-    float clip = ((float)scale->clip_level - el_origin_level(scale, views->tilt)) / scale->per_texel;
-    bool clipped = scale->measured && view->outline[at] < -1 && view->depth[at] <= clip;
+    bool clipped = outline < -1 && el_is_clipped(views, view, at);
     relief->farthest[at] =
-        el_minf(ground + LEAST_HEIGHT / view->axes.away.z, clipped ? view->depth[at] : EL_FAR);
-    relief->placed[at] = view->trust[at] > STEP_FACING && view->outline[at] < -MATTED_RIM &&
-                         view->depth[at] < ground + UNDERGROUND;
-    relief->gravity[at] = level && !clipped && view->outline[at] < -MATTED_RIM ? GRAVITY : 0;
-    view->depth[at] = el_minf(view->depth[at], relief->farthest[at]);
+        el_minf(ground + LEAST_HEIGHT / view->camera.axes.away.z, clipped ? measured : EL_FAR);
+    relief->placed[at] = relief->anchored[at] = relief->measured.facets[at].measured > LEAST_CONFIDENCE &&
+                                                outline < -MATTED_RIM && measured < ground + UNDERGROUND;
+    relief->gravity[at] = level && !clipped && outline < -MATTED_RIM ? GRAVITY : 0;
+    relief->distances[at] = el_minf(measured, relief->farthest[at]);
 }
 
 /* Where a texel's placed neighbours, and its slopes, would have it. */
@@ -79,8 +87,8 @@ static float suggested_depth(const Relief *relief, int at) {
         int other = at + relief->around[side];
         if (relief->placed[other]) {
             float slope = (relief->slopes[side / 2][at] + relief->slopes[side / 2][other]) / 2;
-            float depth = relief->view->depth[other] + (side % 2 ? -slope : slope);
-            float apart = relief->placed[at] ? (depth - relief->view->depth[at]) / TEAR : 0;
+            float depth = relief->distances[other] + (side % 2 ? -slope : slope);
+            float apart = relief->placed[at] ? (depth - relief->distances[at]) / TEAR : 0;
             float weight = relief->firmness[at] * relief->firmness[other] / (1 + apart * apart);
             sum += weight * depth;
             weights += weight;
@@ -93,7 +101,7 @@ static void place_neighbours(Relief *relief, int at) {
     for (int side = 0; side < 4; side++) {
         int other = at + relief->around[side];
         if (relief->firmness[other] > 0 && !relief->placed[other]) {
-            relief->view->depth[other] = el_minf(suggested_depth(relief, other), relief->farthest[other]);
+            relief->distances[other] = el_minf(suggested_depth(relief, other), relief->farthest[other]);
             relief->placed[other] = true;
             relief->queue[relief->queued++] = other;
         }
@@ -104,7 +112,7 @@ static void place_neighbours(Relief *relief, int at) {
 static void guess(Relief *relief) {
     const ElView *view = relief->view;
     for (int at = 0; at < relief->area; at++) {
-        if (relief->placed[at] && view->trust[at] > 0) {
+        if (relief->anchored[at]) {
             place_neighbours(relief, at);
         }
     }
@@ -112,7 +120,7 @@ static void guess(Relief *relief) {
     for (int row = view->height - 1; row >= 0; row--) {
         for (int at = row; at < relief->area; at += view->height) {
             if (view->coverage[at] > 0 && !relief->placed[at]) {
-                view->depth[at] = relief->farthest[at];
+                relief->distances[at] = relief->farthest[at];
                 relief->placed[at] = true;
                 place_neighbours(relief, at);
             }
@@ -124,7 +132,7 @@ static void guess(Relief *relief) {
 }
 
 static void relax(const Relief *relief) {
-    float *depth = relief->view->depth;
+    float *depth = relief->distances;
     for (int round = 0; round < RELAXATIONS; round++) {
         for (int i = 0; i < relief->queued; i++) {
             int at = relief->queue[i];
@@ -135,39 +143,48 @@ static void relax(const Relief *relief) {
 }
 
 /* Normals that describe no real surface could lead anywhere: nothing stands taller than its frame allows. */
-static void hold_down(const ElView *view) {
-    float tallest = (float)(view->height + view->width) / (view->axes.down.z * view->axes.away.z);
-    for (int at = 0; at < (int)el_view_area(view); at++) {
-        view->depth[at] = el_maxf(view->depth[at], el_ground_distance(view, at % view->height) - tallest);
+static void hold_down(const Relief *relief) {
+    const ElView *view = relief->view;
+    float tallest =
+        (float)(view->height + view->width) / (view->camera.axes.down.z * view->camera.axes.away.z);
+    for (int at = 0; at < el_view_area(view); at++) {
+        relief->distances[at] =
+            el_maxf(relief->distances[at], el_ground_distance(view, at % view->height) - tallest);
     }
 }
 
-bool el_complete_relief(ElViews *views, ElError *error) {
-    ElView *view = &views->view[0];
+bool el_complete_relief(const ElViews *views, float *distances, ElError *error) {
+    const ElView *view = &views->view[0];
+    ElDepthMaps measured;
+    bool ok = el_depth_maps_measure(&measured, views, error);
     ElPool pool = {0};
     Relief relief = {
         .view = view,
-        .area = (int)el_view_area(view),
+        .measured = measured.map[0],
+        .area = el_view_area(view),
         .around = {-1, 1, -view->height, view->height},
-        .slopes = {el_view_map(view, &pool, error), el_view_map(view, &pool, error)},
-        .firmness = el_view_map(view, &pool, error),
-        .farthest = el_view_map(view, &pool, error),
-        .gravity = el_view_map(view, &pool, error),
-        .placed = el_pool_allocate(&pool, el_view_area(view), sizeof(bool), error),
-        .queue = el_pool_allocate(&pool, el_view_area(view), sizeof(int), error),
+        .slopes = {el_view_map(view, sizeof(float), &pool, error),
+                   el_view_map(view, sizeof(float), &pool, error)},
+        .firmness = el_view_map(view, sizeof(float), &pool, error),
+        .farthest = el_view_map(view, sizeof(float), &pool, error),
+        .gravity = el_view_map(view, sizeof(float), &pool, error),
+        .anchored = el_view_map(view, sizeof(bool), &pool, error),
+        .placed = el_view_map(view, sizeof(bool), &pool, error),
+        .queue = el_view_map(view, sizeof(int), &pool, error),
     };
-    bool ok = !pool.failed;
+    relief.distances = distances;
+    ok = ok && !pool.failed;
     if (ok) {
         for (int at = 0; at < relief.area; at++) {
-            if (view->outline[at] < EL_RELIEF_MARGIN) {
+            if (el_outline_at(view, at) < EL_RELIEF_MARGIN) {
                 read_texel(&relief, views, at);
             }
-            view->trust[at] = relief.placed[at];
         }
         guess(&relief);
         relax(&relief);
-        hold_down(view);
+        hold_down(&relief);
     }
+    el_depth_maps_free(&measured);
     el_pool_free(&pool);
     return ok;
 }

@@ -78,11 +78,16 @@ ElConvex el_convex_box(ElVector radii, float taper, float bevel) {
 }
 
 ElVector el_convex_normal(const ElConvex *solid, int face, ElVector point) {
-    if (face != EL_CURVED_FACE) {
-        return solid->planes[face].normal;
+    ElVector normal = face != EL_CURVED_FACE
+                          ? solid->planes[face].normal
+                          : el_normalise((ElVector){solid->squares.x * point.x, solid->squares.y * point.y,
+                                                    solid->squares.z * point.z + solid->linear_z / 2});
+    if (solid->smoothing == 0) {
+        return normal;
     }
-    return el_normalise((ElVector){solid->squares.x * point.x, solid->squares.y * point.y,
-                                   solid->squares.z * point.z + solid->linear_z / 2});
+    ElVector round = el_normalise(
+        (ElVector){point.x / solid->reach.x, point.y / solid->reach.y, point.z / solid->reach.z});
+    return el_normalise(el_along(el_scale(normal, 1 - solid->smoothing), round, solid->smoothing));
 }
 
 ElRange el_convex_range(const ElConvex *solids, int count, ElVector direction) {

@@ -34,6 +34,8 @@ typedef struct ElConvex {
     bool curved;
     ElVector squares;
     float linear_z, constant;
+    float
+        smoothing; /* 0 to 1: how far it is shaded as if round, as a game's model is by its vertex normals */
     int joint, material;
 } ElConvex;
 
@@ -72,7 +74,7 @@ ElConvex el_convex_ellipsoid(ElVector radii);
 ElConvex el_convex_cylinder(ElVector radii, float taper);
 ElConvex el_convex_box(ElVector radii, float taper, float bevel);
 
-/* The outward normal at a point of a face, both on the solid's own axes. */
+/* The shading normal at a point of a face, both on the solid's own axes. */
 ElVector el_convex_normal(const ElConvex *solid, int face, ElVector point);
 
 /* A range of direction . p that holds all the solids, with some to spare. */

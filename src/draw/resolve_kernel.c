@@ -1,0 +1,71 @@
+/* Resolving: each texel's hits are mixed by coverage, and written to the layers. */
+#include "draw/canvas.h"
+
+#include "core/simd.h"
+
+/* A texel's hits, mixed. */
+typedef struct Mix {
+    Floats low, high;
+    ElVector normal;
+    float coverage, unseen, distance, heaviest;
+} Mix;
+
+static inline void add_hit(Mix *mix, const ElHit *hit, const ElPainted *painted) {
+    Floats lit = v_select(LANE_NUMBERS < EL_CHANNEL_TEAM, v_all(painted->light), v_all(1));
+    mix->low += v_load(painted->paint.channels) * lit * hit->coverage;
+    mix->high += v_load(painted->paint.channels + EL_LANES) * hit->coverage;
+    mix->normal = el_along(mix->normal, painted->normal, hit->coverage);
+    mix->coverage += hit->coverage;
+    mix->unseen += painted->confidence == 0 ? hit->coverage : 0;
+    /* A mix of two parts' depths would belong to neither. */
+    mix->distance = hit->coverage > mix->heaviest ? hit->distance : mix->distance;
+    mix->heaviest = el_maxf(mix->heaviest, hit->coverage);
+}
+
+static inline ElPixel colour_at(const uint8_t *channels, uint8_t alpha) {
+    return (ElPixel){channels[0], channels[1], channels[2], alpha};
+}
+
+static inline void write_texel(const Mix *mix, float level, ElPicture *picture, size_t at) {
+    uint8_t bytes[EL_CHANNEL_COUNT] = {0};
+    float share = 1 / mix->coverage;
+    v_store_bytes(bytes, v_clamp(mix->low * share + 0.5F, 0, 255));
+    v_store_bytes(bytes + EL_LANES, v_clamp(mix->high * share + 0.5F, 0, 255));
+    uint8_t alpha = el_to_byte(mix->coverage * 255);
+    uint8_t team = bytes[EL_CHANNEL_TEAM] > 127 ? 255 : 0;
+    uint8_t depth = el_to_byte(el_maxf(level, 1));
+    ElVector normal = el_scale(el_normalise(mix->normal), 127.5F);
+    const ElPixel layers[EL_LAYER_COUNT] = {
+        [EL_DIFFUSE] = colour_at(bytes + EL_CHANNEL_DIFFUSE, alpha),
+        [EL_BRIGHT] = colour_at(bytes + EL_CHANNEL_BRIGHT, alpha),
+        [EL_TEAMCOLOR] = {team, team, team, team},
+        [EL_EMISSIVE] = colour_at(bytes + EL_CHANNEL_EMISSIVE, 255),
+        [EL_NORMAL] = {el_to_byte(127.5F + normal.x), 0, 0, el_to_byte(127.5F - normal.y)},
+        [EL_SPECULAR] = colour_at(bytes + EL_CHANNEL_SPECULAR, 255),
+        [EL_AO_DEPTH] = {0, bytes[EL_CHANNEL_OPENNESS], 0, depth},
+    };
+    for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        if (picture->layers[layer]) {
+            picture->layers[layer][at] = layers[layer];
+        }
+    }
+}
+
+ElDrawCounts EL_KERNEL(el_resolve)(const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture) {
+    ElDrawCounts counts = {0};
+    float at_origin = el_origin_level(scale, canvas->elevation);
+    for (int i = 0; i < canvas->hit_count;) {
+        const ElHit *first = &canvas->hits[i];
+        Mix mix = {0};
+        for (; i < canvas->hit_count && canvas->hits[i].x == first->x && canvas->hits[i].y == first->y; i++) {
+            add_hit(&mix, &canvas->hits[i], &canvas->painted[i]);
+        }
+        if (mix.coverage > 0.5F / 255) {
+            write_texel(&mix, at_origin + scale->per_texel * mix.distance, picture,
+                        (size_t)first->y * (size_t)canvas->width + (size_t)first->x);
+            counts.covered += mix.coverage >= 0.5F;
+            counts.unseen += mix.unseen >= 0.5F;
+        }
+    }
+    return counts;
+}

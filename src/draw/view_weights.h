@@ -1,0 +1,17 @@
+/* How much each view counts for painting through one camera. */
+#ifndef EL_DRAW_VIEW_WEIGHTS_H
+#define EL_DRAW_VIEW_WEIGHTS_H
+
+#include "draw/canvas.h"
+
+/* The arrays but `order` go by source. */
+typedef struct ElViewWeights {
+    int order[EL_MAX_DIRECTIONS]; /* the views, the heaviest first */
+    float weights[EL_MAX_DIRECTIONS];
+    float trust[EL_MAX_DIRECTIONS]; /* 0 to 1: a like camera is believed this far, whatever the solid hides */
+} ElViewWeights;
+
+/* With no canvas, no heading is preferred. */
+void el_weigh_views(ElViewWeights *weights, const ElModel *model, const ElCanvas *canvas);
+
+#endif

@@ -1,0 +1,53 @@
+/* When a result deserves a second look. Each limit lies between the worst result that still looks right and
+ * the best that does not, on rendered units and on real games' sprites. */
+#include "eyelevel/fit.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const double POOR_IOU = 0.9;
+static const double NOTICEABLE_LOSS = 0.01;   /* of the frames' area: about a hand or a blade */
+static const double NOTICEABLE_HOLES = 0.005; /* likewise; a hole catches the eye sooner */
+
+__attribute__((format(printf, 3, 4))) static void warn(ElWarnings *warnings, ElWarningKind kind,
+                                                       const char *format, ...) {
+    ElWarning *warning = &warnings->items[warnings->count++];
+    warning->kind = kind;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(warning->text, sizeof warning->text, format, values);
+    va_end(values);
+}
+
+ElWarnings el_warnings(const ElFit *fit, int top_down, const char *reason) {
+    ElWarnings warnings = {0};
+    if (fit->poses > 0 && fit->worst_iou.value < POOR_IOU) {
+        warn(&warnings, EL_WARNING_POOR_FIT,
+             "the pose at frame %d fits its frames poorly (IoU %.2f); if you gave a camera, try without it, "
+             "and otherwise "
+             "see what \"eyelevel calibrate --plot\" shows",
+             fit->worst_iou.first_frame, fit->worst_iou.value);
+    }
+    if (fit->lost_share.value > NOTICEABLE_LOSS) {
+        warn(&warnings, EL_WARNING_LOST_PART,
+             "the pose at frame %d has lost a part (%.1f%% of it), on which its directions disagree; "
+             "\"eyelevel "
+             "calibrate --plot\" shows where, and --without leaves a direction out",
+             fit->lost_share.first_frame, 100 * fit->lost_share.value);
+    }
+    if (fit->hole_share.value > NOTICEABLE_HOLES) {
+        warn(&warnings, EL_WARNING_HOLES,
+             "the pose at frame %d has holes (%.1f%% of it); look for a gap or a backdrop colour inside the "
+             "unit in one "
+             "direction, and mend that frame or leave it out with --without",
+             fit->hole_share.first_frame, 100 * fit->hole_share.value);
+    }
+    if (top_down > 0) {
+        warn(&warnings, EL_WARNING_TOP_DOWN,
+             "%d frame%s copied, and still seen from above%s%s; \"eyelevel info\" says which, and a ruling "
+             "in a calibration "
+             "file can have them carved or lifted",
+             top_down, top_down == 1 ? " was" : "s were", *reason ? ": " : "", reason);
+    }
+    return warnings;
+}

@@ -1,0 +1,152 @@
+#include "shape/completion.h"
+
+#include "core/parallel.h"
+#include "views/stereo.h"
+
+/* Nodes across a large unit. The prior sees about this far, so it can then see the whole of any wedge. */
+static const float NODES_ACROSS = 40;
+
+/* Nodes: a distance beyond this was never fitted. */
+static const float NODE_REACH = 2;
+
+enum {
+    SITES_PER_TASK = 2048,
+    CELLS_PER_SLAB = 80000,   /* about: so that a slab's values stay in the processor's cache */
+    BAND_CELLS_PER_AREA = 20, /* for each texel of a silhouette: four of surface, five cells thick */
+};
+
+typedef struct Slabs {
+    const ElCompletion *completion;
+    const ElSolid *solid;
+    int count;
+} Slabs;
+
+float el_node_spacing(const ElViews *views) {
+    return el_maxf(roundf(views->size / NODES_ACROSS), 2);
+}
+
+bool el_shape_evidence_gather(ElShapeEvidence *evidence, const ElViews *views, float node_spacing,
+                              ElError *error) {
+    *evidence = (ElShapeEvidence){.views = views};
+    return EL_DISPATCH(el_hull_nodes)(&evidence->hull, views, node_spacing, error) &&
+           el_depth_maps_measure(&evidence->depths, views, error) &&
+           el_match_views(views, &evidence->hull.shell, node_spacing, &evidence->depths, error);
+}
+
+void el_shape_evidence_free(ElShapeEvidence *evidence) {
+    el_hull_nodes_free(&evidence->hull);
+    el_depth_maps_free(&evidence->depths);
+}
+
+static bool fuse_sites(void *context, int task, ElError *error) {
+    (void)error;
+    const ElFusion *fusion = context;
+    EL_DISPATCH(el_fuse_sites)
+    (fusion, task * SITES_PER_TASK, el_min((task + 1) * SITES_PER_TASK, fusion->lattice->count));
+    return true;
+}
+
+static bool fuse(const ElShapeEvidence *evidence, ElInference *inference, int stage, const float *guesses,
+                 ElError *error) {
+    ElFusion fusion = {
+        evidence->views,        &evidence->depths, &inference->lattices[EL_NETWORK[stage].level],
+        evidence->hull.spacing, guesses,           el_stage_allocate(inference, stage, error)};
+    return fusion.features && el_parallel_for((fusion.lattice->count + SITES_PER_TASK - 1) / SITES_PER_TASK,
+                                              fuse_sites, &fusion, error);
+}
+
+static bool create_about_nodes(ElSolid *solid, const ElLattice *nodes, float spacing, ElError *error) {
+    return el_solid_create(solid, el_site_point(nodes->low, nodes->spacing),
+                           el_site_point(el_cell_add(nodes->low, nodes->size, 1), nodes->spacing), spacing,
+                           error);
+}
+
+static void set_site(const ElSolid *solid, ElCell site, float distance) {
+    ElCell cell = el_cell_add(site, solid->low, -1);
+    el_solid_set(solid, cell.at[0], cell.at[1], cell.at[2], distance);
+}
+
+bool el_complete_nodes(ElCompletion *completion, ElError *error) {
+    const ElHullNodes *hull = &completion->evidence->hull;
+    ElInference *inference = &completion->inference;
+    ElLattice *nodes = &inference->lattices[EL_NODES];
+    bool ok = el_lattice_make(nodes, (const ElCell *)hull->sites.data, el_site_count(&hull->sites),
+                              hull->spacing, &completion->pool, error);
+    for (ElLattice *fine = nodes; ok && fine + 1 < inference->lattices + EL_LATTICE_COUNT; fine++) {
+        ok = el_lattice_coarsen(fine, fine + 1, &completion->pool, error);
+    }
+    ok = ok && fuse(completion->evidence, inference, EL_NODE_FEATURES, NULL, error) &&
+         el_network_run(inference, EL_NODE_FEATURES, EL_NODE_RESULT, error) &&
+         create_about_nodes(&completion->coarse, nodes, nodes->spacing, error);
+    for (int i = 0; ok && i < nodes->count; i++) {
+        float distance = el_maxf(el_stage_result(inference, EL_NODE_RESULT, i), -NODE_REACH);
+        set_site(&completion->coarse, nodes->sites[i], distance < NODE_REACH ? distance : NODE_REACH);
+    }
+    return ok;
+}
+
+void el_completion_free(ElCompletion *completion) {
+    el_network_release(&completion->inference, 0);
+    el_solid_free(&completion->coarse);
+    el_pool_free(&completion->pool);
+}
+
+bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, ElBand *band, ElError *error) {
+    *band = (ElBand){.inference = completion->inference};
+    for (int x = first_x; x < end_x; x++) {
+        EL_DISPATCH(el_find_band)(&completion->coarse, x, band);
+    }
+    ElLattice *cells = &band->inference.lattices[EL_CELLS];
+    return el_buffer_check(&band->sites, error) && el_buffer_check(&band->guesses, error) &&
+           el_lattice_make(cells, (const ElCell *)band->sites.data, el_site_count(&band->sites), 1,
+                           &band->pool, error) &&
+           el_lattice_adopt(cells, &band->inference.lattices[EL_NODES], &band->pool, error) &&
+           fuse(completion->evidence, &band->inference, EL_CELL_FEATURES, (const float *)band->guesses.data,
+                error) &&
+           el_network_run(&band->inference, EL_CELL_FEATURES, EL_CELL_RESULT, error);
+}
+
+void el_band_free(ElBand *band) {
+    el_network_release(&band->inference, EL_CELL_FEATURES);
+    el_buffer_free(&band->sites);
+    el_buffer_free(&band->guesses);
+    el_pool_free(&band->pool);
+}
+
+static bool complete_slab(void *context, int slab, ElError *error) {
+    const Slabs *slabs = context;
+    const ElSolid *solid = slabs->solid;
+    const ElSolid *coarse = &slabs->completion->coarse;
+    int first = solid->low.at[0] + solid->size_x * slab / slabs->count;
+    int end = solid->low.at[0] + solid->size_x * (slab + 1) / slabs->count;
+    for (int x = first; x < end; x++) {
+        EL_DISPATCH(el_upsample_slice)(coarse, solid, x - solid->low.at[0]);
+    }
+    ElBand band;
+    bool ok = el_complete_band(slabs->completion, first - EL_BAND_HALO, end + EL_BAND_HALO, &band, error);
+    const ElLattice *cells = &band.inference.lattices[EL_CELLS];
+    const float *guesses = (const float *)band.guesses.data;
+    for (int i = 0; ok && i < cells->count; i++) {
+        ElCell site = cells->sites[i];
+        if (site.at[0] >= first && site.at[0] < end) {
+            float distance =
+                guesses[i] * coarse->spacing + el_stage_result(&band.inference, EL_CELL_RESULT, i);
+            set_site(solid, site, el_maxf(distance, -el_site_point(site, 1).z));
+        }
+    }
+    el_band_free(&band);
+    return ok;
+}
+
+bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error) {
+    float *weights = el_weights_load(error);
+    ElCompletion completion = {.evidence = evidence, .inference.weights = weights};
+    float band_cells = BAND_CELLS_PER_AREA * evidence->views->size * evidence->views->size;
+    Slabs slabs = {&completion, solid, (int)(band_cells / CELLS_PER_SLAB) + 1};
+    bool ok = weights && el_complete_nodes(&completion, error) &&
+              create_about_nodes(solid, &completion.inference.lattices[EL_NODES], 1, error) &&
+              el_parallel_for(slabs.count, complete_slab, &slabs, error);
+    el_completion_free(&completion);
+    free(weights);
+    return ok;
+}

@@ -1,0 +1,60 @@
+/* Shape completion, coarse to fine. The prior first gives a distance to every node in the visual hull, seen
+ * or not. It then corrects the cells in a narrow band about that surface, so the cost follows the surface. */
+#ifndef EL_SHAPE_COMPLETION_H
+#define EL_SHAPE_COMPLETION_H
+
+#include "shape/fusion.h"
+#include "shape/hull.h"
+
+/* All that the views of one pose say about its shape. */
+typedef struct ElShapeEvidence {
+    const ElViews *views;
+    ElHullNodes hull;
+    ElDepthMaps depths;
+} ElShapeEvidence;
+
+typedef struct ElCompletion {
+    const ElShapeEvidence *evidence;
+    ElInference inference;
+    ElSolid coarse; /* what the nodes say */
+    ElPool pool;
+} ElCompletion;
+
+enum {
+    EL_BAND_HALO = 2 /* slices past a slab that the convolutions of its cells read */
+};
+
+/* The cells near the coarse surface, in some slices of a solid. */
+typedef struct ElBand {
+    ElBuffer sites;   /* ElCells */
+    ElBuffer guesses; /* floats: the coarse distance of each, in nodes */
+    ElInference inference;
+    ElPool pool;
+} ElBand;
+
+/* Texels between the nodes of a unit of this size. */
+float el_node_spacing(const ElViews *views);
+
+/* Finds the hull and the depth maps. Free the evidence with el_shape_evidence_free, after a failure too. */
+bool el_shape_evidence_gather(ElShapeEvidence *evidence, const ElViews *views, float node_spacing,
+                              ElError *error);
+void el_shape_evidence_free(ElShapeEvidence *evidence);
+
+/* Makes the solid, with the fitted weights. Free it with el_solid_free, after a failure too. */
+bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error);
+
+/* Its two steps, which fitting takes by themselves. Each is freed after a failure too. The completion must
+ * have its evidence and weights, and be zero otherwise. A band spans the sites from `first_x` up to `end_x`.
+ */
+bool el_complete_nodes(ElCompletion *completion, ElError *error);
+void el_completion_free(ElCompletion *completion);
+bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, ElBand *band, ElError *error);
+void el_band_free(ElBand *band);
+
+/* Lists the band's cells at one x. */
+EL_DECLARE_KERNEL(void, el_find_band, (const ElSolid *coarse, int site_x, ElBand *band));
+
+/* Fills one slice of a model's solid from the coarse one. */
+EL_DECLARE_KERNEL(void, el_upsample_slice, (const ElSolid *coarse, const ElSolid *solid, int x));
+
+#endif

@@ -1,0 +1,40 @@
+#include "shape/lift.h"
+
+#include "shape/sampling.h"
+
+/* A lifted surface is taken to face its view by this cosine, and one ray moves it by at most so many texels.
+ */
+static const float RAY_FACING = 0.5F;
+static const float RAY_SAY = 1.0F;
+
+/* Interpolates signed distances, not depths, so that a step in depth makes no false wall. */
+static inline Floats between_rays(const ElExtrusion *extrusion, Vectors places) {
+    const ElView *view = extrusion->view;
+    Floats x = v_clamp(places.x - 0.5F, 0, (float)view->width - 2);
+    Floats y = v_clamp(places.y - 0.5F, 0, (float)view->height - 2);
+    Floats rays[4];
+    for (int ray = 0; ray < 4; ray++) {
+        Ints at = (v_truncate(x) + ray / 2) * view->height + v_truncate(y) + ray % 2;
+        Floats outside =
+            v_max(v_gather(extrusion->front, at) - places.z, places.z - v_gather(extrusion->back, at));
+        rays[ray] = v_clamp(outside * RAY_FACING, -RAY_SAY, RAY_SAY);
+    }
+    Floats down = y - v_float(v_truncate(y));
+    return v_lerp(v_lerp(rays[0], rays[1], down), v_lerp(rays[2], rays[3], down), x - v_float(v_truncate(x)));
+}
+
+void EL_KERNEL(el_extrude_slice)(const ElExtrusion *extrusion, int x) {
+    const ElSolid *solid = extrusion->solid;
+    for (int y = 0; y < solid->size_y; y++) {
+        ElSpan span = solid->spans[el_column_index(solid, x, y)];
+        for (int z = span.first; z < span.end; z += EL_LANES) {
+            ElVector first = el_cell_centre(solid, x, y, z);
+            Vectors points = {v_all(first.x), v_all(first.y), LANE_NUMBERS + first.z};
+            Vectors places = v_to_image(&extrusion->view->camera, points);
+            Floats distances =
+                v_max(v_max(v_outline(extrusion->view, places), -points.z), between_rays(extrusion, places));
+            v_store_bytes(el_column(solid, x, y) + z, v_select(LANE_NUMBERS < (float)(span.end - z),
+                                                               distances_to_cells(distances), v_all(0)));
+        }
+    }
+}

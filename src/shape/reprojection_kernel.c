@@ -1,0 +1,45 @@
+#include "shape/reprojection.h"
+
+#include "shape/sampling.h"
+
+/* Texels outside the hull beyond which a part cannot be. */
+static const float HULL_REACH = 0.8F;
+
+/* What a texel outside the hull costs, against 1 for a texel from the solid; and what one inside it saves. */
+static const float OUTSIDE_COST = 3.0F;
+static const float INSIDE_GAIN = 0.1F;
+
+bool EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, const ElView *view,
+                                  ElVector place, ElVector *point) {
+    ElVector low = el_cell_centre(solid, 0, 0, 0);
+    ElVector half =
+        el_scale(el_subtract(el_cell_centre(solid, solid->size_x, solid->size_y, solid->size_z), low), 0.5F);
+    ElVector away = view->camera.axes.away;
+    float reach = fabsf(half.x * away.x) + fabsf(half.y * away.y) + fabsf(half.z * away.z);
+    float start = el_dot(el_add(low, half), away) - reach;
+    float least = EL_FAR;
+    int first_view = 0;
+    for (int step = 0; (float)step < 2 * reach; step += EL_LANES) {
+        Vectors points = v_from_image(
+            &view->camera, (Vectors){v_all(place.x), v_all(place.y), LANE_NUMBERS + (start + (float)step)});
+        Floats hull = v_max(v_hull(views, points, HULL_REACH, &first_view), -points.z);
+        if (!v_any(hull < HULL_REACH)) {
+            continue;
+        }
+        Floats costs = solid_distances(solid, points_to_cells(solid, points)) +
+                       v_max(hull * OUTSIDE_COST, hull * INSIDE_GAIN);
+        for (unsigned lanes = v_lane_bits((hull < HULL_REACH) & (costs < least)); lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            if (costs[lane] < least) {
+                least = costs[lane];
+                *point = v_lane(points, lane);
+            }
+        }
+    }
+    return least < EL_FAR;
+}
+
+float EL_KERNEL(el_hull_distance)(const ElViews *views, ElVector point) {
+    int first_view = 0;
+    return v_hull(views, v_spread(point), EL_FAR, &first_view)[0];
+}

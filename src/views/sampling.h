@@ -1,0 +1,60 @@
+/* Reading views eight points at a time, for *_kernel.c files. */
+#ifndef EL_VIEWS_SAMPLING_H
+#define EL_VIEWS_SAMPLING_H
+
+#include "core/simd.h"
+#include "views/view.h"
+
+/* As el_to_image. */
+static inline Vectors v_to_image(const ElProjection *camera, Vectors points) {
+    Floats distance = v_dot(points, camera->axes.away);
+    Floats scale =
+        camera->perspective == 0 ? v_all(camera->zoom) : camera->zoom / (1 + camera->perspective * distance);
+    return (Vectors){camera->column + v_dot(points, camera->axes.right) * scale,
+                     camera->row + v_dot(points, camera->axes.down) * scale, distance};
+}
+
+/* As el_from_image. */
+static inline Vectors v_from_image(const ElProjection *camera, Vectors places) {
+    Floats scale = (1 + camera->perspective * places.z) * (1 / camera->zoom);
+    return v_unproject(&camera->axes, (Vectors){(places.x - camera->column) * scale,
+                                                (places.y - camera->row) * scale, places.z});
+}
+
+/* As el_view_index. */
+static inline Ints v_view_index(const ElView *view, Vectors places) {
+    return v_truncate(v_clamp(places.x, 0, (float)view->width - 1)) * view->height +
+           v_truncate(v_clamp(places.y, 0, (float)view->height - 1));
+}
+
+static inline Floats v_byte(Ints words, int byte) {
+    return v_float(words >> 8 * byte & 255);
+}
+
+/* Texels from places in the image to the silhouette's edge. */
+static inline Floats v_outline(const ElView *view, Vectors places) {
+    Floats x = v_clamp(places.x - 0.5F, 0, (float)view->width - 2);
+    Floats y = v_clamp(places.y - 0.5F, 0, (float)view->height - 2);
+    Ints four = v_gather_words(view->outline, v_truncate(x) * view->height + v_truncate(y));
+    Floats down = y - v_float(v_truncate(y));
+    Floats steps = v_lerp(v_lerp(v_byte(four, 0), v_byte(four, 1), down),
+                          v_lerp(v_byte(four, 2), v_byte(four, 3), down), x - v_float(v_truncate(x)));
+    return (steps - 128) * (1.0F / EL_OUTLINE_STEPS);
+}
+
+/* The distance to the visual hull, which is the greatest that any outline gives. Once all are past `enough`,
+ * it stops. `*first` is the view to ask first: the one that last stopped it is the likeliest to again. */
+static inline Floats v_hull(const ElViews *views, Vectors points, float enough, int *first) {
+    Floats hull = v_all(-EL_VIEW_MARGIN);
+    for (int asked = 0; asked < views->count; asked++) {
+        const ElView *view = &views->view[*first];
+        hull = v_max(hull, v_outline(view, v_to_image(&view->camera, points)));
+        if (!v_any(hull < enough)) {
+            break;
+        }
+        *first = *first + 1 < views->count ? *first + 1 : 0;
+    }
+    return hull;
+}
+
+#endif

@@ -1,0 +1,163 @@
+/* A frame's maps. The outline is an anti-aliased distance transform (Gustavson and Strand, 2011): coverage
+ * places the edge within a texel, and chamfer steps of growing length carry that outward. */
+#include "views/view.h"
+
+#include "core/simd.h"
+
+/* Levels that stock art holds outside the silhouette, and has blended into its edge texels. */
+static const float NORMAL_MATTE = 54;
+
+enum {
+    ALPHA_NOISE = 8, /* levels: coverage this near to none or all is compression noise */
+    BLEED = 3, /* texels past the outline that get a colour: a 4 x 4 sample at the edge reaches so far */
+};
+
+static const int CHAMFER_STEPS[] = {1, 1, 2, 4}; /* texels; they add up to the margin */
+
+typedef struct Maps {
+    ElTexel *texels;
+    uint8_t *coverage, *levels;
+    uint32_t *outline;
+} Maps;
+
+static ElPixel layer_pixel(const ElPicture *frame, ElLayer layer, int at) {
+    return frame->layers[layer] ? frame->layers[layer][at] : (ElPixel){0};
+}
+
+static uint8_t unmatted(uint8_t level, uint8_t alpha) {
+    return alpha == 255 ? level
+                        : el_to_byte(NORMAL_MATTE + ((float)level - NORMAL_MATTE) * 255 / (float)alpha);
+}
+
+static ElTexel pack_texel(const ElPicture *frame, int at) {
+    ElPixel normal = layer_pixel(frame, EL_NORMAL, at);
+    ElPixel groups[] = {frame->layers[EL_DIFFUSE][at], layer_pixel(frame, EL_BRIGHT, at),
+                        layer_pixel(frame, EL_EMISSIVE, at), layer_pixel(frame, EL_SPECULAR, at)};
+    ElTexel texel;
+    memcpy(&texel, groups, sizeof texel);
+    texel.channels[EL_CHANNEL_TEAM] = layer_pixel(frame, EL_TEAMCOLOR, at).r;
+    texel.channels[EL_CHANNEL_OPENNESS] = layer_pixel(frame, EL_AO_DEPTH, at).g;
+    texel.channels[EL_CHANNEL_NORMAL_RIGHT] = unmatted(normal.r, groups[0].a);
+    texel.channels[EL_CHANNEL_NORMAL_UP] = unmatted(normal.a, groups[0].a);
+    return texel;
+}
+
+/* An edge texel's depth is mixed with the backdrop's, so it is left out. */
+static void unpack(const ElView *view, const ElPicture *frame, const Maps *maps) {
+    for (int x = 0; x < frame->width; x++) {
+        int to = (x + EL_VIEW_MARGIN) * view->height + EL_VIEW_MARGIN;
+        for (int y = 0, from = x; y < frame->height; y++, from += frame->width, to++) {
+            uint8_t alpha = frame->layers[EL_DIFFUSE][from].a;
+            if (alpha >= ALPHA_NOISE) {
+                bool opaque = alpha > 255 - ALPHA_NOISE;
+                maps->coverage[to] = opaque ? 255 : alpha;
+                maps->levels[to] = opaque ? layer_pixel(frame, EL_AO_DEPTH, from).a : 0;
+                maps->texels[to] = pack_texel(frame, from);
+            }
+        }
+    }
+}
+
+/* Empty and full texels take their distance from those `step` away. Times `sign`, both seek the least. */
+static void chamfer(const ElView *view, int step, const float *from, float *to) {
+    int aside = step * view->height;
+    for (int at = 0; at < el_view_area(view); at += EL_LANES) {
+        Floats coverage = v_load_bytes(view->coverage + at);
+        Floats sign = v_select(coverage > 0, v_all(-1), v_all(1));
+        const float *here = from + at;
+        Floats sides = v_min(v_min(sign * v_load(here - step), sign * v_load(here + step)),
+                             v_min(sign * v_load(here - aside), sign * v_load(here + aside)));
+        Floats corners = v_min(v_min(sign * v_load(here - aside - step), sign * v_load(here - aside + step)),
+                               v_min(sign * v_load(here + aside - step), sign * v_load(here + aside + step)));
+        Floats reached = v_max(v_min(sides + (float)step, corners + (float)step * 1.41421356F), v_all(0.5F));
+        Floats own = v_load(here);
+        v_store(to + at, v_select((coverage > 0) & (coverage < 255), own, sign * v_min(sign * own, reached)));
+    }
+}
+
+/* Both maps have a margin's worth of columns before and after them. Returns the one with the result. */
+static float *measure_outline(const ElView *view, float *first, float *second) {
+    int spare = EL_VIEW_MARGIN * view->height;
+    for (int at = -spare; at < el_view_area(view) + spare; at++) {
+        first[at] = second[at] = EL_VIEW_MARGIN;
+    }
+    for (int at = 0; at < el_view_area(view); at += EL_LANES) {
+        Floats coverage = v_load_bytes(view->coverage + at);
+        Floats inside = v_select(coverage < 255, 0.5F - coverage * (1 / 255.0F), v_all(-EL_VIEW_MARGIN));
+        v_store(first + at, v_select(coverage > 0, inside, v_all(EL_VIEW_MARGIN)));
+    }
+    for (size_t i = 0; i < sizeof CHAMFER_STEPS / sizeof *CHAMFER_STEPS; i++) {
+        chamfer(view, CHAMFER_STEPS[i], first, second);
+        float *result = second;
+        second = first;
+        first = result;
+    }
+    return first;
+}
+
+/* Gives each empty texel near the outline the colours of its most solid neighbour. */
+static void bleed_colours(const ElView *view, const float *outline, ElTexel *texels) {
+    int height = view->height;
+    const int around[] = {-1, 1, -height, height, -height - 1, -height + 1, height - 1, height + 1};
+    for (int ring = 1; ring <= 2; ring++) {
+        float reach = (float)ring * BLEED / 2 + 0.5F;
+        for (int at = height + 1; at < (view->width - 1) * height - 1; at++) {
+            if (outline[at] > reach || view->coverage[at] > 0) {
+                continue;
+            }
+            int best = at;
+            for (int i = 0; i < 8; i++) {
+                best = outline[at + around[i]] < outline[best] ? at + around[i] : best;
+            }
+            texels[at] = texels[best];
+        }
+    }
+}
+
+/* Past a side that is cut off, the unit may be anywhere. */
+static void open_cut_sides(const ElView *view, float *outline) {
+    for (int x = 0; view->cut_off && x < view->width; x++) {
+        for (int y = 0; y < view->height; y++) {
+            unsigned past = (unsigned)(y < EL_VIEW_MARGIN) << EL_TOP |
+                            (unsigned)(y >= view->height - EL_VIEW_MARGIN) << EL_BOTTOM |
+                            (unsigned)(x < EL_VIEW_MARGIN) << EL_LEFT |
+                            (unsigned)(x >= view->width - EL_VIEW_MARGIN) << EL_RIGHT;
+            outline[x * view->height + y] =
+                past & view->cut_off ? -EL_VIEW_MARGIN : outline[x * view->height + y];
+        }
+    }
+}
+
+static void pack_outline(const ElView *view, const float *outline, uint32_t *packed) {
+    const int offsets[] = {0, 1, view->height, view->height + 1};
+    for (int at = 0; at < el_view_area(view); at += EL_LANES) {
+        Words word = {0};
+        for (int i = 0; i < 4; i++) {
+            Floats steps = v_load(outline + at + offsets[i]) * EL_OUTLINE_STEPS + 128.5F;
+            word |= (Words)v_truncate(v_clamp(steps, 0, 255)) << 8 * i;
+        }
+        memcpy(packed + at, &word, sizeof word);
+    }
+}
+
+bool EL_KERNEL(el_view_fill)(ElView *view, const ElPicture *frame, ElPool *pool, ElError *error) {
+    Maps maps = {el_view_map(view, sizeof(ElTexel), pool, error), el_view_map(view, 1, pool, error),
+                 el_view_map(view, 1, pool, error), el_view_map(view, sizeof(uint32_t), pool, error)};
+    int spare = EL_VIEW_MARGIN * view->height;
+    int room = el_view_area(view) + 2 * spare;
+    float *scratch = pool->failed ? NULL : el_reallocate(NULL, room, 2 * sizeof(float), error);
+    if (!scratch) {
+        return false;
+    }
+    view->texels = maps.texels;
+    view->coverage = maps.coverage;
+    view->levels = maps.levels;
+    view->outline = maps.outline;
+    unpack(view, frame, &maps);
+    float *outline = measure_outline(view, scratch + spare, scratch + room + spare);
+    bleed_colours(view, outline, maps.texels);
+    open_cut_sides(view, outline);
+    pack_outline(view, outline, maps.outline);
+    free(scratch);
+    return true;
+}

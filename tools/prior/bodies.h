@@ -1,0 +1,10 @@
+/* Random units of the kinds that games have. */
+#ifndef PRIOR_BODIES_H
+#define PRIOR_BODIES_H
+
+#include "parts.h"
+
+/* Fills a builder that has only its size and its random numbers. The unit is not yet on the ground. */
+void build_body(Builder *builder);
+
+#endif
