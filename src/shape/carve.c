@@ -2,7 +2,6 @@
 #include "core/parallel.h"
 #include "shape/cache.h"
 #include "shape/completion.h"
-#include "shape/lift.h"
 #include "shape/mirror.h"
 #include "shape/pieces.h"
 #include "shape/reprojection.h"
@@ -28,14 +27,6 @@ static bool carve(ElModel *model, const ElSolid *steady, ElError *error) {
     return ok;
 }
 
-static bool lift(ElModel *model, ElError *error) {
-    ElPieces pieces = {0};
-    bool ok =
-        el_lift_solid(&model->solid, &model->views, error) && el_remove_specks(&model->solid, &pieces, error);
-    free(pieces.runs);
-    return ok;
-}
-
 static bool recall_or_carve(ElModel *model, const ElSolid *steady, const char *cache_folder, ElError *error) {
     if (!cache_folder) {
         return carve(model, steady, error);
@@ -47,8 +38,8 @@ static bool recall_or_carve(ElModel *model, const ElSolid *steady, const char *c
     return ok;
 }
 
-static ElModel *load(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, uint64_t without,
-                     ElError *error) {
+ElModel *el_model_load(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, uint64_t without,
+                       ElError *error) {
     double start = el_seconds();
     ElModel *model = el_allocate(1, sizeof *model, error);
     bool ok = model && el_views_load(&model->views, sprite, survey, set, without, error) &&
@@ -70,8 +61,7 @@ static bool make_source(void *context, int index, ElError *error) {
     return EL_DISPATCH(el_range_map)(&source->z_buffer, &model->surface, &source->view.camera, 1, error);
 }
 
-/* Makes a model ready to paint, or frees it. */
-static ElModel *finish(ElModel *model, bool shaped, const ElModel *reference, ElError *error) {
+ElModel *el_model_finish(ElModel *model, bool shaped, const ElModel *reference, ElError *error) {
     if (!shaped || !el_solid_surface(&model->solid, &model->surface, error) ||
         !el_parallel_for(model->views.count, make_source, model, error)) {
         el_model_free(model);
@@ -91,8 +81,8 @@ ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const El
 
 ElModel *el_model_carve_beside(const ElModel *reference, const ElSprite *sprite, const ElSurvey *survey,
                                const ElSet *set, const ElModelOptions *options, ElError *error) {
-    ElModel *model = load(el_sprite_bare(sprite), survey, set, options->without, error);
-    model = finish(
+    ElModel *model = el_model_load(el_sprite_bare(sprite), survey, set, options->without, error);
+    model = el_model_finish(
         model,
         model && recall_or_carve(model, reference ? &reference->solid : NULL, options->cache_folder, error),
         reference, error);
@@ -104,9 +94,4 @@ ElModel *el_model_carve_beside(const ElModel *reference, const ElSprite *sprite,
         return NULL;
     }
     return model;
-}
-
-ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error) {
-    ElModel *model = load(el_sprite_bare(sprite), survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
-    return finish(model, model && lift(model, error), NULL, error);
 }

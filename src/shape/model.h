@@ -31,6 +31,13 @@ struct ElModel {
 /* Takes the voxels over, and frees them on failure. Fails on NULL. */
 ElModel *el_model_from_voxels(ElVoxels *voxels, ElError *error);
 
+/* A model of a set's views, as yet without a solid. Fails if there is no view. */
+ElModel *el_model_load(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, uint64_t without,
+                       ElError *error);
+
+/* Makes a model that is `shaped` ready to paint, or else frees it. `reference`, if any, lends its light. */
+ElModel *el_model_finish(ElModel *model, bool shaped, const ElModel *reference, ElError *error);
+
 /* As el_model_carve, for one of a unit's poses. `reference` is the model of another, which lends this one its
  * light and steadies it; it may be NULL. */
 ElModel *el_model_carve_beside(const ElModel *reference, const ElSprite *sprite, const ElSurvey *survey,

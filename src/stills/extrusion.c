@@ -1,7 +1,7 @@
-#include "shape/lift.h"
+#include "stills/extrusion.h"
 
 #include "core/parallel.h"
-#include "shape/relief.h"
+#include "stills/relief.h"
 
 /* Texels along the ray: a part's thickness at its outline, and what each texel further in adds. */
 static const float RIM_THICKNESS = 4.0F;

@@ -1,6 +1,6 @@
 /* A solid from a single view: its relief in front, and a guess at how thick each part is behind. */
-#ifndef EL_SHAPE_LIFT_H
-#define EL_SHAPE_LIFT_H
+#ifndef EL_STILLS_EXTRUSION_H
+#define EL_STILLS_EXTRUSION_H
 
 #include "shape/solid.h"
 

@@ -1,4 +1,4 @@
-#include "shape/relief.h"
+#include "stills/relief.h"
 
 #include "views/depth_map.h"
 

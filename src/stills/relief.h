@@ -1,6 +1,6 @@
 /* A single view's surface, made whole. */
-#ifndef EL_SHAPE_RELIEF_H
-#define EL_SHAPE_RELIEF_H
+#ifndef EL_STILLS_RELIEF_H
+#define EL_STILLS_RELIEF_H
 
 #include "views/view.h"
 

@@ -1,4 +1,4 @@
-#include "shape/lift.h"
+#include "stills/extrusion.h"
 
 #include "shape/sampling.h"
 
