@@ -2,7 +2,7 @@
 #include "support/scratch.h"
 #include "support/testing.h"
 
-#include "formats/anim.h"
+#include "formats/sprites/anim.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "bands/art.h"
 #include "bands/building.h"
 #include "draw/blocks.h"
-#include "formats/band_table.h"
+#include "formats/project/band_table.h"
 #include "sprite/palette.h"
 #include "sprite/picture.h"
 

@@ -8,9 +8,9 @@
 #include "export/shell.h"
 #include "eyelevel/export.h"
 #include "formats/json.h"
+#include "formats/models/vox.h"
+#include "formats/models/voxel_png.h"
 #include "formats/png.h"
-#include "formats/vox.h"
-#include "formats/voxel_png.h"
 #include "shape/model.h"
 
 #include <stdio.h>

@@ -3,9 +3,9 @@
 #include "export/cubes.h"
 #include "export/palette.h"
 #include "export/shell.h"
+#include "formats/models/vox.h"
+#include "formats/models/voxel_png.h"
 #include "formats/png.h"
-#include "formats/vox.h"
-#include "formats/voxel_png.h"
 #include "shape/model.h"
 
 /* Voxels that a mesh is traced on, along its longest side. Finer detail costs minutes and gigabytes, and the

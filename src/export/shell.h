@@ -3,7 +3,7 @@
 #define EL_EXPORT_SHELL_H
 
 #include "export/voxelise.h"
-#include "formats/glb.h"
+#include "formats/models/glb.h"
 
 /* A closed surface, in which every edge joins exactly two triangles. Free it with el_shell_free. */
 typedef struct ElShell {

@@ -1,12 +1,12 @@
 /* A libFuzzer target for each parser; $FUZZ_TARGET chooses one. It runs in a folder that seeds.c has filled.
  */
 #include "eyelevel/eyelevel.h"
-#include "formats/anim.h"
-#include "formats/band_table.h"
-#include "formats/grp.h"
+#include "formats/models/voxel_png.h"
 #include "formats/png.h"
-#include "formats/sheet.h"
-#include "formats/voxel_png.h"
+#include "formats/project/band_table.h"
+#include "formats/sprites/anim.h"
+#include "formats/sprites/grp.h"
+#include "formats/sprites/sheet.h"
 #include "style/style.h"
 
 #include <string.h>

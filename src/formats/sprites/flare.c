@@ -1,0 +1,225 @@
+/* Flare's animation text: a list of packed frames, or a plain grid with a row for each direction. */
+#include "formats/sprites/sheet.h"
+
+#include <string.h>
+
+enum {
+    DIRECTIONS = 8,
+    FIRST_HEADING = 270,
+    MOST_IMAGES = 32,
+    MOST_INCLUDES = 16, /* in all, which also ends a circle of them */
+};
+
+typedef struct Image {
+    char id[64];
+    const char *path;
+} Image;
+
+typedef struct Parser {
+    ElSheet *sheet;
+    const char *file; /* the one being read */
+    int line;
+    Image images[MOST_IMAGES];
+    int image_count, image_lines;
+    int cell[2], offset[2]; /* of a plain grid */
+    int first_pose;         /* of the section */
+    int first_cut;
+    int position, length; /* the section's columns of a plain grid */
+} Parser;
+
+static bool fail(const Parser *parser, const char *cause, ElError *error) {
+    return EL_FAIL(error, EL_ERROR_INPUT, "%s: line %d: %s", parser->file, parser->line, cause);
+}
+
+/* The game finds a file from its mod's folder. Away from the game it lies beside the text. */
+static const char *find_file(ElSheet *sheet, const char *name, ElError *error) {
+    static const char UP[] = "../../../../"; /* from animations/avatar/male/, say, to the mod's own folder */
+    const char *last_part = name + strlen(name);
+    while (last_part > name && !strchr("/\\", last_part[-1])) {
+        last_part--;
+    }
+    for (int length = 0; length < (int)sizeof UP; length += (int)strlen("../")) {
+        char *relative = el_string_print(error, "%.*s%s", length, UP, name);
+        char *path = relative ? el_sheet_path(sheet, relative, error) : NULL;
+        free(relative);
+        if (!path || el_path_kind(path) == EL_PATH_FILE) {
+            return el_sheet_keep(sheet, path, error);
+        }
+        free(path);
+    }
+    return el_sheet_keep(sheet, el_sheet_path(sheet, last_part, error), error);
+}
+
+/* With no id, the first. */
+static Image *find_image(Parser *parser, const char *id) {
+    for (Image *image = parser->images; image < parser->images + parser->image_count; image++) {
+        if (!id[0] || strcmp(image->id, id) == 0) {
+            return image;
+        }
+    }
+    return NULL;
+}
+
+/* A file that includes another gives it a new skin by naming an image again. */
+static bool read_image(Parser *parser, char *value, ElError *error) {
+    Image named = {0};
+    char *comma = strchr(value, ',');
+    if (comma) {
+        *comma++ = 0;
+        snprintf(named.id, sizeof named.id, "%s", comma + strspn(comma, " \t"));
+    }
+    Image *image = find_image(parser, named.id);
+    if (++parser->image_lines > MOST_IMAGES) {
+        return fail(parser, "there are too many images", error);
+    }
+    ElSheet *sheet = parser->sheet;
+    named.path = find_file(sheet, value, error);
+    for (int i = 0; image && i < sheet->count; i++) {
+        const char **file = &sheet->cuts[i].files[EL_PLANE_DIFFUSE];
+        *file = *file == image->path ? named.path : *file;
+    }
+    *(image ? image : &parser->images[parser->image_count++]) = named;
+    return named.path != NULL;
+}
+
+/* `numbers` are those of a frame= line. */
+static bool add_frame(Parser *parser, const int numbers[8], const char *image_id, ElError *error) {
+    const Image *image = find_image(parser, image_id);
+    if (!image) {
+        return fail(parser, "no image= line before this frame names its picture", error);
+    }
+    if (numbers[0] < 0 || numbers[0] >= EL_MAX_FRAMES - parser->first_pose || numbers[1] < 0 ||
+        numbers[1] >= DIRECTIONS) {
+        return fail(parser, "a frame's index cannot be negative or huge, and its direction is from 0 to 7",
+                    error);
+    }
+    ElCut *cut = el_sheet_add(parser->sheet, error);
+    if (!cut) {
+        return false;
+    }
+    cut->files[EL_PLANE_DIFFUSE] = image->path;
+    cut->whole = false;
+    cut->area = (ElRectangle){numbers[2], numbers[3], numbers[4], numbers[5]};
+    cut->pivot[0] = numbers[6];
+    cut->pivot[1] = numbers[7];
+    cut->pose = parser->first_pose + numbers[0];
+    cut->heading = FIRST_HEADING + 360.0 / DIRECTIONS * numbers[1];
+    return true;
+}
+
+static bool end_section(Parser *parser, ElError *error) {
+    ElSheet *sheet = parser->sheet;
+    const int *cell = parser->cell;
+    bool plain = sheet->count == parser->first_cut && cell[0] > 0;
+    for (int i = 0; plain && i < parser->length * DIRECTIONS; i++) {
+        int index = i / DIRECTIONS;
+        int direction = i % DIRECTIONS;
+        int numbers[8] = {index,
+                          direction,
+                          (parser->position + index) * cell[0],
+                          direction * cell[1],
+                          cell[0],
+                          cell[1],
+                          parser->offset[0],
+                          parser->offset[1]};
+        if (!add_frame(parser, numbers, "", error)) {
+            return false;
+        }
+    }
+    for (; parser->first_cut < sheet->count; parser->first_cut++) {
+        int after = sheet->cuts[parser->first_cut].pose + 1;
+        parser->first_pose = after > parser->first_pose ? after : parser->first_pose;
+    }
+    parser->position = parser->length = 0;
+    return true;
+}
+
+static bool read_sizes(const Parser *parser, const char *value, int count, int *sizes, ElError *error) {
+    bool ok = el_text_integers(&value, count, sizes) == count && value[0] == 0;
+    for (int i = 0; ok && i < count; i++) {
+        ok = abs(sizes[i]) <= 2 * EL_MAX_FRAME_SIDE;
+    }
+    return ok || fail(parser, count == 1 ? "expected a whole number" : "expected two whole numbers", error);
+}
+
+static bool read_setting(Parser *parser, const char *key, char *value, ElError *error) {
+    if (strcmp(key, "frame") == 0) {
+        int numbers[8];
+        const char *rest = value;
+        return el_text_integers(&rest, 8, numbers) == 8
+                   ? add_frame(parser, numbers, rest, error)
+                   : fail(parser, "expected frame=index,direction,x,y,width,height,pivot_x,pivot_y", error);
+    }
+    if (strcmp(key, "image") == 0) {
+        return read_image(parser, value, error);
+    }
+    if (strcmp(key, "render_size") == 0 || strcmp(key, "render_offset") == 0) {
+        return read_sizes(parser, value, 2, strcmp(key, "render_size") == 0 ? parser->cell : parser->offset,
+                          error);
+    }
+    if (strcmp(key, "position") == 0 || strcmp(key, "frames") == 0) {
+        return read_sizes(parser, value, 1,
+                          strcmp(key, "position") == 0 ? &parser->position : &parser->length, error);
+    }
+    return true; /* timing and the like */
+}
+
+static bool read_text(Parser *parser, const char *file, ElReader text, ElError *error);
+
+static bool include(Parser *parser, const char *name, ElError *error) {
+    ElSheet *sheet = parser->sheet;
+    if (sheet->includes.count == MOST_INCLUDES) {
+        return fail(parser, "too many files are included; does one include itself?", error);
+    }
+    const char *path = find_file(sheet, name, error);
+    if (path && el_path_kind(path) != EL_PATH_FILE) {
+        return fail(parser, "the file to include is neither in the mod's folder nor beside this one", error);
+    }
+    const char *outer_file = parser->file;
+    int outer_line = parser->line;
+    ElBuffer text = {0};
+    bool ok = path && el_paths_add(&sheet->includes, path, error) &&
+              el_file_read(path, EL_LARGEST_TEXT, &text, error) &&
+              read_text(parser, path, (ElReader){.data = text.data, .size = text.size}, error);
+    el_buffer_free(&text);
+    parser->file = outer_file;
+    parser->line = outer_line;
+    return ok;
+}
+
+static bool read_line(Parser *parser, char *line, ElError *error) {
+    static const char INCLUDE[] = "INCLUDE ";
+    if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
+        const char *name = line + strlen(INCLUDE);
+        return include(parser, name + strspn(name, " \t"), error);
+    }
+    if (line[0] == '[') {
+        return end_section(parser, error);
+    }
+    char *equals = strchr(line, '=');
+    if (line[0] == '#' || !equals) {
+        return true;
+    }
+    line[strcspn(line, " \t=")] = 0;
+    return read_setting(parser, line, equals + 1 + strspn(equals + 1, " \t"), error);
+}
+
+static bool read_text(Parser *parser, const char *file, ElReader text, ElError *error) {
+    char line[EL_LONGEST_LINE];
+    parser->file = file;
+    parser->line = 0;
+    bool ok = el_text_start(&text, file, error);
+    while (ok && el_text_line(&text, line)) {
+        parser->line++;
+        ok = read_line(parser, line, error);
+    }
+    return ok;
+}
+
+bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error) {
+    Parser parser = {.sheet = sheet};
+    return read_text(&parser, sheet->name, (ElReader){.data = text, .size = size}, error) &&
+           end_section(&parser, error) &&
+           (sheet->count > 0 ||
+            EL_FAIL(error, EL_ERROR_INPUT, "%s: is not a Flare animation: it has no frames", sheet->name));
+}

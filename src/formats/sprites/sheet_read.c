@@ -1,0 +1,257 @@
+/* Cutting a sheet's pictures into a sprite. */
+#include "formats/png.h"
+#include "formats/sprites/sheet.h"
+#include "sprite/backdrop.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Pixels in all the frames' rectangles: each pixel of the largest picture, once. */
+static const size_t LARGEST_AREA = EL_MAX_IMAGE_PIXELS;
+
+typedef struct Cutter {
+    ElSheet *sheet;
+    ElLayerSet layers;
+    const char *file; /* the one that is in `image` */
+    ElImage image;
+    int width, height;   /* of the last colour picture */
+    ElPicture *pictures; /* each lies at its offset from its cut's corner, in texels */
+    size_t area;
+    ElPixel key; /* the last backdrop colour that was cleared */
+    bool all_indexed;
+    ElPalette palette; /* of the first colour picture */
+} Cutter;
+
+static bool load(Cutter *cutter, const char *file, ElPlane plane, ElError *error) {
+    const ElSheet *sheet = cutter->sheet;
+    if (cutter->file && strcmp(cutter->file, file) == 0) {
+        return true;
+    }
+    el_image_free(&cutter->image);
+    cutter->file = file;
+    ElPngExtras extras = {0};
+    bool in_hand = sheet->file && strcmp(file, sheet->name) == 0;
+    if (in_hand ? !el_png_decode(sheet->file->data, sheet->file->size, &cutter->image, &extras, error)
+                : !el_png_read(file, &cutter->image, &extras, error)) {
+        el_error_prefix(error, sheet->name);
+        return false;
+    }
+    if (plane == EL_PLANE_DIFFUSE) {
+        ElPixel key = sheet->colour_key.a > 0 ? sheet->colour_key : el_find_colour_key(cutter->image);
+        cutter->key = el_clear_colour(cutter->image, key) ? key : cutter->key;
+        for (int i = 0; i < extras.palette.count; i++) {
+            extras.palette.colours[i].a =
+                el_same_pixel(extras.palette.colours[i], key) ? 0 : extras.palette.colours[i].a;
+        }
+        cutter->palette = cutter->width == 0 ? extras.palette : cutter->palette;
+        cutter->all_indexed &= extras.palette.count > 0;
+        cutter->width = cutter->image.width;
+        cutter->height = cutter->image.height;
+    }
+    return true;
+}
+
+static bool check_area(const Cutter *cutter, int index, ElError *error) {
+    const ElCut *cut = &cutter->sheet->cuts[index];
+    ElRectangle area = cut->area;
+    ElImage image = cutter->image;
+    if (cut->whole && (area.width != image.width || area.height != image.height)) {
+        return EL_FAIL(error, EL_ERROR_INPUT, "%s is %dx%d, but frame %d's picture is %dx%d", cutter->file,
+                       image.width, image.height, index, area.width, area.height);
+    }
+    return (area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 &&
+            area.x + area.width <= image.width && area.y + area.height <= image.height) ||
+           EL_FAIL(error, EL_ERROR_INPUT, "frame %d, %dx%d at (%d, %d), lies outside %s, which is %dx%d",
+                   index, area.width, area.height, area.x, area.y, cutter->file, image.width, image.height);
+}
+
+/* A description that gives its box has exact rectangles, unless they are whole cells. */
+static bool is_exact(const ElSheet *sheet, const ElCut *cut) {
+    return sheet->box[0] > 0 && (cut->area.width != sheet->box[0] || cut->area.height != sheet->box[1]);
+}
+
+static bool start_picture(Cutter *cutter, int index, ElError *error) {
+    const ElCut *cut = &cutter->sheet->cuts[index];
+    cutter->area += el_area(cut->area.width, cut->area.height);
+    if (!el_check_total_area(cutter->area, LARGEST_AREA, error)) {
+        return false;
+    }
+    ElRectangle part = is_exact(cutter->sheet, cut) ? cut->area : el_covered_part(cutter->image, cut->area);
+    if (cut->whole && (part.width > EL_MAX_FRAME_SIDE || part.height > EL_MAX_FRAME_SIDE)) {
+        return EL_FAIL(error, EL_ERROR_INPUT,
+                       "%dx%d is too large for one frame; give a sheet's cell size with --grid WxH",
+                       cut->area.width, cut->area.height);
+    }
+    ElPicture *picture = &cutter->pictures[index];
+    if (!el_check_frame_size(index, part.width, part.height, error) ||
+        !el_picture_create(picture, part.width, part.height, cutter->layers, error)) {
+        return false;
+    }
+    picture->left = part.width > 0 ? part.x - cut->area.x : 0;
+    picture->top = part.width > 0 ? part.y - cut->area.y : 0;
+    for (size_t i = 0; picture->layers[EL_NORMAL] && i < el_area(part.width, part.height); i++) {
+        picture->layers[EL_NORMAL][i] =
+            (ElPixel){128, 0, 0, 128}; /* facing the camera, if it has no picture */
+    }
+    return true;
+}
+
+static bool cut_frame(Cutter *cutter, int index, ElPlane plane, ElError *error) {
+    ElCut *cut = &cutter->sheet->cuts[index];
+    ElImage image = cutter->image;
+    if (cut->whole && plane == EL_PLANE_DIFFUSE) {
+        cut->area = (ElRectangle){0, 0, image.width, image.height};
+    }
+    if (!check_area(cutter, index, error) ||
+        (plane == EL_PLANE_DIFFUSE && !start_picture(cutter, index, error))) {
+        el_error_prefix(error, cutter->sheet->name);
+        return false;
+    }
+    const ElPicture *picture = &cutter->pictures[index];
+    ElPixel *texel = picture->layers[el_plane_layer(plane)];
+    for (int y = 0; y < picture->height; y++) {
+        const ElPixel *row = image.pixels + el_area(image.width, cut->area.y + picture->top + y);
+        for (int x = 0; x < picture->width; x++, texel++) {
+            *texel = el_plane_take(plane, row[cut->area.x + picture->left + x], *texel);
+        }
+    }
+    return true;
+}
+
+/* Takes the frames file by file, so that each picture is decoded once and only one is held. */
+static bool cut_plane(Cutter *cutter, ElPlane plane, ElError *error) {
+    ElFiledCut *list = el_sheet_by_file(cutter->sheet, plane, error);
+    bool ok = list != NULL;
+    for (int i = 0; ok && i < cutter->sheet->count; i++) {
+        ok = !list[i].file ||
+             (load(cutter, list[i].file, plane, error) && cut_frame(cutter, list[i].index, plane, error));
+    }
+    free(list);
+    el_image_free(&cutter->image);
+    cutter->file = NULL;
+    return ok;
+}
+
+static bool check_poses(const ElSheet *sheet, ElError *error) {
+    uint8_t *sizes = el_allocate(EL_MAX_FRAMES, 1, error);
+    bool ok = sizes != NULL;
+    for (const ElCut *cut = sheet->cuts; ok && cut < sheet->cuts + sheet->count; cut++) {
+        ok = cut->pose == EL_NO_POSE || ++sizes[cut->pose] <= EL_MAX_DIRECTIONS ||
+             EL_FAIL(error, EL_ERROR_INPUT, "%s: pose %d has more than the limit of %d directions",
+                     sheet->name, cut->pose, EL_MAX_DIRECTIONS);
+    }
+    free(sizes);
+    return ok;
+}
+
+static bool cut_all(Cutter *cutter, ElError *error) {
+    ElSheet *sheet = cutter->sheet;
+    if (sheet->count == 0 && !(load(cutter, sheet->common.files[EL_PLANE_DIFFUSE], EL_PLANE_DIFFUSE, error) &&
+                               el_grid_cut(sheet, cutter->image, error))) {
+        return false;
+    }
+    for (int i = 0; i < sheet->count * EL_PLANE_COUNT; i++) {
+        ElPlane plane = (ElPlane)(i % EL_PLANE_COUNT);
+        cutter->layers |=
+            sheet->cuts[i / EL_PLANE_COUNT].files[plane] ? EL_LAYER_BIT(el_plane_layer(plane)) : 0;
+    }
+    cutter->pictures = el_allocate((size_t)sheet->count, sizeof *cutter->pictures, error);
+    bool ok = cutter->pictures && check_poses(sheet, error);
+    for (ElPlane plane = 0; ok && plane < EL_PLANE_COUNT; plane++) {
+        ok = cut_plane(cutter, plane, error);
+    }
+    return ok;
+}
+
+static int side_of(const ElCut *cut, int axis) {
+    return axis == 0 ? cut->area.width : cut->area.height;
+}
+
+static double pivot_of(const ElCut *cut, int axis) {
+    return isnan(cut->pivot[axis]) ? side_of(cut, axis) / 2.0 : cut->pivot[axis];
+}
+
+/* The given side, or the least that holds every frame with its pivot in the middle. */
+static int box_side(const ElSheet *sheet, int axis) {
+    double reach = 0.5;
+    for (const ElCut *cut = sheet->cuts; cut < sheet->cuts + sheet->count; cut++) {
+        reach = fmax(reach, fmax(pivot_of(cut, axis), side_of(cut, axis) - pivot_of(cut, axis)));
+    }
+    return sheet->box[axis] > 0 ? sheet->box[axis] : (int)ceil(2 * reach) * sheet->texel_size;
+}
+
+static int box_offset(const ElSprite *sprite, int box_side, double from_pivot) {
+    return (int)floor(box_side / 2.0 + from_pivot * sprite->texel_size + 0.5);
+}
+
+static bool store_frames(Cutter *cutter, ElSprite *sprite, ElError *error) {
+    for (int i = 0; i < sprite->frame_count; i++) {
+        const ElCut *cut = &cutter->sheet->cuts[i];
+        ElPicture *picture = &cutter->pictures[i];
+        sprite->frames[i] = (ElFrame){.flags = cut->flags,
+                                      .pose = cut->pose,
+                                      .heading = (float)(cut->heading - 360 * floor(cut->heading / 360))};
+        picture->left = box_offset(sprite, sprite->box_width, picture->left - pivot_of(cut, 0));
+        picture->top = box_offset(sprite, sprite->box_height, picture->top - pivot_of(cut, 1));
+        if (is_exact(cutter->sheet, cut)) {
+            el_sprite_adopt(sprite, i, picture);
+        } else if (!el_sprite_put(sprite, i, picture, error)) {
+            return false;
+        }
+        el_picture_free(picture);
+    }
+    return true;
+}
+
+static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElError *error) {
+    const ElSheet *sheet = cutter->sheet;
+    ElSpriteStore *store = sprite->store;
+    sprite->texel_size = sheet->texel_size;
+    sprite->turn_unknown = sheet->turn_unknown;
+    store->key = cutter->key;
+    for (int i = 0; i < sheet->count; i++) { /* a tightly trimmed file shows too little of it to tell */
+        el_clear_colour(el_layer_image(&cutter->pictures[i], EL_DIFFUSE), cutter->key);
+    }
+    el_grid_recognise(sheet, cutter->width, cutter->height, sprite);
+    store->shadow = sheet->shadow;
+    store->unstyled = sheet->unstyled;
+    if (!keep_shadows && !el_remove_fringe(cutter->pictures, sheet->count, cutter->key, error)) {
+        return false;
+    }
+    bool hard_edged = true;
+    for (int i = 0; hard_edged && i < sheet->count; i++) {
+        hard_edged = el_is_hard_edged(el_layer_image(&cutter->pictures[i], EL_DIFFUSE));
+    }
+    bool has_palette = hard_edged || cutter->all_indexed;
+    if (has_palette) {
+        el_palette_gather(&cutter->palette, cutter->pictures, sheet->count);
+    }
+    if (!store_frames(cutter, sprite, error)) {
+        return false;
+    }
+    /* Only now, so that the frames were stored as they are. */
+    sprite->hard_edged = hard_edged;
+    store->palette = has_palette ? cutter->palette : (ElPalette){0};
+    store->indexed = cutter->all_indexed;
+    return true;
+}
+
+ElSprite *el_sheet_read(ElSheet *sheet, bool keep_shadows, ElError *error) {
+    Cutter cutter = {.sheet = sheet, .all_indexed = true};
+    ElSprite *sprite = NULL;
+    if (cut_all(&cutter, error)) {
+        sprite = el_sprite_create(box_side(sheet, 0), box_side(sheet, 1), cutter.layers, sheet->count,
+                                  EL_STORE_EXACT, error);
+        if (!sprite || !fill_sprite(&cutter, keep_shadows, sprite, error)) {
+            el_error_prefix(error, sheet->name);
+            el_sprite_free(sprite);
+            sprite = NULL;
+        }
+    }
+    for (int i = 0; cutter.pictures && i < sheet->count; i++) {
+        el_picture_free(&cutter.pictures[i]);
+    }
+    free(cutter.pictures);
+    el_image_free(&cutter.image);
+    return sprite;
+}

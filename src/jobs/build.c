@@ -1,0 +1,226 @@
+/* Planning a build: where each unit goes, and whether that is safe. */
+#include "core/file.h"
+#include "core/parallel.h"
+#include "eyelevel/calibration.h"
+#include "jobs/batch.h"
+#include "jobs/build_unit.h"
+#include "jobs/record.h"
+#include "jobs/unit.h"
+#include "rebuild/plan.h"
+
+typedef struct Job {
+    const ElBuildOptions *options;
+    const char *output;
+    bool into_folder;
+    ElFormat format; /* of every output; EL_FORMAT_NONE where each follows its input */
+    ElRoster roster;
+    ElBatch *batch;
+    ElReport *report;
+} Job;
+
+ElBuildOptions el_build_defaults(void) {
+    return (ElBuildOptions){.unit = el_unit_defaults(), .rebuild = el_rebuild_defaults()};
+}
+
+static ElFormat format_of(const Job *job, const ElOutcome *outcome) {
+    return job->format != EL_FORMAT_NONE ? job->format : el_format_after(outcome->input);
+}
+
+/* A mistake in a file that serves every unit is told once, before any work. */
+static bool check_calibration(const char *path, ElError *error) {
+    if (!path || el_path_kind(path) == EL_PATH_FOLDER || el_path_kind(path) == EL_PATH_STREAM) {
+        return true;
+    }
+    ElCalibrationFile file = {0};
+    bool ok = el_calibration_read(path, &file, error);
+    el_calibration_free(&file);
+    return ok;
+}
+
+static bool check_elevation(const Job *job, ElError *error) {
+    return (job->batch->single && el_is_model(job->batch->outcomes[0].input, &job->options->unit)) ||
+           el_elevation_check(job->options->rebuild.elevation, error);
+}
+
+static bool check_options(const Job *job, ElError *error) {
+    const ElBuildOptions *options = job->options;
+    bool any_anim = false;
+    for (int i = 0; i < job->batch->count; i++) {
+        any_anim |= format_of(job, &job->batch->outcomes[i]) == EL_FORMAT_ANIM;
+    }
+    if ((options->hd2 || options->store_tilt) && !any_anim) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "%s is for .anim files, and no output is one",
+                       options->hd2 ? "--hd2" : "--store-tilt");
+    }
+    if (options->unit.bands && !job->batch->single) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "--bands describes one picture, so it takes one input");
+    }
+    if (options->report && el_names_folder(options->report)) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "%s: --report takes a file, not a folder", options->report);
+    }
+    return check_elevation(job, error) && check_calibration(options->unit.calibration, error);
+}
+
+static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *outcome, ElError *error) {
+    const char *hd2 = job->options->hd2;
+    if (entry->twin_name && !hd2) {
+        return el_output_path(job->output, entry->twin_name, EL_FORMAT_ANIM, error);
+    }
+    if (!hd2 || format_of(job, outcome) != EL_FORMAT_ANIM) {
+        return NULL;
+    }
+    if (job->into_folder && el_format_of(hd2) == EL_FORMAT_NONE) {
+        return el_output_path(hd2, entry->name, EL_FORMAT_ANIM, error);
+    }
+    if (el_names_folder(hd2)) {
+        return el_output_path(hd2, el_path_name(outcome->output), EL_FORMAT_ANIM, error);
+    }
+    if (!job->batch->single || el_format_of(hd2) != EL_FORMAT_ANIM) {
+        el_error_set(error, EL_ERROR_USAGE, "%s: --hd2 takes a folder%s", hd2,
+                     job->batch->single ? " or an .anim file" : ", as the output is one");
+        return NULL;
+    }
+    return el_string_print(error, "%s", hd2);
+}
+
+/* A folder of calibrations mirrors the inputs' tree. A file at its top also serves, if just one unit has that
+ * name. */
+static bool place_unit(const Job *job, const ElEntry *entry, ElOutcome *outcome, ElError *error) {
+    outcome->output = job->into_folder
+                          ? el_output_path(job->output, entry->name, format_of(job, outcome), error)
+                          : el_string_print(error, "%s", job->output);
+    outcome->twin_output = outcome->output ? twin_output(job, entry, outcome, error) : NULL;
+    const char *shortest = entry->name_shared ? entry->name : el_path_name(entry->name);
+    return error->kind == EL_ERROR_NONE && el_calibration_find(job->options->unit.calibration, entry->path,
+                                                               shortest, &outcome->calibration, error);
+}
+
+static ElBuildOptions options_for(const Job *job, const ElOutcome *outcome) {
+    ElBuildOptions options = *job->options;
+    options.format = format_of(job, outcome);
+    options.unit.calibration = outcome->calibration;
+    options.store_tilt &= options.format == EL_FORMAT_ANIM;
+    return options;
+}
+
+static bool add_stamp(const Job *job, const char *output, ElPaths *outputs, ElError *error) {
+    return !job->into_folder || el_paths_take(outputs, el_stamp_path(output, error), error);
+}
+
+/* The layers are not known before the input is read, so a sheet claims a file for every one. */
+static bool claim_unit(const Job *job, const ElOutcome *outcome, ElClaims *claims, ElError *error) {
+    const ElBuildOptions options = options_for(job, outcome);
+    const ElWriteOptions write = {.format = options.format};
+    ElPaths outputs = {0};
+    bool ok = el_batch_claim_inputs(outcome, &options.unit, claims, error) &&
+              el_sprite_outputs(EL_ALL_LAYERS, outcome->output, &write, &outputs, error) &&
+              add_stamp(job, outcome->output, &outputs, error) &&
+              (!outcome->twin_output || (el_paths_add(&outputs, outcome->twin_output, error) &&
+                                         add_stamp(job, outcome->twin_output, &outputs, error))) &&
+              el_claims_add_all(claims, &outputs, outcome->input, error);
+    el_paths_free(&outputs);
+    return ok;
+}
+
+static bool place_units(const Job *job, ElError *error) {
+    ElClaims claims = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < job->batch->count; i++) {
+        ElOutcome *outcome = &job->batch->outcomes[i];
+        ok = place_unit(job, &job->roster.entries[i], outcome, error) &&
+             claim_unit(job, outcome, &claims, error);
+    }
+    const char *report = job->options->report;
+    ok = ok && (!report || el_claims_add(&claims, report, "the report", error)) &&
+         el_claims_settle(&claims, error);
+    el_claims_free(&claims);
+    return ok;
+}
+
+static bool plan(Job *job, const ElPaths *inputs, ElError *error) {
+    const ElBuildOptions *options = job->options;
+    const ElRosterOptions roster = {
+        .read = options->unit.read,
+        .own_folders = {job->output, options->hd2},
+        .pair_twins = options->rebuild.scale == 1 &&
+                      (options->format == EL_FORMAT_NONE || options->format == EL_FORMAT_ANIM),
+    };
+    if (!el_batch_start(inputs, job->output, &roster, &job->roster, job->batch, error)) {
+        return false;
+    }
+    job->into_folder = !job->batch->single || el_names_folder(job->output);
+    job->format = job->into_folder ? options->format
+                                   : el_output_format(job->output, options->format, inputs->items[0], error);
+    return error->kind == EL_ERROR_NONE && check_options(job, error) && place_units(job, error);
+}
+
+static bool prepare_cache(const char *folder, ElError *error) {
+    char *inside = el_path_join(folder, "", error);
+    bool ok = inside && el_folder_create(folder, error);
+    if (ok) {
+        el_sweep_beside(inside);
+    }
+    free(inside);
+    return ok;
+}
+
+static bool make_folders(const Job *job, ElError *error) {
+    const char *cache = job->options->rebuild.model.cache_folder;
+    const char *report = job->options->report;
+    return (job->batch->single || el_folder_create(job->output, error)) &&
+           (!cache || prepare_cache(cache, error)) && (!report || el_folder_create_for(report, error));
+}
+
+static void build_unit(void *context, int index, ElProgress progress) {
+    const Job *job = context;
+    ElOutcome *outcome = &job->batch->outcomes[index];
+    /* A pipe can be read only once, so it cannot be hashed as well. */
+    bool stamped = job->into_folder && el_path_kind(outcome->input) != EL_PATH_STREAM &&
+                   (!outcome->calibration || el_path_kind(outcome->calibration) != EL_PATH_STREAM);
+    ElUnitBuild build = {options_for(job, outcome), stamped, job->report, job->roster.entries[index].name};
+    build.options.rebuild.progress = progress;
+    el_build_unit(&build, outcome);
+}
+
+bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOptions *options, ElBatch *batch,
+                  ElError *error) {
+    *batch = (ElBatch){0};
+    double start = el_seconds();
+    Job job = {.options = options, .output = output, .batch = batch};
+    bool ok = plan(&job, inputs, error) && make_folders(&job, error);
+    if (ok && options->report) {
+        job.report = el_report_create(error);
+        ok = job.report != NULL;
+    }
+    if (ok) {
+        el_batch_run(batch, build_unit, &job, options->rebuild.progress);
+        ok = !job.report || el_report_write(job.report, options->report, error);
+    } else {
+        el_batch_free(batch);
+    }
+    el_report_free(job.report);
+    el_roster_free(&job.roster);
+    batch->seconds = el_seconds() - start;
+    return ok;
+}
+
+bool el_build(const char *input, const char *output, const ElBuildOptions *options, ElFigures *figures,
+              ElError *error) {
+    if (el_path_kind(input) == EL_PATH_FOLDER) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "%s: is a folder, not a file", input);
+    }
+    const ElBuildOptions defaults = el_build_defaults();
+    ElPaths inputs = {0};
+    ElBatch batch = {0};
+    bool ok = el_paths_add(&inputs, input, error) &&
+              el_build_all(&inputs, output, options ? options : &defaults, &batch, error);
+    if (ok && batch.outcomes[0].state == EL_STATE_FAILED) {
+        ok = EL_FAIL(error, batch.outcomes[0].error.kind, "%s", batch.outcomes[0].error.message);
+    }
+    if (ok && figures) {
+        *figures = batch.outcomes[0].figures;
+    }
+    el_batch_free(&batch);
+    el_paths_free(&inputs);
+    return ok;
+}

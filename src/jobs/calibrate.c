@@ -1,0 +1,136 @@
+/* Calibrating many units, into a file and a plot each. */
+#include "core/file.h"
+#include "core/parallel.h"
+#include "eyelevel/calibration.h"
+#include "jobs/batch.h"
+#include "jobs/unit.h"
+
+#include <string.h>
+
+static const char PLOT_ENDING[] = ".plot.png";
+
+typedef struct Job {
+    const ElCalibrateOptions *options;
+    ElBatch *batch;
+} Job;
+
+static char *plot_path(const char *plot, bool single, const ElEntry *entry, const char *output,
+                       ElError *error) {
+    if (!*plot && output) {
+        return el_path_with_extension(output, PLOT_ENDING, error);
+    }
+    bool picture = el_format_of(plot) == EL_FORMAT_PNG;
+    if (single && picture) {
+        return el_string_print(error, "%s", plot);
+    }
+    if (*plot && !el_names_folder(plot) && (single || picture)) {
+        el_error_set(error, EL_ERROR_USAGE, "%s: --plot takes a folder%s", plot,
+                     single ? " or a .png" : " when there are several units");
+        return NULL;
+    }
+    char *name = el_path_with_extension(entry->name, PLOT_ENDING, error);
+    char *path = name ? el_path_join(*plot ? plot : ".", name, error) : NULL;
+    free(name);
+    return path;
+}
+
+static bool place_unit(const Job *job, const ElEntry *entry, const char *output, ElOutcome *outcome,
+                       ElError *error) {
+    bool single = job->batch->single;
+    ElFormat format = output ? el_format_of(output) : EL_FORMAT_NONE;
+    if (format != EL_FORMAT_NONE && format != EL_FORMAT_SHEET && !el_names_folder(output)) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "%s: a calibration file's name must end in .json", output);
+    }
+    if (output) {
+        outcome->output = single && !el_names_folder(output)
+                              ? el_string_print(error, "%s", output)
+                              : el_calibration_path(output, entry->name, error);
+    }
+    if (job->options->plot) {
+        outcome->plot = plot_path(job->options->plot, single, entry, outcome->output, error);
+    }
+    return error->kind == EL_ERROR_NONE;
+}
+
+static bool place_units(const Job *job, const ElRoster *roster, const char *output, ElError *error) {
+    ElClaims claims = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < roster->count; i++) {
+        ElOutcome *outcome = &job->batch->outcomes[i];
+        ok = place_unit(job, &roster->entries[i], output, outcome, error) &&
+             el_batch_claim_inputs(outcome, &job->options->unit, &claims, error) &&
+             (!outcome->output || el_claims_add(&claims, outcome->output, outcome->input, error)) &&
+             (!outcome->plot || el_claims_add(&claims, outcome->plot, outcome->input, error));
+    }
+    ok = ok && el_claims_settle(&claims, error);
+    el_claims_free(&claims);
+    return ok;
+}
+
+static bool survey_unit(const ElUnitOptions *options, const ElOutcome *outcome, ElUnit *unit,
+                        ElError *error) {
+    if (!outcome->output) {
+        return el_unit_open(outcome->input, options, unit, error) &&
+               (unit->sprite ||
+                EL_FAIL(error, EL_ERROR_INPUT, "%s: is a model, which has no camera", outcome->input));
+    }
+    unit->sprite = el_unit_read_sprite(outcome->input, &options->read, error);
+    if (!unit->sprite || !el_folder_create_for(outcome->output, error)) {
+        return false;
+    }
+    bool ok = el_calibrate(unit->sprite, &options->survey, outcome->output, &unit->survey, error);
+    if (!ok) {
+        el_error_prefix(error, outcome->input);
+    }
+    return ok;
+}
+
+/* Most of a roster never turns, and having no plot is no fault of those units. */
+static bool plot_unit(const ElUnit *unit, bool single, ElOutcome *outcome, ElError *error) {
+    ElImage plot = {0};
+    ElError undrawn = {0};
+    if (!el_survey_plot(unit->sprite, &unit->survey, &plot, &undrawn)) {
+        free(outcome->plot);
+        outcome->plot = NULL;
+        return (!single && undrawn.kind != EL_ERROR_MEMORY) ||
+               EL_FAIL(error, undrawn.kind, "%s: %s", outcome->input, undrawn.message);
+    }
+    bool ok = el_folder_create_for(outcome->plot, error) && el_image_write(&plot, outcome->plot, error);
+    el_image_free(&plot);
+    return ok;
+}
+
+static void calibrate_unit(void *context, int index, ElProgress progress) {
+    (void)progress;
+    const Job *job = context;
+    ElOutcome *outcome = &job->batch->outcomes[index];
+    ElUnit unit = {0};
+    double start = el_seconds();
+    bool ok = survey_unit(&job->options->unit, outcome, &unit, &outcome->error);
+    outcome->seconds[EL_STAGE_CALIBRATE] = el_seconds() - start;
+    if (ok) {
+        outcome->figures = el_survey_figures(&unit.survey);
+        ok = !outcome->plot || plot_unit(&unit, job->batch->single, outcome, &outcome->error);
+    }
+    outcome->state = ok ? EL_STATE_DONE : EL_STATE_FAILED;
+    el_unit_free(&unit);
+}
+
+bool el_calibrate_all(const ElPaths *inputs, const char *output, const ElCalibrateOptions *options,
+                      ElBatch *batch, ElError *error) {
+    *batch = (ElBatch){0};
+    double start = el_seconds();
+    Job job = {options, batch};
+    const ElRosterOptions finding = {.read = options->unit.read, .pair_twins = true};
+    ElRoster roster = {0};
+    bool ok = el_batch_start(inputs, output, &finding, &roster, batch, error) &&
+              place_units(&job, &roster, output, error);
+    el_roster_free(&roster);
+    if (ok) {
+        el_batch_run(batch, calibrate_unit, &job, options->progress);
+    } else {
+        el_batch_free(batch);
+    }
+    batch->seconds = el_seconds() - start;
+    return ok;
+}

@@ -1,0 +1,163 @@
+#include "jobs/roster.h"
+
+#include "core/file.h"
+#include "jobs/record.h"
+
+#include <string.h>
+
+typedef struct Folder {
+    const char *path;
+    const struct Folder *parent;
+    bool own; /* it is an output folder, or inside one */
+} Folder;
+
+typedef struct Search {
+    const ElRosterOptions *options;
+    ElRoster *roster;
+    size_t root_length; /* of the named folder's path, with its separator */
+    ElPaths described;  /* the descriptions met so far, and the pictures that they name */
+} Search;
+
+static bool add_unit(ElRoster *roster, const char *path, size_t name_start, ElError *error) {
+    ElEntry *entries = el_reallocate(roster->entries, (size_t)roster->count + 1, sizeof *entries, error);
+    roster->entries = entries ? entries : roster->entries;
+    if (!entries || !el_paths_add(&roster->paths, path, error)) {
+        return false;
+    }
+    const char *copy = roster->paths.items[roster->paths.count - 1];
+    entries[roster->count++] = (ElEntry){.path = copy, .name = copy + name_start};
+    return true;
+}
+
+static bool is_described(const Search *search, const char *path) {
+    for (int i = search->described.count - 1; i >= 0; i--) {
+        const char *other = search->described.items[i];
+        if (strcmp(el_path_name(other), el_path_name(path)) == 0 && el_same_file(other, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_grid(const Search *search) {
+    return search->options->read.grid.cell_width > 0;
+}
+
+/* Folders hold other text too. One that cannot be read counts as a damaged description, and so as a unit that
+ * will fail, only if it is named like a picture that nothing else explains. */
+static bool consider_description(Search *search, const Folder *folder, const char *path, ElError *error) {
+    char *picture = el_path_with_extension(path, ".png", error);
+    if (!picture) {
+        return false;
+    }
+    ElError unread = {0};
+    ElPaths files = {0};
+    bool unit = el_sprite_inputs(path, NULL, &files, &unread) ||
+                (!has_grid(search) && el_path_kind(picture) == EL_PATH_FILE);
+    bool built = folder->own && el_stamp_exists(picture);
+    bool ok = unread.kind != EL_ERROR_MEMORY || EL_FAIL(error, unread.kind, "%s", unread.message);
+    for (int i = 0; ok && unit && i < files.count; i++) {
+        ok = el_paths_add(&search->described, files.items[i], error);
+    }
+    if (ok && !built) {
+        ok = unit ? add_unit(search->roster, path, search->root_length, error)
+                  : el_paths_add(&search->roster->passed_over, path, error);
+    }
+    el_paths_free(&files);
+    free(picture);
+    return ok;
+}
+
+static bool consider_file(Search *search, const Folder *folder, const char *path, ElError *error) {
+    ElFormat format = el_format_of(path);
+    if ((folder->own && el_stamp_exists(path)) || (format == EL_FORMAT_PNG && is_described(search, path))) {
+        return true;
+    }
+    const char *palette = search->options->read.palette;
+    if (palette && el_same_file(path, palette)) {
+        return true;
+    }
+    bool unit = format == EL_FORMAT_ANIM || (format == EL_FORMAT_PNG && has_grid(search)) ||
+                (format == EL_FORMAT_GRP && !strstr(el_path_name(path), ".dds.")); /* an unrelated format */
+    return unit && el_path_kind(path) != EL_PATH_STREAM
+               ? add_unit(search->roster, path, search->root_length, error)
+               : el_paths_add(&search->roster->passed_over, path, error);
+}
+
+static bool is_description(const char *path) {
+    ElFormat format = el_format_of(path);
+    return (format == EL_FORMAT_SHEET || format == EL_FORMAT_FLARE) && el_path_kind(path) == EL_PATH_FILE;
+}
+
+static bool search_folder(Search *search, const Folder *parent, const char *path, ElError *error) {
+    Folder folder = {path, parent, parent && parent->own};
+    for (const Folder *above = parent; above; above = above->parent) {
+        if (el_same_file(above->path, path)) {
+            return true; /* a link that leads back up */
+        }
+    }
+    for (size_t i = 0; parent && i < sizeof search->options->own_folders / sizeof(char *); i++) {
+        const char *own = search->options->own_folders[i];
+        folder.own |= own && el_same_file(own, path);
+    }
+    ElPaths items = {0};
+    bool ok = el_folder_list(path, &items, error);
+    /* Descriptions go first, so that their pictures are not taken for units of their own. */
+    for (int i = 0; ok && i < items.count; i++) {
+        ok = !is_description(items.items[i]) || consider_description(search, &folder, items.items[i], error);
+    }
+    for (int i = 0; ok && i < items.count; i++) {
+        const char *item = items.items[i];
+        if (el_path_kind(item) == EL_PATH_FOLDER) {
+            ok = search_folder(search, &folder, item, error);
+        } else if (!is_description(item)) {
+            ok = consider_file(search, &folder, item, error);
+        }
+    }
+    el_paths_free(&items);
+    return ok;
+}
+
+static int by_path(const void *first, const void *second) {
+    return strcmp(((const ElEntry *)first)->path, ((const ElEntry *)second)->path);
+}
+
+static bool add_folder(const char *path, const ElRosterOptions *options, ElRoster *roster, ElError *error) {
+    size_t length = strlen(path);
+    Search search = {options, roster, length + !el_is_separator(path[length - 1]), {0}};
+    int first = roster->count;
+    bool ok = search_folder(&search, NULL, path, error);
+    el_paths_free(&search.described);
+    if (ok && roster->count > first) {
+        qsort(roster->entries + first, (size_t)(roster->count - first), sizeof *roster->entries, by_path);
+    }
+    return ok;
+}
+
+bool el_roster_find(const ElPaths *inputs, const ElRosterOptions *options, ElRoster *roster, ElError *error) {
+    if (inputs->count == 0) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "no input is given");
+    }
+    for (int i = 0; i < inputs->count; i++) {
+        const char *path = inputs->items[i];
+        if (el_path_kind(path) == EL_PATH_FOLDER
+                ? !add_folder(path, options, roster, error)
+                : !add_unit(roster, path, (size_t)(el_path_name(path) - path), error)) {
+            return false;
+        }
+    }
+    if (roster->count == 0) {
+        return EL_FAIL(error, EL_ERROR_INPUT,
+                       "%s: holds no .anim, .grp or sheet description (plain .png sheets need --grid)",
+                       inputs->items[0]);
+    }
+    return el_read_options_check(&options->read, &roster->paths, error) &&
+           el_roster_match_names(roster, options->pair_twins, error);
+}
+
+void el_roster_free(ElRoster *roster) {
+    free(roster->entries);
+    el_paths_free(&roster->paths);
+    el_paths_free(&roster->passed_over);
+    *roster = (ElRoster){0};
+}

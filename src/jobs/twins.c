@@ -1,0 +1,132 @@
+/* Finding the HD and HD2 files of one unit: they have one name, one box and one frame table. */
+#include "jobs/roster.h"
+
+#include "core/file.h"
+#include "core/parallel.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct Candidate {
+    ElEntry *entry;
+    bool has_namesake;
+    int texel_size; /* 0 unless it is an .anim that could be read */
+    uint64_t table; /* a hash of the box and the frames' places */
+} Candidate;
+
+static int name_order(const Candidate *a, const Candidate *b) {
+    return strcmp(el_path_name(a->entry->path), el_path_name(b->entry->path));
+}
+
+static int by_name(const void *first, const void *second) {
+    const Candidate *a = first;
+    const Candidate *b = second;
+    int order = name_order(a, b);
+    return order != 0 ? order : (int)(a->entry - b->entry);
+}
+
+static bool read_table(void *context, int index, ElError *error) {
+    Candidate *candidate = (Candidate *)context + index;
+    if (!candidate->has_namesake || el_format_of(candidate->entry->path) != EL_FORMAT_ANIM) {
+        return true;
+    }
+    ElError unread = {0}; /* a bad file is reported when its turn comes */
+    ElSprite *sprite = el_sprite_read(candidate->entry->path, NULL, &unread);
+    if (!sprite) {
+        return unread.kind != EL_ERROR_MEMORY || EL_FAIL(error, unread.kind, "%s", unread.message);
+    }
+    candidate->texel_size = sprite->texel_size;
+    const int box[] = {sprite->box_width, sprite->box_height};
+    candidate->table = XXH3_64bits(box, sizeof box);
+    for (int i = 0; i < sprite->frame_count; i++) {
+        const int place[] = {sprite->frames[i].left, sprite->frames[i].top};
+        candidate->table = XXH3_64bits_withSeed(place, sizeof place, candidate->table);
+    }
+    el_sprite_free(sprite);
+    return true;
+}
+
+/* Whether the paths differ only by a folder called HD2, as they do in the game. */
+static bool is_in_twin_folder(const char *hd2, const char *hd) {
+    for (size_t i = 0; hd2[i] && strncmp(hd2, hd, i) == 0; i++) {
+        const char *name = hd2 + i;
+        if (toupper((unsigned char)name[0]) == 'H' && toupper((unsigned char)name[1]) == 'D' &&
+            name[2] == '2' && el_is_separator(name[3]) && strcmp(name + 4, hd + i) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool could_pair(const Candidate *hd, const Candidate *hd2) {
+    return hd->texel_size == 1 && hd2->texel_size == 2 && hd->table == hd2->table;
+}
+
+/* Skins share names and may share tables, so where there is a choice the game's layout decides. */
+static void pair(Candidate *group, int count) {
+    for (Candidate *hd = group; hd < group + count; hd++) {
+        for (Candidate *hd2 = group; hd2 < group + count; hd2++) {
+            if (!could_pair(hd, hd2) || !hd2->entry->path || hd->entry->twin_path) {
+                continue;
+            }
+            int rivals = 0;
+            for (const Candidate *other = group; other < group + count; other++) {
+                rivals += other != hd && other != hd2 && (could_pair(hd, other) || could_pair(other, hd2));
+            }
+            if (rivals == 0 || is_in_twin_folder(hd2->entry->path, hd->entry->path)) {
+                hd->entry->twin_path = hd2->entry->path;
+                hd->entry->twin_name = hd2->entry->name;
+                hd2->entry->path = NULL;
+            }
+        }
+    }
+}
+
+static void match_group(Candidate *group, int count) {
+    pair(group, count);
+    int units = 0;
+    for (int i = 0; i < count; i++) {
+        units += group[i].entry->path != NULL;
+    }
+    for (int i = 0; i < count; i++) {
+        group[i].entry->name_shared = units > 1;
+    }
+}
+
+static void drop_paired(ElRoster *roster) {
+    int kept = 0;
+    for (int i = 0; i < roster->count; i++) {
+        if (roster->entries[i].path) {
+            roster->entries[kept++] = roster->entries[i];
+        }
+    }
+    roster->count = kept;
+}
+
+bool el_roster_match_names(ElRoster *roster, bool pair_twins, ElError *error) {
+    int count = roster->count;
+    Candidate *candidates = el_allocate((size_t)count, sizeof *candidates, error);
+    if (!candidates) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        candidates[i].entry = &roster->entries[i];
+    }
+    qsort(candidates, (size_t)count, sizeof *candidates, by_name);
+    for (int i = 1; i < count; i++) {
+        if (name_order(&candidates[i - 1], &candidates[i]) == 0) {
+            candidates[i - 1].has_namesake = candidates[i].has_namesake = true;
+        }
+    }
+    bool ok = !pair_twins || el_parallel_for(count, read_table, candidates, error);
+    for (int first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && name_order(&candidates[first], &candidates[end]) == 0) {
+            end++;
+        }
+        match_group(candidates + first, end - first);
+    }
+    drop_paired(roster);
+    free(candidates);
+    return ok;
+}

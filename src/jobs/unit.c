@@ -1,0 +1,228 @@
+#include "jobs/unit.h"
+
+#include "core/file.h"
+#include "core/parallel.h"
+#include "eyelevel/bands.h"
+#include "eyelevel/calibration.h"
+#include "eyelevel/export.h"
+
+#include <math.h>
+#include <string.h>
+
+ElUnitOptions el_unit_defaults(void) {
+    return (ElUnitOptions){.survey = el_survey_defaults()};
+}
+
+char *el_calibration_path(const char *folder, const char *name, ElError *error) {
+    char *file = el_path_with_extension(name, ".json", error);
+    char *path = file ? el_path_join(folder, file, error) : NULL;
+    free(file);
+    return path;
+}
+
+/* The longest end of the path that stays inside any folder that it is joined to. */
+static const char *inner_part(const char *path) {
+    const char *part = path;
+    for (const char *at = path; *at; at++) {
+        if (el_is_separator(*at) && (at == part || at[-1] == '.' || at[-1] == ':')) {
+            part = at + 1;
+        }
+    }
+    return part;
+}
+
+bool el_calibration_find(const char *given, const char *input, const char *shortest, char **path,
+                         ElError *error) {
+    *path = NULL;
+    if (!given || el_path_kind(given) != EL_PATH_FOLDER) {
+        *path = given ? el_string_print(error, "%s", given) : NULL;
+        return !given || *path;
+    }
+    const char *longest = inner_part(input);
+    for (const char *name = longest; *name && strlen(name) >= strlen(shortest); name++) {
+        if (name == longest || el_is_separator(name[-1])) {
+            *path = el_calibration_path(given, name, error);
+            if (!*path || el_path_kind(*path) != EL_PATH_MISSING) {
+                return *path != NULL;
+            }
+            free(*path);
+            *path = NULL;
+        }
+    }
+    return true;
+}
+
+bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error) {
+    if (options->bands) {
+        return el_paths_add(paths, path, error) && el_paths_add(paths, options->bands, error) &&
+               (!options->mask || el_paths_add(paths, options->mask, error));
+    }
+    char *calibration = NULL;
+    return el_sprite_inputs(path, &options->read, paths, error) &&
+           el_calibration_find(options->calibration, path, el_path_name(path), &calibration, error) &&
+           (!calibration || el_paths_take(paths, calibration, error));
+}
+
+bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error) {
+    bool any[EL_FORMAT_FLARE + 1] = {false};
+    for (int i = 0; i < paths->count; i++) {
+        any[el_format_of(paths->items[i])] = true;
+    }
+    bool any_png = any[EL_FORMAT_PNG] || any[EL_FORMAT_NONE]; /* a pipe has no extension, and may hold one */
+    if (options->grid.cell_width > 0 && !any_png) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "--grid is for .png sheets, and no input is one");
+    }
+    if (options->keep_shadows && !any_png && !any[EL_FORMAT_SHEET] && !any[EL_FORMAT_FLARE]) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "--keep-shadows is for sheets, and no input is one");
+    }
+    return !options->palette || any[EL_FORMAT_GRP] ||
+           EL_FAIL(error, EL_ERROR_USAGE, "--palette is for .grp files, and no input is one");
+}
+
+bool el_is_model(const char *path, const ElUnitOptions *options) {
+    return options->bands || (el_format_of(path) == EL_FORMAT_PNG && el_is_voxel_png(path));
+}
+
+bool el_is_lone_picture(const char *path) {
+    ElPaths files = {0};
+    ElError damaged = {0};
+    bool lone = el_format_of(path) == EL_FORMAT_PNG && el_sprite_inputs(path, NULL, &files, &damaged) &&
+                files.count == 1;
+    el_paths_free(&files);
+    return lone;
+}
+
+ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error) {
+    ElSprite *sprite = el_sprite_read(path, options, error);
+    if (sprite && options->grid.cell_width == 0 && el_is_lone_picture(path)) {
+        el_error_set(error, EL_ERROR_INPUT,
+                     "%s: is one picture of %d x %d. For a sheet, give its cells with --grid WxH and "
+                     "--directions N, or name its description instead; for a building, give --bands FILE",
+                     path, sprite->box_width, sprite->box_height);
+        el_sprite_free(sprite);
+        return NULL;
+    }
+    return sprite;
+}
+
+static ElModel *read_building(const char *path, const ElUnitOptions *options, ElError *error) {
+    ElArt art = {0};
+    ElBandTable table;
+    ElModel *model = NULL;
+    if (el_art_read(path, options->mask, &art, error) &&
+        el_band_table_read(options->bands, &art, &table, error)) {
+        model = el_model_from_bands(&art, &table, NULL, error);
+        if (!model) {
+            el_error_prefix(error, options->bands);
+        }
+    }
+    el_art_free(&art);
+    return model;
+}
+
+static bool open_model(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+    const ElCalibration *given = &options->survey.given;
+    if (options->calibration || options->survey.without || options->read.grid.cell_width > 0 ||
+        !isnan(given->tilt) || !isnan(given->axis_dx) || !isnan(given->ground_dy)) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "%s: is a model, which has no camera, grid or directions",
+                       path);
+    }
+    unit->model = options->bands ? read_building(path, options, error) : el_model_read(path, error);
+    return unit->model != NULL;
+}
+
+static bool check_left_out(const ElSurvey *survey, uint64_t without, ElError *error) {
+    int most = 0;
+    for (int i = 0; i < survey->set_count; i++) {
+        const ElSet *set = &survey->sets[i];
+        most = set->treatment == EL_CARVE && set->count > most ? set->count : most;
+    }
+    return most == 0 || without >> (most - 1) <= 1 ||
+           EL_FAIL(error, EL_ERROR_USAGE, "--without names a direction that it lacks: it has 0 to %d",
+                   most - 1);
+}
+
+static bool survey_sprite(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+    ElCalibrationFile file = {0};
+    if (!el_calibration_find(options->calibration, path, el_path_name(path), &unit->calibration, error) ||
+        (unit->calibration && !el_calibration_read(unit->calibration, &file, error))) {
+        return false;
+    }
+    ElSurveyOptions merged =
+        unit->calibration ? el_calibration_apply(&file, &options->survey) : options->survey;
+    bool ok = el_survey(unit->sprite, &merged, &unit->survey, error) &&
+              check_left_out(&unit->survey, merged.without, error);
+    if (!ok) {
+        if (file.ruling_count > 0) {
+            el_error_prefix(error, unit->calibration);
+        }
+        el_error_prefix(error, path);
+    }
+    el_calibration_free(&file);
+    return ok;
+}
+
+bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+    *unit = (ElUnit){0};
+    double start = el_seconds();
+    bool ok = false;
+    if (el_is_model(path, options)) {
+        ok = open_model(path, options, unit, error);
+    } else {
+        unit->sprite = el_unit_read_sprite(path, &options->read, error);
+    }
+    unit->read_seconds = el_seconds() - start;
+    if (unit->sprite) {
+        ok = survey_sprite(path, options, unit, error);
+        unit->survey_seconds = el_seconds() - start - unit->read_seconds;
+    }
+    if (!ok) {
+        el_unit_free(unit);
+    }
+    return ok;
+}
+
+void el_unit_free(ElUnit *unit) {
+    if (unit) {
+        el_sprite_free(unit->sprite);
+        el_survey_free(&unit->survey);
+        el_model_free(unit->model);
+        free(unit->calibration);
+        *unit = (ElUnit){0};
+    }
+}
+
+/* A set that was tried as a turntable says more about the art than one that was not. */
+static bool tells_more(const ElSet *set, const ElSet *other) {
+    if (isnan(set->iou) != isnan(other->iou)) {
+        return isnan(other->iou);
+    }
+    return isnan(set->iou) ? set->count > other->count : set->iou > other->iou;
+}
+
+ElFigures el_no_figures(void) {
+    return (ElFigures){.calibration = el_survey_defaults().given, .misfit_iou = NAN};
+}
+
+ElFigures el_survey_figures(const ElSurvey *survey) {
+    ElFigures figures = el_no_figures();
+    figures.calibration = survey->calibration;
+    int *const counts[] = {
+        [EL_CARVE] = &figures.carved, [EL_LIFT] = &figures.lifted, [EL_COPY] = &figures.copied};
+    const ElSet *misfit = NULL;
+    for (int i = 0; i < survey->set_count; i++) {
+        const ElSet *set = &survey->sets[i];
+        figures.frames += set->count;
+        *counts[set->treatment] += set->count;
+        if (set->treatment == EL_CARVE) {
+            figures.poses++;
+        } else if (!misfit || tells_more(set, misfit)) {
+            misfit = set;
+        }
+    }
+    if (misfit) {
+        figures.misfit_iou = misfit->iou;
+        snprintf(figures.reason, sizeof figures.reason, "%s", misfit->reason);
+    }
+    return figures;
+}
