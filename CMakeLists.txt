@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(eyelevel VERSION 0.1.1 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
+project(eyelevel VERSION 0.1.0 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,7 +28,15 @@ set(weights "${PROJECT_SOURCE_DIR}/src/prior/weights.bin")
 add_custom_command(OUTPUT weights.c DEPENDS "${weights}" cmake/embed.cmake VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DINPUT=${weights}" -DOUTPUT=weights.c -DNAME=EL_STORED_WEIGHTS
           -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
-add_library(eyelevel_objects OBJECT ${library_sources} weights.c)
+# Whatever can change a picture is hashed, to key the cache and the batch's records.
+file(GLOB_RECURSE ingredients CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/* include/* cmake/*)
+list(APPEND ingredients CMakeLists.txt)
+list(TRANSFORM ingredients PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE ingredient_paths)
+file(CONFIGURE OUTPUT ingredients.txt CONTENT "${ingredients}")
+add_custom_command(OUTPUT fingerprint.c DEPENDS ${ingredient_paths} "${PROJECT_BINARY_DIR}/ingredients.txt" VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=ingredients.txt -DOUTPUT=fingerprint.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/fingerprint.cmake")
+add_library(eyelevel_objects OBJECT ${library_sources} weights.c fingerprint.c)
 target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
 target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)

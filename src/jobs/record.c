@@ -1,6 +1,6 @@
 #include "jobs/record.h"
 
-#include "eyelevel/eyelevel.h"
+#include "core/fingerprint.h"
 #include "formats/json.h"
 
 #include <inttypes.h>
@@ -62,7 +62,8 @@ static void print_options(const ElBuildOptions *options, bool with_twin, ElBuffe
     const ElGrid *grid = &options->unit.read.grid;
     const ElSurveyOptions *survey = &options->unit.survey;
     const ElRebuildOptions *rebuild = &options->rebuild;
-    el_buffer_print(text, "%s %d %d %d;", el_version(), (int)options->format, options->store_tilt, with_twin);
+    el_buffer_print(text, "%s %d %d %d;", EL_FINGERPRINT, (int)options->format, options->store_tilt,
+                    with_twin);
     el_buffer_print(text, "%d %d %d %d %d %a %d %d;", grid->cell_width, grid->cell_height, grid->directions,
                     grid->half_turn, grid->by_rows, grid->first, (int)grid->turn,
                     options->unit.read.keep_shadows);

@@ -3,7 +3,7 @@
 #include "shape/cache.h"
 
 #include "core/file.h"
-#include "prior/network.h"
+#include "core/fingerprint.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,8 +25,7 @@ char *el_cache_entry(const char *folder, const ElViews *views, const ElSolid *st
     const float common[] = {views->tilt, (float)views->layers, el_origin_level(scale, views->tilt),
                             scale->per_texel, (float)scale->clip_level};
     uint64_t key =
-        XXH3_64bits_withSeed(common, sizeof common, XXH3_64bits(EYELEVEL_VERSION, sizeof EYELEVEL_VERSION));
-    key = XXH3_64bits_withSeed(EL_STORED_WEIGHTS, EL_STORED_WEIGHTS_SIZE, key);
+        XXH3_64bits_withSeed(common, sizeof common, XXH3_64bits(EL_FINGERPRINT, strlen(EL_FINGERPRINT)));
     for (const ElView *view = views->view; view < views->view + views->count; view++) {
         size_t area = (size_t)el_view_area(view);
         const int shape[] = {view->width, view->height, (int)view->cut_off, views->hard_edged};

@@ -1,0 +1,10 @@
+# cmake -DROOT=folder -DLIST=file -DOUTPUT=file.c -P fingerprint.cmake writes a hash of the listed files as C text.
+file(READ "${LIST}" names)
+string(STRIP "${names}" names)
+set(hashes "")
+foreach(name IN LISTS names)
+  file(SHA256 "${ROOT}/${name}" hash)
+  string(APPEND hashes "${hash}")
+endforeach()
+string(SHA256 fingerprint "${hashes}")
+file(WRITE "${OUTPUT}" "const char EL_FINGERPRINT[] = \"${fingerprint}\";\n")
