@@ -1,4 +1,5 @@
 #include "support/models.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 #include "support/units.h"
 
@@ -13,6 +14,7 @@
 #include "formats/png.h"
 #include "shape/model.h"
 
+#include <gsl/gsl_errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -86,7 +88,7 @@ static void a_wide_vox_is_split_into_placed_parts(void **state) {
     ElVoxels *read = grid(300, 3, 4);
     for (int part = 0; part < 2; part++) {
         assert_int_equal(el_load_u32(vox_chunk(&file, "SIZE", part)), part ? 44 : 256);
-        assert_memory_equal(vox_chunk(&file, "nTRN", part + 1) + 38, part ? "128 0 2" : "-22 0 2", 7);
+        assert_memory_equal(vox_chunk(&file, "nTRN", part + 1) + 38, part ? "278 1 2" : "128 1 2", 7);
         const uint8_t *list = vox_chunk(&file, "XYZI", part);
         for (const uint8_t *entry = list + 4; entry <= list + 4 * el_load_u32(list); entry += 4) {
             memcpy(el_voxel(read, (ElCell){{256 * part + entry[0], entry[1], entry[2]}}),
@@ -252,7 +254,7 @@ static double number_at(ElJson root, const char *list, int item, const char *key
     return json_number_value(index < 0 ? value.value : el_json_item(value, index).value);
 }
 
-static void a_block_is_twelve_triangles_standing_y_up(void **state) {
+static void a_block_is_twelve_triangles_y_up_at_its_own_height(void **state) {
     (void)state;
     ElVoxels *voxels = grid(4, 6, 9);
     for (size_t i = 4 * 6; i < el_cell_total(voxels->size); i++) {
@@ -268,8 +270,8 @@ static void a_block_is_twelve_triangles_standing_y_up(void **state) {
     assert_true(el_json_parse(file.data + 20, el_load_u32(file.data + 12), "block.glb", &root, &error));
     assert_int_equal(number_at(root, "accessors", 3, "count", -1), 36);
     for (int axis = 0; axis < 3; axis++) {
-        assert_near(number_at(root, "accessors", 0, "min", axis), ((float[]){-2, 0, -3}[axis]), 0);
-        assert_near(number_at(root, "accessors", 0, "max", axis), ((float[]){2, 8, 3}[axis]), 0);
+        assert_near(number_at(root, "accessors", 0, "min", axis), ((float[]){-2, 1, -3}[axis]), 0);
+        assert_near(number_at(root, "accessors", 0, "max", axis), ((float[]){2, 9, 3}[axis]), 0);
     }
     size_t texture =
         28 + el_load_u32(file.data + 12) + (size_t)number_at(root, "bufferViews", 4, "byteOffset", -1);
@@ -358,6 +360,49 @@ static void a_turntable_turns_clockwise_in_crisp_pixels(void **state) {
     el_model_free(model);
 }
 
+static void a_vox_keeps_the_models_place(void **state) {
+    (void)state;
+    ElVoxels *voxels = grid(10, 10, 10);
+    *el_voxel(voxels, (ElCell){{8, 1, 6}}) = RED;
+    ElError error = {0};
+    ElModel *model = el_model_from_voxels(voxels, &error);
+    assert_true(el_model_write(model, "aloft.vox", &error));
+    ElBuffer file = load_bytes("aloft.vox");
+    assert_memory_equal(vox_chunk(&file, "nTRN", 1) + 38, "3 -4 6", 6);
+    el_buffer_free(&file);
+    el_model_free(model);
+}
+
+static void colours_keep_the_frames_light(void **state) {
+    (void)state;
+    ElModel *model =
+        carve_scene("{'parts': [{'shape': 'ellipsoid', 'at': [0, 0, 15], 'size': [30, 30, 30]}]}");
+    int top = el_model_colour(model, (ElVector){0, 0, 30}).g;
+    int side = el_model_colour(model, (ElVector){0, -15, 15}).g;
+    assert_true(side > 0 && top > 1.15 * side);
+    el_model_free(model);
+}
+
+static void wrong_arguments_are_errors(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'parts': [{'shape': 'box', 'size': [12, 12, 12]}]}");
+    const ElCamera cameras[] = {{0, 0, 0, 0, 0}, {NAN, 0, 1, 0, 0}, {0, 0, 1, INFINITY, 0}, {0, 0, -1, 0, 0}};
+    for (size_t i = 0; i < sizeof cameras / sizeof *cameras; i++) {
+        ElError error = {0};
+        assert_false(el_model_draw(model, &cameras[i], &(ElPicture){0}, NULL, &error));
+        assert_int_equal(error.kind, EL_ERROR_USAGE);
+    }
+    ElSprite *sprite = el_sprite_create(8, 8, 0, 2, EL_STORE_EXACT, &(ElError){0});
+    for (int frame = -1; frame <= 2; frame += 3) {
+        ElError error = {0};
+        assert_null(el_model_lift(sprite, &(ElSurvey){0}, frame, &error));
+        assert_says(error.message, "there is no frame");
+    }
+    el_sprite_free(sprite);
+    el_model_free(model);
+    assert_null(gsl_set_error_handler(NULL)); /* the surveys have left the host's handler alone */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_colours_are_reduced_to_near_ones),
@@ -366,10 +411,13 @@ int main(void) {
         cmocka_unit_test(a_voxel_png_of_many_blocks_reads_back),
         cmocka_unit_test(a_damaged_voxel_png_is_known_and_refused),
         cmocka_unit_test(cubes_make_a_closed_mesh_in_their_own_colours),
-        cmocka_unit_test(a_block_is_twelve_triangles_standing_y_up),
+        cmocka_unit_test(a_block_is_twelve_triangles_y_up_at_its_own_height),
         cmocka_unit_test(a_large_model_is_traced_coarsely_at_its_own_size),
         cmocka_unit_test(a_carved_model_is_watertight_simplified_and_painted_all_over),
         cmocka_unit_test(a_turntable_turns_clockwise_in_crisp_pixels),
+        cmocka_unit_test(a_vox_keeps_the_models_place),
+        cmocka_unit_test(colours_keep_the_frames_light),
+        cmocka_unit_test(wrong_arguments_are_errors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

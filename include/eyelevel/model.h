@@ -30,13 +30,14 @@ EL_API ElCamera el_source_camera(const ElSprite *sprite, const ElCalibration *ca
 EL_API ElModel *el_model_carve(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                                const ElModelOptions *options, ElError *error);
 
-/* Lifts one frame by its own depth, as seen at heading 0. Fails on an empty frame, and past the size limit.
- * Free the model with el_model_free. */
+/* Lifts one frame by its own depth, as seen at heading 0. Fails on a frame that is empty or out of range, and
+ * past the size limit. Free the model with el_model_free. */
 EL_API ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame, ElError *error);
 EL_API void el_model_free(ElModel *model);
 
 /* Draws every layer that the model has. The picture's left and top are in output texels.
- * `counts` may be NULL. Threads may share a model. Free the picture with el_picture_free. */
+ * Fails on a camera that is not finite or has no zoom. `counts` may be NULL. Threads may share a model. Free
+ * the picture with el_picture_free. */
 EL_API bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *picture,
                           ElDrawCounts *counts, ElError *error);
 

@@ -1,24 +1,31 @@
 #include "calibrate/least_squares.h"
 
-#include "core/parallel.h"
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+#include <string.h>
 
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_linalg.h>
-
-/* GSL's own handler would abort the program when a matrix is singular. */
-static void silence_gsl(void *unused) {
-    (void)unused;
-    gsl_set_error_handler_off();
+/* In place, in the lower triangle. GSL's own reports a singular matrix to a handler that belongs to the host
+ * program, and that aborts it by default. */
+static bool factorise(int count, double *matrix) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+        double *row = matrix + i * count;
+        cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, (int)i, matrix, count, row, 1);
+        double square = row[i] - cblas_ddot((int)i, row, 1, row, 1);
+        if (!(square > 0)) {
+            return false;
+        }
+        row[i] = sqrt(square);
+    }
+    return true;
 }
 
 void el_normal_solve(int count, double *matrix, double *right_side) {
-    el_one_at_a_time(silence_gsl, NULL);
-    gsl_matrix_view factor = gsl_matrix_view_array(matrix, count, count);
-    gsl_vector_view answer = gsl_vector_view_array(right_side, count);
-    if (gsl_linalg_cholesky_decomp1(&factor.matrix) != GSL_SUCCESS ||
-        gsl_linalg_cholesky_svx(&factor.matrix, &answer.vector) != GSL_SUCCESS) {
-        gsl_vector_set_zero(&answer.vector);
+    if (count == 0 || !factorise(count, matrix)) {
+        memset(right_side, 0, (size_t)count * sizeof *right_side);
+        return;
     }
+    cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, count, matrix, count, right_side, 1);
+    cblas_dtrsv(CblasRowMajor, CblasLower, CblasTrans, CblasNonUnit, count, matrix, count, right_side, 1);
 }
 
 void el_equations_merge(ElEquations *sum, const ElEquations *part) {

@@ -37,6 +37,10 @@ bool el_draw_through(const ElModel *model, const ElProjection *projection, const
 
 bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *picture, ElDrawCounts *counts,
                    ElError *error) {
+    if (!(camera->zoom > 0) ||
+        !isfinite(camera->zoom + camera->heading + camera->elevation + camera->column + camera->row)) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "a camera needs finite numbers, and a zoom above 0");
+    }
     ElProjection projection = el_projection(camera);
     return model->voxels ? el_blocks_draw(model->voxels, camera, picture, counts, error)
                          : el_draw_through(model, &projection, camera, picture, counts, error);

@@ -28,7 +28,8 @@ enum {
 typedef struct Painter {
     const ElModel *model;
     ElViewWeights weights;
-    ElAxes tilted; /* a view's axes at heading 0, which is the frame that the light stays put in */
+    ElLight removed; /* from each sample, so that it can be lit anew */
+    ElAxes tilted;   /* a view's axes at heading 0, which is the frame that the light stays put in */
     Floats columns[EL_MAX_DIRECTIONS], rows[EL_MAX_DIRECTIONS]; /* where each view shows the batch in hand */
 } Painter;
 
@@ -111,7 +112,7 @@ static inline void add_samples(const Painter *painter, Batch *batch, Ints indice
     }
     Vectors normals = stored_normals(right, up);
     batch->glow += glow * weights;
-    Floats unlit = weights / light_on(&painter->model->light, v_unproject(&painter->tilted, normals), glow);
+    Floats unlit = weights / light_on(&painter->removed, v_unproject(&painter->tilted, normals), glow);
     for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         batch->sums[lane].low += samples[lane].low * v_select(LANE_NUMBERS < EL_CHANNEL_TEAM,
@@ -174,6 +175,7 @@ static inline Vectors hit_points(const ElCanvas *canvas, int first) {
 
 static void start_painting(Painter *painter, const ElModel *model, const ElCanvas *canvas) {
     painter->model = model;
+    painter->removed = canvas ? model->light : (ElLight){{1}}; /* a lone point keeps the frames' light */
     painter->tilted = el_axes(0, model->views.tilt);
     el_weigh_views(&painter->weights, model, canvas);
 }

@@ -17,11 +17,21 @@ typedef bool VoxelEncoder(const ElIndexedVoxels *voxels, ElBuffer *file, ElError
 /* `voxels` are the model's own, or sampled from it. */
 typedef bool Encoder(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error);
 
+static ElCell solid_corner(const ElVoxels *voxels) {
+    ElCell low;
+    ElCell end;
+    el_voxels_extent(voxels, &low, &end);
+    ElVector corner = el_voxel_corner(voxels, low);
+    return (ElCell){{(int)ceilf(corner.x), (int)ceilf(corner.y), (int)ceilf(corner.z)}};
+}
+
 static bool encode_voxels(const ElVoxels *voxels, int colours, VoxelEncoder *encode, ElBuffer *file,
                           ElError *error) {
     ElVoxels *trimmed = el_voxels_trim(voxels, error);
     ElIndexedVoxels indexed = {0};
-    bool ok = trimmed && el_voxels_index(trimmed, colours, &indexed, error) && encode(&indexed, file, error);
+    bool ok = trimmed && el_voxels_index(trimmed, colours, &indexed, error);
+    indexed.corner = solid_corner(voxels);
+    ok = ok && encode(&indexed, file, error);
     free(indexed.cells);
     el_voxels_free(trimmed);
     return ok;

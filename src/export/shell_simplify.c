@@ -11,6 +11,12 @@ enum {
     MOST_TRIES = 24
 }; /* of a round, after which it is left out */
 
+/* What meshoptimizer allocates for quadrics, tables and edges, with a margin for the allocator. */
+enum {
+    BYTES_PER_POINT = 128,
+    BYTES_PER_INDEX = 32,
+};
+
 typedef struct Trial {
     ElShell *shell;
     bool *pinned;     /* for each point */
@@ -97,6 +103,17 @@ static void run_round(Trial *trial, float tolerance) {
     }
 }
 
+/* meshoptimizer throws a C++ exception when memory runs out, which C cannot catch, and its allocator can only
+ * be replaced for the whole program. So the most that it needs is asked for first. */
+static bool has_room_to_simplify(const ElShell *shell, ElError *error) {
+    void *volatile for_points = el_allocate(shell->point_count, BYTES_PER_POINT, error);
+    void *volatile for_indices = el_allocate(shell->index_count, BYTES_PER_INDEX, error);
+    bool ok = for_points && for_indices;
+    free(for_points);
+    free(for_indices);
+    return ok;
+}
+
 bool el_shell_simplify(ElShell *shell, ElError *error) {
     ElPool pool = {0};
     Trial trial = {.shell = shell};
@@ -105,7 +122,8 @@ bool el_shell_simplify(ElShell *shell, ElError *error) {
     trial.loose = el_pool_allocate(&pool, shell->index_count, sizeof *trial.loose, error);
     trial.result = el_pool_allocate(&pool, shell->index_count, sizeof *trial.result, error);
     trial.neighbours = trial.loose; /* which is done with by then */
-    bool ok = trial.pinned && trial.starts && trial.loose && trial.result;
+    bool ok =
+        trial.pinned && trial.starts && trial.loose && trial.result && has_room_to_simplify(shell, error);
     for (size_t round = 0; ok && round < sizeof TOLERANCES / sizeof *TOLERANCES; round++) {
         run_round(&trial, TOLERANCES[round]);
     }

@@ -48,16 +48,23 @@ bool el_voxel_is_exposed(const ElVoxels *voxels, ElCell cell) {
     return false;
 }
 
-ElVoxels *el_voxels_trim(const ElVoxels *voxels, ElError *error) {
-    ElCell low = voxels->size;
-    ElCell end = {{0}};
+void el_voxels_extent(const ElVoxels *voxels, ElCell *low, ElCell *end) {
+    *low = voxels->size;
+    *end = (ElCell){{0}};
     ElCell cell = {{0}};
     do {
         for (int axis = 0; axis < 3 && el_voxel(voxels, cell)->a; axis++) {
-            low.at[axis] = el_min(low.at[axis], cell.at[axis]);
-            end.at[axis] = el_max(end.at[axis], cell.at[axis] + 1);
+            low->at[axis] = el_min(low->at[axis], cell.at[axis]);
+            end->at[axis] = el_max(end->at[axis], cell.at[axis] + 1);
         }
     } while (el_cell_next(&cell, voxels->size));
+}
+
+ElVoxels *el_voxels_trim(const ElVoxels *voxels, ElError *error) {
+    ElCell low;
+    ElCell end;
+    ElCell cell = {{0}};
+    el_voxels_extent(voxels, &low, &end);
     if (end.at[0] == 0) {
         el_error_set(error, EL_ERROR_INPUT, "the model is empty");
         return NULL;

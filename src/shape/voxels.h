@@ -17,6 +17,7 @@ typedef struct ElVoxels {
 /* Voxels by number, as files hold them. */
 typedef struct ElIndexedVoxels {
     ElCell size;
+    ElCell corner;  /* the low one, from the model's origin */
     uint8_t *cells; /* 0 where empty */
     int colour_count;
     ElPixel colours[UINT8_MAX + 1]; /* from 1 to `colour_count`; the rest are all zero */
@@ -25,6 +26,9 @@ typedef struct ElIndexedVoxels {
 /* Makes an empty grid that stands on the model's origin. Free it with el_voxels_free. */
 ElVoxels *el_voxels_create(ElCell size, ElError *error);
 void el_voxels_free(ElVoxels *voxels);
+
+/* The solid cells lie from `low` to just before `end`, which is zero if there are none. */
+void el_voxels_extent(const ElVoxels *voxels, ElCell *low, ElCell *end);
 
 /* A copy without empty outer layers, standing on the origin. Fails if no cell is solid. */
 ElVoxels *el_voxels_trim(const ElVoxels *voxels, ElError *error);

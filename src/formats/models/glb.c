@@ -50,14 +50,10 @@ static void add_vector(ElBuffer *bytes, ElVector vector) {
 }
 
 static void add_positions(Body *body, const ElVertex *vertices) {
-    float ground = INFINITY;
-    for (size_t i = 0; i < body->vertex_count; i++) {
-        ground = el_minf(ground, vertices[i].position.z);
-    }
     ElVector low = {INFINITY, INFINITY, INFINITY};
     ElVector high = el_scale(low, -1);
     for (size_t i = 0; i < body->vertex_count; i++) {
-        ElVector point = y_up(el_subtract(vertices[i].position, (ElVector){0, 0, ground}));
+        ElVector point = y_up(vertices[i].position);
         low = (ElVector){el_minf(low.x, point.x), el_minf(low.y, point.y), el_minf(low.z, point.z)};
         high = (ElVector){el_maxf(high.x, point.x), el_maxf(high.y, point.y), el_maxf(high.z, point.z)};
         add_vector(&body->bytes, point);

@@ -19,7 +19,7 @@ typedef struct ElMesh {
 
 void el_mesh_free(ElMesh *mesh);
 
-/* Adds the file's bytes to `file`. The mesh is turned y up, and its lowest point is put at height 0. */
+/* Adds the file's bytes to `file`. The mesh is turned y up. */
 bool el_glb_encode(const ElMesh *mesh, ElBuffer *file, ElError *error);
 
 #endif

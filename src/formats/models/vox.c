@@ -88,8 +88,8 @@ static void add_transform(ElBuffer *file, uint32_t node, ElCell shift) {
     close_chunk(file, content);
 }
 
-/* Places each part by its centre, so that the whole stands on the origin. */
-static void add_scene(ElBuffer *file, ElCell whole, ElCell parts) {
+/* Places each part by its centre, so that the scene's origin is the model's. */
+static void add_scene(ElBuffer *file, const ElIndexedVoxels *voxels, ElCell parts) {
     uint32_t count = (uint32_t)el_cell_total(parts);
     add_transform(file, ROOT_NODE, (ElCell){{0}});
     size_t content = open_node(file, "nGRP", GROUP_NODE);
@@ -101,9 +101,9 @@ static void add_scene(ElBuffer *file, ElCell whole, ElCell parts) {
 
     ElCell part = {{0}};
     for (uint32_t i = 0; i < count; i++, el_cell_next(&part, parts)) {
-        ElCell size = part_size(whole, part);
-        ElCell centre = {
-            {size.at[0] / 2 - whole.at[0] / 2, size.at[1] / 2 - whole.at[1] / 2, size.at[2] / 2}};
+        ElCell size = part_size(voxels->size, part);
+        ElCell centre =
+            el_cell_add(voxels->corner, (ElCell){{size.at[0] / 2, size.at[1] / 2, size.at[2] / 2}}, 1);
         add_transform(file, FIRST_PART_NODE + 2 * i, el_cell_add(centre, part, PART_SIDE));
         content = open_node(file, "nSHP", FIRST_PART_NODE + 2 * i + 1);
         el_buffer_u32(file, 1); /* models */
@@ -122,7 +122,7 @@ bool el_vox_encode(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error
     do {
         add_part(file, voxels, part);
     } while (el_cell_next(&part, parts));
-    add_scene(file, voxels->size, parts);
+    add_scene(file, voxels, parts);
 
     size_t content = open_chunk(file, "RGBA"); /* its entry n is colour n + 1 */
     el_buffer_add(file, &voxels->colours[1], EL_VOX_COLOURS * sizeof(ElPixel));
