@@ -189,7 +189,7 @@ static void perspective_is_found_and_does_not_shrink_the_unit(void **state) {
     assert_near(survey.calibration.eye_distance, 200, 40);
     assert_true(survey.sets[0].iou > 0.98 && survey.correction_count == 0);
     ElProjection camera = el_frame_camera(sprite, &survey.calibration, &survey.sets[0], 0);
-    assert_near(el_magnification(&camera, -44 / camera.zoom * sinf(el_radians(40))), 1.07, 0.04);
+    assert_near(el_magnification(&camera, -44 / camera.zoom * sinf(el_radians(40))), 1, 0.04);
     release(sprite, &survey);
 }
 

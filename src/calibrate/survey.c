@@ -15,7 +15,8 @@
 
 #include <stdlib.h>
 
-static const double MOST_MAGNIFICATION = 1.07; /* of a unit's middle: a loss of size that hardly shows */
+/* Of a unit's nearest parts, by perspective: up to this, the loss of size hardly shows. */
+static const double MOST_MAGNIFICATION = 1.19;
 
 ElSurveyOptions el_survey_defaults(void) {
     return (ElSurveyOptions){.given = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
@@ -95,7 +96,8 @@ static bool judge(const ElEvidence *evidence, const ElCameras *natural, ElCamera
 }
 
 /* The model has the scale of the ground under it. Where strong perspective shows the unit much larger than
- * that, it would come out shrunken, so it is scaled up. A depth layer has a scale of its own. */
+ * that, it would come out shrunken, so it is scaled up, at most to the size that its middle appears. A depth
+ * layer has a scale of its own. */
 static void keep_apparent_size(const ElSprite *sprite, ElCameras *cameras) {
     const ElCalibration *camera = &cameras->calibration;
     const ElPoseFit *best = NULL;
@@ -110,9 +112,10 @@ static void keep_apparent_size(const ElSprite *sprite, ElCameras *cameras) {
             (el_view_camera(sprite, camera, best, view).row - middle) * sprite->texel_size / best->view_count;
     }
     double magnification = 1 + rise * tanf(el_radians(camera->tilt)) / camera->eye_distance;
+    double nearest = 1 + el_nearest_eye(sprite) / 2 / camera->eye_distance; /* over the middle's */
+    double allowed = fmax(MOST_MAGNIFICATION / nearest, 1);
     for (int i = 0; i < cameras->poses.count; i++) {
-        cameras->poses.items[i].set.shrinkage =
-            (float)(1 - MOST_MAGNIFICATION / fmax(magnification, MOST_MAGNIFICATION));
+        cameras->poses.items[i].set.shrinkage = (float)(1 - allowed / fmax(magnification, allowed));
     }
 }
 
