@@ -139,6 +139,29 @@ static void a_black_edge_is_cut_as_closely_as_the_art_was(void **state) {
     el_sprite_free(unit);
 }
 
+/* A dark belt three texels tall has gone with the backdrop. */
+static ElPixel cut_out_by_colour(ElImage frame, float heading, int x, int y) {
+    return abs(y - (WALKER_TOP + WALKER_GROUND) / 2) <= 1 ? (ElPixel){0} : over_black(frame, heading, x, y);
+}
+
+static void a_dark_part_that_was_lost_under_an_outline_leaves_no_gap(void **state) {
+    (void)state;
+    ElSprite *unit = retouched(retouched(plain_walker(EIGHT), cut_out_by_colour), black_outline);
+    ElSprite *read = shipped(unit);
+    assert_int_equal(el_sprite_origin(read).outline_width, 1);
+    const ElSprite *bare = el_sprite_bare(read);
+    for (int y = -3; y <= 3; y++) {
+        int row = (WALKER_TOP + WALKER_GROUND) / 2 + y;
+        assert_int_equal(el_pixel_at(el_sprite_colours(bare, 0), WALKER_AXIS - bare->frames[0].left,
+                                     row - bare->frames[0].top)
+                             .a,
+                         255);
+    }
+    assert_true(bare->hard_edged);
+    el_sprite_free(read);
+    el_sprite_free(unit);
+}
+
 /* Black but for a patch in the middle, which leaves a rim of uneven width. */
 static ElPixel beetle(ElImage frame, float heading, int x, int y) {
     ElPixel pixel = hard_edges(frame, heading, x, y);
@@ -267,6 +290,7 @@ int main(void) {
         cmocka_unit_test(a_thin_part_in_the_outlines_colour_is_part_of_the_unit),
         cmocka_unit_test(a_black_edge_gives_soft_coverage_and_goes_round_the_result),
         cmocka_unit_test(a_black_edge_is_cut_as_closely_as_the_art_was),
+        cmocka_unit_test(a_dark_part_that_was_lost_under_an_outline_leaves_no_gap),
         cmocka_unit_test(plain_art_is_its_own_bare_sprite_and_a_black_unit_has_no_outline),
         cmocka_unit_test(enlarged_art_comes_out_as_its_true_size_would_enlarged),
         cmocka_unit_test(enlarged_art_is_calibrated_and_checked_in_its_own_box),

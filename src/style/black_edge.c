@@ -18,8 +18,12 @@ static const float DIM_SURFACE = 24;
 /* How far a bright edge goes by its brightness, and not by its shape: the surface's own pattern misleads. */
 static const float BRIGHTNESS_WEIGHT = 0.75F;
 
+/* Coverage that a redrawn edge has too much, as it is softer than the art's was. */
+static const float SOFTENING = 0.12F;
+
 enum {
-    FEWEST_SAMPLES = 100 /* edge texels; fewer say more about the pattern than about the edge */
+    FEWEST_SAMPLES = 100, /* edge texels; fewer say more about the pattern than about the edge */
+    NOTCHED = 7, /* neighbours of eight: such a texel borders only on a notch or a pinhole, and is full */
 };
 
 static float brightness(ElVector colour) {
@@ -77,7 +81,7 @@ static float coverage_by_shape(ElImage image, int x, int y, float cut) {
     for (int i = 0; i < 9; i++) {
         neighbours += el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a > 0;
     }
-    return el_lerp(cut, 1, (float)neighbours / 9);
+    return el_lerp(cut, 1, el_minf((float)neighbours / NOTCHED, 1));
 }
 
 /* The surface's colour by a texel's neighbours, the best covered counting most. */
@@ -124,7 +128,7 @@ ElSprite *el_black_edge_remove(const ElSprite *sprite, float cut, ElError *error
 void el_black_edge_draw(ElPicture *picture, float cut) {
     for (size_t i = 0; i < el_area(picture->width, picture->height); i++) {
         ElPixel *pixel = &picture->layers[EL_DIFFUSE][i];
-        float coverage = (float)pixel->a / UINT8_MAX;
+        float coverage = pixel->a == UINT8_MAX ? 1 : (float)pixel->a / UINT8_MAX - SOFTENING;
         ElVector light = el_scale(colour_of(*pixel), coverage);
         *pixel = (ElPixel){el_to_byte(light.x), el_to_byte(light.y), el_to_byte(light.z),
                            coverage >= cut ? UINT8_MAX : 0};

@@ -121,8 +121,24 @@ static bool peel(const void *context, ElPicture *picture, ElError *error) {
     return el_filter_pictures(picture, 1, without_outline, context, error);
 }
 
-ElSprite *el_stroke_remove(const ElSprite *sprite, ElStroke outline, ElError *error) {
-    return el_sprite_map(sprite, sprite->texel_size, peel, &outline, error);
+/* Morphological closing: a clear texel is inked unless it, or a neighbour, has only clear ones beside it. */
+static ElPixel bridged(const void *context, ElImage image, int x, int y) {
+    ElPixel pixel = el_pixel_at(image, x, y);
+    bool open = pixel.a > 0 || el_clear_sides(image, x, y) == 4;
+    for (int i = 1; !open && i < 9; i += 2) {
+        int column = x + i % 3 - 1;
+        int row = y + i / 3 - 1;
+        open = el_pixel_at(image, column, row).a == 0 && el_clear_sides(image, column, row) == 4;
+    }
+    return open ? pixel : ((const ElStroke *)context)->colour;
+}
+
+static bool bridge_and_peel(const void *context, ElPicture *picture, ElError *error) {
+    return el_filter_pictures(picture, 1, bridged, context, error) && peel(context, picture, error);
+}
+
+ElSprite *el_stroke_remove(const ElSprite *sprite, ElStroke outline, bool bridge, ElError *error) {
+    return el_sprite_map(sprite, sprite->texel_size, bridge ? bridge_and_peel : peel, &outline, error);
 }
 
 /* The best covered texel under the pen, as an index; -1 if it touches none. */

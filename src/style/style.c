@@ -21,11 +21,21 @@ static bool advance(Stripping *stripping, ElSprite *next) {
     return next != NULL;
 }
 
+/* A black edge under a line means that the art was cut out by its colour, which lost its darkest parts, and
+ * that the line was drawn round what was left. So the edge is left whole, and small gaps are bridged. */
+static bool strip_outline(Stripping *stripping, ElStroke outline, ElError *error) {
+    ElSprite *peeled = el_stroke_remove(latest(stripping), outline, false, error);
+    if (peeled && el_black_edge_find(peeled) > 0) {
+        el_sprite_free(peeled);
+        peeled = el_stroke_remove(latest(stripping), outline, true, error);
+    }
+    return advance(stripping, peeled);
+}
+
 static bool strip_edges(Stripping *stripping, ElStyle *style, ElError *error) {
     style->outline = el_stroke_find(latest(stripping));
-    if (style->outline.width > 0 &&
-        !advance(stripping, el_stroke_remove(latest(stripping), style->outline, error))) {
-        return false;
+    if (style->outline.width > 0) {
+        return strip_outline(stripping, style->outline, error);
     }
     style->black_edge = el_black_edge_find(latest(stripping));
     return style->black_edge == 0 ||

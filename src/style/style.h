@@ -1,7 +1,7 @@
 /* Keeping the art's style off the model, and giving it back to what is drawn.
  *
- *     frames as filed -> true size -> no shadow -> no outline -> no black edge = the bare sprite
- *     frames as stored <- enlarged <-------------- outline <---- black edge <--- a drawing of the model
+ *     frames as filed -> true size -> no shadow -> no outline or black edge = the bare sprite
+ *     frames as stored <- enlarged <-------------- outline or black edge <------ a drawing of the model
  */
 #ifndef EL_STYLE_STYLE_H
 #define EL_STYLE_STYLE_H
