@@ -45,7 +45,7 @@ static int glow_length(const ElViews *views, ElVector point, ElVector away) {
 
 static void paint_glow(ElPainted *painted, const ElModel *model, const ElViewWeights *weights,
                        ElVector point) {
-    for (int place = 0; place < model->source_count; place++) {
+    for (int place = 0; place < weights->count; place++) {
         const ElView *view = &model->sources[weights->order[place]].view;
         if (glows_in(view, point)) {
             ElVector seen = el_to_image(&view->camera, point);

@@ -4,11 +4,11 @@
 
 /* Texels of the picture. A ray is inside the outline, however little it enters the solid, when none about it
  * has more clearance than the first; at the second it may be on an edge. */
-static const float SURROUNDED = 0.15F;
-static const float BESIDE_EDGE = 0.45F;
+static const float SURROUNDED = 0.25F;
+static const float BESIDE_EDGE = 0.5F;
 
-/* Texels behind a contact within which another ray's may be on the same surface. */
-static const float SAME_PART = 3.0F;
+/* Texels behind a contact within which another ray's may be on the same surface, seen at a slant. */
+static const float SAME_PART = 12.0F;
 
 /* The range map has a border, so this holds the whole soft edge. */
 static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range) {

@@ -8,7 +8,7 @@
 #include "shape/sampling.h"
 
 /* The visibility that needs no help from the surroundings. */
-static const float CLEAR_ENOUGH = 0.2F;
+static const float CLEAR_ENOUGH = 0.25F;
 
 /* A view with less than this share of the best one's weight is not worth sampling. */
 static const float MINOR = 0.05F;
@@ -46,7 +46,7 @@ static inline void rank_views(Painter *painter, Batch *batch) {
     const ElViewWeights *weights = &painter->weights;
     Floats best = v_all(0);
     Floats ranked[BLENDED_VIEWS + 1] = {0};
-    for (int place = 0; place < painter->model->source_count; place++) {
+    for (int place = 0; place < weights->count; place++) {
         int i = weights->order[place];
         if (!v_any((weights->weights[i] > ranked[0] * MINOR) | (best < CLEAR_ENOUGH))) {
             break;
@@ -55,7 +55,7 @@ static inline void rank_views(Painter *painter, Batch *batch) {
         Vectors places = v_to_image(&source->view.camera, batch->surface.points);
         painter->columns[i] = places.x;
         painter->rows[i] = places.y;
-        Floats clarity = v_max(visibility(source, &batch->surface, places), v_all(weights->trust[i]));
+        Floats clarity = v_max(visibility(source, painter->model->views.count, &batch->surface, places), v_all(weights->trust[i]));
         best = v_max(best, clarity);
         Floats weight = (Floats)(((Ints)(clarity * weights->weights[i] + 1e-15F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {

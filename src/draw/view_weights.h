@@ -6,7 +6,8 @@
 
 /* The arrays but `order` go by source. */
 typedef struct ElViewWeights {
-    int order[EL_MAX_DIRECTIONS]; /* the views, the heaviest first */
+    int count;
+    int order[EL_MAX_DIRECTIONS]; /* the sources that are of use, the heaviest first */
     float weights[EL_MAX_DIRECTIONS];
     float trust[EL_MAX_DIRECTIONS]; /* 0 to 1: a like camera is believed this far, whatever the solid hides */
 } ElViewWeights;

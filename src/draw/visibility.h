@@ -5,10 +5,10 @@
 #include "shape/model.h"
 #include "views/sampling.h"
 
-/* Texels behind a z-buffer at which a point starts to be hidden, and is. On a slope the z-buffer is nearer by
+/* Texels behind a z-buffer at which a point starts to be hidden; and the further texels, times the number of views, at which it is: with few views the surface is rough, and the next view is lit otherwise. On a slope the z-buffer is nearer by
  * the run of a splat's radius, which is allowed for down to a cosine. */
 static const float HIDING = 1.0F;
-static const float HIDDEN = 3.1F;
+static const float HIDING_SPREAD = 45;
 static const float SPLAT_RADIUS = 1.2F;
 static const float STEEPEST_FACING = 0.25F;
 
@@ -28,6 +28,10 @@ static const float SAME_SURFACE = 1.0F;
 static const float FRINGE_START = -0.6F;
 static const float FRINGE_END = 0.3F;
 static const float FRINGE_WEIGHT = 0.1F;
+
+enum {
+    MANY_VIEWS = 17 /* more make the surface no surer */
+};
 
 typedef struct Surface {
     Vectors points, normals;
@@ -55,7 +59,7 @@ static inline Floats away_from_fringe(const ElView *view, Vectors places) {
 }
 
 /* From 0 to 1. `places` are the points in the source's image. */
-static inline Floats visibility(const ElSource *source, const Surface *surface, Vectors places) {
+static inline Floats visibility(const ElSource *source, int view_count, const Surface *surface, Vectors places) {
     Floats facing = -v_dot(surface->normals, source->view.camera.axes.away);
     Floats squareness = v_ramp(facing, GRAZING, 1);
     Floats far_side = surface->thinness * v_ramp(-facing, 0, 1);
@@ -65,7 +69,7 @@ static inline Floats visibility(const ElSource *source, const Surface *surface, 
     facing = v_abs(facing);
     Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(STEEPEST_FACING));
     Floats behind = places.z - z_buffer_at(source, places) - slope * SPLAT_RADIUS;
-    Floats clarity = v_ramp(behind, HIDDEN, HIDING) * squareness * squareness;
+    Floats clarity = v_ramp(behind, HIDING + HIDING_SPREAD / (float)el_min(view_count, MANY_VIEWS), HIDING) * squareness * squareness;
     if (source->borrowed) {
         clarity *= v_ramp(facing, STEEPEST_FACING, 2 * STEEPEST_FACING) *
                    v_ramp(v_abs(behind) * facing, SAME_SURFACE, SAME_SURFACE / 2);

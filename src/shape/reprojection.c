@@ -25,7 +25,13 @@ static const float LOST = 0.3F;
 
 /* A change is spread over three cells each way: by this share evenly, which keeps the surface smooth, and by
  * the rest toward the ray, which keeps wires thin. */
-static const float EVEN_SPREAD = 0.6F;
+static const float EVEN_SPREAD = 0.3F;
+
+/* Texels: enough for an opaque texel beside the edge. The full half would give every plate a thick rim. */
+static const float RIM_CLEARANCE = -0.3F;
+
+/* Texels outside the outline past which no ray is cast: the prior keeps to the hull better than that. */
+static const float BEYOND_EDGE = 1.3F;
 
 /* What one ray asks of the distance at a point. */
 typedef struct Constraint {
@@ -38,6 +44,7 @@ typedef struct Round {
     const ElViews *views;
     ElPoints surface;
     ElBuffer constraints[EL_MAX_DIRECTIONS];
+    bool *settled[EL_MAX_DIRECTIONS]; /* by texel: its ray has gone deep enough that no later round asks again */
 } Round;
 
 /* The clearances that would give a texel its coverage. */
@@ -45,7 +52,7 @@ static Constraint wanted_clearance(const ElViews *views, const ElView *view, int
     float coverage = (float)view->coverage[at] / 255;
     float doubt = views->hard_edged ? HARD_DOUBT : SOFT_DOUBT;
     if (coverage == 1) {
-        float inside = el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : doubt - 0.5F;
+        float inside = el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
         return (Constraint){.least = -EL_FAR, .most = inside};
     }
     return (Constraint){.least = 0.5F - coverage - doubt,
@@ -61,7 +68,7 @@ static void constrain(const Round *round, const ElView *view, const ElRay *ray, 
     }
     ElVector place = {(float)ray->x + 0.5F, (float)ray->y + 0.5F, contact ? contact->deepest : 0};
     constraint.point = el_from_image(&view->camera, place);
-    if (clearance > constraint.most) {
+    if (clearance > constraint.most + LOST / 2) {
         float hull = contact ? EL_DISPATCH(el_hull_distance)(round->views, constraint.point) : EL_FAR;
         if (hull - HULL_SLACK > constraint.most && clearance - constraint.most > LOST &&
             constraint.most < 0.5F - LOST / 2) {
@@ -79,6 +86,7 @@ static bool compare_view(void *context, int index, ElError *error) {
     Round *round = context;
     const ElView *view = &round->views->view[index];
     ElBuffer *constraints = &round->constraints[index];
+    bool *settled = round->settled[index];
     ElRangeMap range = {0};
     ElRay *rays = el_reallocate(NULL, el_view_area(view), sizeof *rays, error);
     bool ok = rays && EL_DISPATCH(el_range_map)(&range, &round->surface, &view->camera, 1, error);
@@ -86,7 +94,10 @@ static bool compare_view(void *context, int index, ElError *error) {
     for (int x = EL_VIEW_MARGIN - 1; ok && x <= view->width - EL_VIEW_MARGIN; x++) {
         for (int y = EL_VIEW_MARGIN - 1; y <= view->height - EL_VIEW_MARGIN; y++) {
             int at = x * view->height + y;
-            if (!el_is_unknown(view, at) && el_aim_ray(&range, &view->camera, x, y, &rays[count])) {
+            if (settled[at] || el_is_unknown(view, at) || el_outline_at(view, at) > BEYOND_EDGE) {
+                continue;
+            }
+            if (el_aim_ray(&range, &view->camera, x, y, &rays[count])) {
                 count++;
             } else if (view->coverage[at] > 0) {
                 constrain(round, view, &rays[count], constraints);
@@ -95,6 +106,8 @@ static bool compare_view(void *context, int index, ElError *error) {
     }
     EL_DISPATCH(el_cast_rays)(round->solid, &view->camera, rays, count);
     for (int i = 0; i < count; i++) {
+        int at = rays[i].x * view->height + rays[i].y;
+        settled[at] = view->coverage[at] == 255 && rays[i].contact_count > 0 && el_closest_contact(&rays[i])->clearance < -0.5F;
         constrain(round, view, &rays[i], constraints);
     }
     free(range.intervals);
@@ -156,25 +169,30 @@ static void enforce(const ElSolid *solid, const Constraint *constraint) {
     }
 }
 
-static bool run_round(const ElSolid *solid, const ElViews *views, ElError *error) {
-    Round round = {.solid = solid, .views = views};
-    bool ok = el_solid_surface(solid, &round.surface, error) &&
-              el_parallel_for(views->count, compare_view, &round, error);
-    for (int i = 0; i < views->count; i++) {
-        const Constraint *constraints = (const Constraint *)round.constraints[i].data;
-        for (size_t k = 0; ok && k < round.constraints[i].size / sizeof *constraints; k++) {
-            enforce(solid, &constraints[k]);
+static bool run_round(Round *round, ElError *error) {
+    bool ok = el_solid_surface(round->solid, &round->surface, error) &&
+              el_parallel_for(round->views->count, compare_view, round, error);
+    for (int i = 0; i < round->views->count; i++) {
+        const Constraint *constraints = (const Constraint *)round->constraints[i].data;
+        for (size_t k = 0; ok && k < round->constraints[i].size / sizeof *constraints; k++) {
+            enforce(round->solid, &constraints[k]);
         }
-        el_buffer_free(&round.constraints[i]);
+        el_buffer_free(&round->constraints[i]);
     }
-    el_points_free(&round.surface);
+    el_points_free(&round->surface);
     return ok;
 }
 
 bool el_fit_silhouettes(const ElSolid *solid, const ElViews *views, ElError *error) {
-    bool ok = true;
-    for (int round = 0; ok && round < ROUNDS; round++) {
-        ok = run_round(solid, views, error);
+    Round round = {.solid = solid, .views = views};
+    ElPool pool = {0};
+    for (int i = 0; i < views->count; i++) {
+        round.settled[i] = el_view_map(&views->view[i], sizeof(bool), &pool, error);
     }
+    bool ok = !pool.failed;
+    for (int done = 0; ok && done < ROUNDS; done++) {
+        ok = run_round(&round, error);
+    }
+    el_pool_free(&pool);
     return ok;
 }

@@ -312,7 +312,11 @@ static void add_building(Builder *builder) {
             continue;
         }
         add_box(builder, centre, radii, UNTURNED);
-        bool gabled = MAYBE(0.7F) && radii.x < 2 * radii.z;
+        bool gabled = MAYBE(0.5F) && radii.x < 2 * radii.z;
+        if (!gabled && MAYBE(0.7F)) { /* a hipped roof, and on it a chimney or a belfry */
+            add_frustum(builder, el_add(eaves, (ElVector){0, 0, rise / 2}), (ElVector){radii.x * 1.15F, radii.y * 1.15F, rise / 2}, ANY(0.02F, 0.4F));
+            add_box(builder, el_add(eaves, (ElVector){MAYBE(0.5F) ? 0 : radii.x / 2, 0, rise / 2}), (ElVector){radii.x / 5, radii.x / 5, rise * ANY(0.2F, 1.5F)}, UNTURNED);
+        }
         if (gabled) {
             add_bar(builder, el_add(eaves, (ElVector){0, -radii.y, 0}),
                     el_add(eaves, (ElVector){0, radii.y, 0}), radii.x * 0.6F, 1);
@@ -333,6 +337,7 @@ static void add_details(Builder *builder, Limb limb) {
 static void displace(Builder *builder) {
     ElVector turn = MAYBE(0.35F) ? (ElVector){0, 0, ANY(-35, 35)} : UNTURNED;
     turn = MAYBE(0.1F) ? el_add(turn, scatter(&builder->shape, 8)) : turn;
+    turn.z = builder->is_building && MAYBE(0.7F) ? 45 : turn.z;
     ElVector move = {MAYBE(0.35F) ? ANY(-0.06F, 0.06F) : 0, ANY(-0.1F, 0.1F), 0};
     ElPlacement whole_unit = el_placement(turn, el_scale(move, builder->size));
     for (int i = 0; i < builder->count; i++) {
@@ -344,11 +349,11 @@ static void displace(Builder *builder) {
 void build_body(Builder *builder) {
     static void (*const KINDS[])(Builder *) = {add_biped,   add_biped,    add_biped,    add_biped,
                                                add_beast,   add_beast,    add_beast,    add_vehicle,
-                                               add_vehicle, add_aircraft, add_aircraft, add_building};
+                                               add_vehicle, add_vehicle, add_aircraft, add_aircraft};
     builder->asymmetry = MAYBE(0.3F) ? 0 : ANY(0, 0.5F);
     builder->boxiness = MAYBE(0.5F) ? ANY(0, 0.25F) : ANY(0, 1);
     builder->smoothing = MAYBE(0.4F) ? 0 : ANY(0.3F, 0.9F);
-    KINDS[SOME(0, sizeof KINDS / sizeof *KINDS - 1)](builder);
+    (builder->is_building ? add_building : KINDS[SOME(0, sizeof KINDS / sizeof *KINDS - 1)])(builder);
     int hosts = builder->count;
     for (int details = SOME(0, 12); details > 0; details--) {
         if (MAYBE(0.7F)) {

@@ -41,13 +41,15 @@ static void choose_materials(Random *random, ElMaterial *materials) {
 static void choose_format(Random *random, Shoot *shoot) {
     ElScene *scene = &shoot->scene;
     float kind = ANY(0, 1);
-    bool sheet = kind > 0.65F;
+    bool sheet = kind > 0.6F;
     ElLayerSet relief = EL_LAYER_BIT(EL_NORMAL) | EL_LAYER_BIT(EL_AO_DEPTH);
     scene->layers =
         EL_LAYER_BIT(EL_DIFFUSE) | (sheet ? 0 : EL_LAYER_BIT(EL_BRIGHT)) | (kind < 0.47F ? relief : 0);
     scene->layers &= kind < 0.02F ? ~EL_LAYER_BIT(EL_NORMAL) : ~0U;
     scene->directions = sheet ? DIRECTIONS[whole(random, 0, sizeof DIRECTIONS / sizeof *DIRECTIONS - 1)]
                               : (chance(random, 0.9F) ? 17 : 9);
+    shoot->builder.is_building = chance(random, sheet ? 0.17F : 0.03F);
+    scene->directions = sheet && shoot->builder.is_building && chance(random, 0.7F) ? 4 : scene->directions;
     scene->half_turn = scene->directions % 2;
     scene->flaws = (ElFlaws){.depth_clip = EL_UNCLIPPED, .matte = !sheet, .zero_depth = kind > 0.44F};
     shoot->hard_edged = sheet && chance(random, 0.4F);

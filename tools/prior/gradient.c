@@ -11,7 +11,11 @@ static const float OVERSHOOT = 1.05F; /* of those, so that a distance that is be
  * missing, but nothing removes what hangs hidden under a part. */
 static const float EXCESS_COST = 1.3F;
 
+/* The same with few views. Far more is then in doubt, and a hole looks worse than a bulge. */
+static const float SPARSE_EXCESS_COST = 0.85F;
+
 enum {
+    FEW_VIEWS = 8,
     SLAB_CELLS = 20000, /* about; more would slow a step, and teach it little more */
     TILE = 128,         /* sites whose values stay in the cache */
     GROUP = 8,          /* sums that are kept in registers */
@@ -130,13 +134,14 @@ typedef struct Result {
     int stage;
     const ElLattice *lattice;
     float *distances, *by_distances;
+    float excess_cost;
 } Result;
 
-static Result result_of(const ElInference *inference, int stage, const float *guesses, ElPool *pool,
+static Result result_of(const ElViews *views, const ElInference *inference, int stage, const float *guesses, ElPool *pool,
                         ElError *error) {
     const ElLattice *lattice = &inference->lattices[EL_NETWORK[stage].level];
     Result result = {stage, lattice, el_pool_allocate(pool, lattice->count, sizeof(float), error),
-                     el_pool_allocate(pool, lattice->count, sizeof(float), error)};
+                     el_pool_allocate(pool, lattice->count, sizeof(float), error), views->count > FEW_VIEWS ? EXCESS_COST : SPARSE_EXCESS_COST};
     for (int i = 0; result.distances && i < lattice->count; i++) {
         result.distances[i] = el_stage_result(inference, stage, i) +
                               (guesses ? guesses[i] * inference->lattices[EL_NODES].spacing : 0);
@@ -156,7 +161,7 @@ static double compare_distances(const Result *result, const ElSolid *truth, floa
         if (!beyond && site.at[0] >= first_x && site.at[0] < end_x) {
             float miss = got - el_clampf(wanted, -truncation * OVERSHOOT, truncation * OVERSHOOT);
             result->by_distances[i] =
-                huber_slope(miss) * (miss < 0 ? EXCESS_COST : 1) / (float)result->lattice->count;
+                huber_slope(miss) * (miss < 0 ? result->excess_cost : 1) / (float)result->lattice->count;
             sum += fabsf(miss);
         }
     }
@@ -194,8 +199,8 @@ static bool go_back(const Example *example, const ElBand *band, int first_x, int
                     Loss *loss, ElError *error) {
     ElPool pool = {0};
     const Result results[] = {
-        result_of(&band->inference, EL_NODE_RESULT, NULL, &pool, error),
-        result_of(&band->inference, EL_CELL_RESULT, (const float *)band->guesses.data, &pool, error)};
+        result_of(&example->views, &band->inference, EL_NODE_RESULT, NULL, &pool, error),
+        result_of(&example->views, &band->inference, EL_CELL_RESULT, (const float *)band->guesses.data, &pool, error)};
     const Result *cells = &results[1];
     bool ok = !pool.failed;
     if (ok) {

@@ -50,6 +50,11 @@ void add_box(Builder *builder, ElVector centre, ElVector radii, ElVector turn) {
     add(builder, box, box, el_placement(turn, centre));
 }
 
+void add_frustum(Builder *builder, ElVector centre, ElVector radii, float taper) {
+    ElConvex frustum = el_convex_box(el_scale(radii, builder->size), taper, 0);
+    add(builder, frustum, frustum, el_placement((ElVector){0}, centre));
+}
+
 void add_lump(Builder *builder, ElVector centre, ElVector radii, ElVector turn) {
     if (chance(&builder->shape, builder->boxiness)) {
         add_box(builder, centre, el_scale(radii, 0.85F), turn);

@@ -17,6 +17,7 @@ typedef struct Builder {
     float asymmetry; /* how far the two of a pair are posed apart */
     float boxiness;  /* the chance that a part has flat faces */
     float smoothing; /* of the solid parts' normals */
+    bool is_building;
     bool mirrored;
     int count;
     ElConvex parts[MOST_PARTS];   /* as they are drawn */
@@ -31,6 +32,7 @@ typedef struct Limb {
 /* A rounded or boxy lump with these half-lengths. */
 void add_lump(Builder *builder, ElVector centre, ElVector radii, ElVector turn);
 void add_box(Builder *builder, ElVector centre, ElVector radii, ElVector turn);
+void add_frustum(Builder *builder, ElVector centre, ElVector radii, float taper);
 void add_cylinder(Builder *builder, ElVector from, ElVector to, float radius, float taper);
 
 /* A limb's segment, round or flat-sided. */
