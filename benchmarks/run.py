@@ -27,6 +27,10 @@ UNITS = {"1-pose": (1, 1), "13-poses": (13, 1), "130-poses": (130, 1), "200-px":
 # (large, small, how many times the poses or the surface)
 GROWTH = (("130-poses", "13-poses", 10), ("600-px", "200-px", 9))
 COMMAND_UNITS = ("13-poses", "600-px")
+# The scenes of data/ that are scored, and the kinds of art that each is drawn as.
+SCENES = ("trooper", "knight", "wyvern", "truck", "tank-hull", "flyer")
+ART: dict[str, dict[str, object]] = {"all layers": {}, "no depth or normals": {"layers": ["bright", "teamcolor"]},
+                                     "colour only, 9 views": {"layers": [], "flaws": {"paired_views": True}}}
 # A command, and the extension of what it writes.
 COMMANDS = (("calibrate", ""), ("info", ""), ("check", ""), ("preview", ".png"), ("preview", ".webp"),
             ("convert", ".png"), ("export", ".glb"), ("export", ".vox"), ("synth", ".anim"))
@@ -106,16 +110,28 @@ class Bench:
             runs.append(run_once(command, threads or self.threads))
         return min(runs, key=lambda run: run.seconds)
 
-    def make_unit(self, name: str) -> Unit:
+    def make_unit(self, name: str, scene: str) -> Unit:
         unit = Unit(name, *(self.scratch / f"{name}{ending}" for ending in (".json", ".anim", ".truth.anim")))
         print(f"Drawing {name}", file=sys.stderr)
-        unit.scene.write_text(scene_text(*UNITS[name]))
+        unit.scene.write_text(scene)
         run_once([self.program, "synth", unit.scene, "-o", unit.source, "--truth", unit.truth], self.threads)
         return unit
 
     def quality(self, unit: Unit, output: Path) -> list[str]:
         score = json.loads(run_once([self.api, "score", unit.truth, output], self.threads).output)
         return [format(score[name], style) if name in score else "-" for name, style in QUALITY]
+
+    def score_scenes(self, names: list[str]) -> None:
+        start_table("Picture: IoU, and PSNR in dB, against the true view", "scene", *ART)
+        output = self.scratch / "out.anim"
+        for name in names:
+            scene = json.loads((PROJECT / "data" / f"{name}.json").read_text())
+            cells = []
+            for changes in ART.values():
+                unit = self.make_unit(name, json.dumps(scene | changes))
+                run_once([self.program, "build", unit.source, "-o", output], self.threads)
+                cells.append(", ".join(self.quality(unit, output)[:2]))
+            print_row(name, *cells)
 
     def time_builds(self, units: list[Unit]) -> dict[str, Run]:
         start_table("`build`, scored against the true view", "unit", "1 thread, s", f"{self.threads} threads, s",
@@ -177,6 +193,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--units", nargs="+", choices=UNITS, default=list(UNITS), metavar="UNIT",
                         help=f"any of {', '.join(UNITS)} (default: all)")
+    parser.add_argument("--scenes", nargs="*", choices=SCENES, default=list(SCENES), metavar="SCENE",
+                        help=f"any of {', '.join(SCENES)}, whose pictures are scored (default: all)")
     parser.add_argument("--runs", type=positive, default=3, help="runs of each measurement (default: 3)")
     parser.add_argument("--threads", type=positive, default=2, help="threads to set against one (default: 2)")
     parser.add_argument("--build-only", action="store_true", help="leave out the other commands")
@@ -191,7 +209,8 @@ def main() -> None:
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="eyelevel-benchmark-") as scratch:
         bench = Bench(arguments.build.resolve(), Path(scratch), arguments.runs, arguments.threads)
-        units = [bench.make_unit(name) for name in arguments.units]
+        bench.score_scenes(arguments.scenes)
+        units = [bench.make_unit(name, scene_text(*UNITS[name])) for name in arguments.units]
         builds = bench.time_builds(units)
         bench.time_stages(units)
         for template in arguments.against:

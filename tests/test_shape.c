@@ -1,10 +1,16 @@
 /* Carving, against shapes whose surfaces are known. */
 #include "core/vector.h"
+#include "draw/fit.h"
+#include "prior/network.h"
 #include "shape/model.h"
+#include "shape/pieces.h"
+#include "shape/reprojection.h"
 #include "support/models.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "support/units.h"
+
+#include <string.h>
 
 #define PLACED "'footing': 'as_placed', "
 #define BALL "'parts': [{'shape': 'ellipsoid', 'at': [3, -2, 16], 'size': [32, 32, 32]}]"
@@ -156,6 +162,100 @@ static void a_lifted_ball_has_its_front_where_the_depth_says(void **state) {
     free_specimen(&specimen);
 }
 
+static void the_stored_weights_suit_the_network(void **state) {
+    (void)state;
+    assert_int_equal(EL_STORED_WEIGHTS_SIZE, 2 * el_weights_before(EL_STAGE_TOTAL));
+}
+
+static void the_silhouettes_regrow_a_part_that_was_lost(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{" PLACED "'parts': [" POST ", {'shape': 'box', 'at': [0, 9, 24], 'size': [3, 16, 3]}]}");
+    const ElSolid *solid = &model->solid;
+    ElVector root = el_to_cells(solid, (ElVector){0, 11, 0});
+    for (int x = 0; x < solid->size_x; x++) {
+        memset(el_column(solid, x, (int)root.y), 0, (size_t)(solid->size_y - (int)root.y) * (size_t)solid->size_z);
+    }
+    assert_true(el_model_distance(model, (ElVector){0, 14, 24}) > 3);
+    assert_true(el_fit_silhouettes(solid, &model->views, &(ElError){0}));
+    assert_true(el_model_distance(model, (ElVector){0, 14, 24}) < 0);
+    assert_true(el_model_distance(model, (ElVector){0, 14, 20}) > 1);
+    el_model_free(model);
+}
+
+/* Nearly all of a grille is edge. */
+static void a_carved_grille_reproduces_its_frames(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{'parts': [{'shape': 'box', 'at': [3, 0, 20], 'size': [1.2, 3, 40], 'mirror': true},"
+                                 "{'shape': 'box', 'at': [9, 4, 20], 'size': [2, 0.8, 40], 'turn': [10, 5, 0], 'mirror': true},"
+                                 "{'shape': 'box', 'at': [0, 2, 28], 'size': [40, 1, 2], 'turn': [0, 12, 20]}]}");
+    ElFit fit;
+    assert_true(el_model_fit(model, 0, &fit, &(ElError){0}));
+    print_message("IoU %.3f\n", fit.iou);
+    assert_true(fit.iou > 0.88);
+    el_model_free(model);
+}
+
+static void a_speck_is_removed_and_a_loose_part_is_not(void **state) {
+    (void)state;
+    ElModel *model = carve_scene("{" PLACED "'parts': [" POST ", {'shape': 'ellipsoid', 'at': [14, 0, 24], 'size': [8, 8, 8]}]}");
+    ElVector cell = el_to_cells(&model->solid, (ElVector){12.5F, 0.5F, 8.5F});
+    el_solid_set(&model->solid, (int)cell.x, (int)cell.y, (int)cell.z, -1);
+    assert_true(el_model_distance(model, (ElVector){12.5F, 0.5F, 8.5F}) < 0);
+    ElPieces pieces;
+    assert_true(el_remove_specks(&model->solid, &pieces, &(ElError){0}));
+    assert_true(el_model_distance(model, (ElVector){12.5F, 0.5F, 8.5F}) > 0);
+    assert_true(el_model_distance(model, (ElVector){14, 0, 24}) < 0);
+    free(pieces.runs);
+    el_model_free(model);
+}
+
+/* The body hides the left wheels from nearly every view of a half turn. */
+static void a_truck_keeps_all_four_wheels(void **state) {
+    (void)state;
+    ElBuffer scene = load_bytes(PROJECT_FOLDER "/data/truck.json");
+    ElModel *model = carve_scene((const char *)scene.data);
+    for (int wheel = 0; wheel < 4; wheel++) {
+        assert_true(el_model_distance(model, (ElVector){wheel % 2 ? 20 : -20, wheel / 2 ? 30 : -28, 7}) < 0);
+    }
+    assert_true(el_model_distance(model, (ElVector){0, 0, 5}) > 0);
+    el_model_free(model);
+    el_buffer_free(&scene);
+}
+
+/* How far two models' surfaces are apart, on average, on the side where x is negative. */
+static float difference_on_the_left(const ElModel *first, const ElModel *second) {
+    float sum = 0;
+    int count = 0;
+    for (int i = 0; i < first->surface.count; i++) {
+        ElVector point = {first->surface.x[i], first->surface.y[i], first->surface.z[i]};
+        sum += point.x < 0 ? fabsf(el_model_distance(first, point) - el_model_distance(second, point)) : 0;
+        count += point.x < 0;
+    }
+    return sum / (float)count;
+}
+
+static void a_part_that_has_not_moved_is_steadied_by_the_first_pose(void **state) {
+    (void)state;
+    ElError error = {0};
+    Specimen specimen = make_specimen(
+        "{'layers': ['diffuse'], 'directions': 8, 'materials': [{'name': 'm', 'wear': 0.3}], 'joints': [{'name': 'arm', 'at': [14, 0, 30]}],"
+        "'poses': [{}, {'turn': {'arm': [0, -60, 0]}}], 'parts': [{'shape': 'ellipsoid', 'at': [0, 0, 18], 'size': [36, 44, 36], 'material': 'm'},"
+        "{'shape': 'capsule', 'from': [14, 0, 30], 'to': [44, 0, 30], 'radius': 5, 'joint': 'arm'}]}");
+    const ElSurvey *survey = &specimen.survey;
+    const ElModelOptions options = {0};
+    ElModel *first = el_model_carve(specimen.sprite, survey, survey->sets, &options, &error);
+    ElModel *alone = el_model_carve(specimen.sprite, survey, survey->sets + 1, &options, &error);
+    ElModel *steadied = el_model_carve_beside(first, specimen.sprite, survey, survey->sets + 1, &options, &error);
+    assert_true(first && alone && steadied);
+    assert_true(difference_on_the_left(first, steadied) < 0.8F * difference_on_the_left(first, alone));
+    assert_true(el_model_distance(steadied, (ElVector){38, 0, 30}) > 2);
+    assert_true(el_model_distance(steadied, (ElVector){26, 0, 51}) < 0);
+    el_model_free(first);
+    el_model_free(alone);
+    el_model_free(steadied);
+    free_specimen(&specimen);
+}
+
 static void a_calibration_that_leaves_nothing_is_refused(void **state) {
     (void)state;
     Specimen specimen = make_specimen("{" PLACED BALL "}");
@@ -233,6 +333,12 @@ int main(void) {
         cmocka_unit_test(a_part_that_really_floats_stays_loose),
         cmocka_unit_test(a_rod_one_texel_thick_is_unbroken),
         cmocka_unit_test(a_lifted_ball_has_its_front_where_the_depth_says),
+        cmocka_unit_test(the_stored_weights_suit_the_network),
+        cmocka_unit_test(the_silhouettes_regrow_a_part_that_was_lost),
+        cmocka_unit_test(a_carved_grille_reproduces_its_frames),
+        cmocka_unit_test(a_speck_is_removed_and_a_loose_part_is_not),
+        cmocka_unit_test(a_truck_keeps_all_four_wheels),
+        cmocka_unit_test(a_part_that_has_not_moved_is_steadied_by_the_first_pose),
         cmocka_unit_test(a_calibration_that_leaves_nothing_is_refused),
         cmocka_unit_test_setup_teardown(the_cache_is_read_and_a_damaged_entry_is_rebuilt, enter_scratch,
                                         leave_scratch),
