@@ -45,7 +45,8 @@ static void the_worst_come_first_in_any_order_of_adding(void **state) {
     ElSet loose_set = {.treatment = EL_CARVE, .count = 1, .iou = 0.999};
     ElSurvey loose = {.calibration = {.tilt = 41.5}, .set_count = 1, .sets = &loose_set};
     ElRebuildStats good = {.carved = 17, .texels = {100, 2}};
-    ElRebuildStats loose_fit = {.carved = 17, .texels = {100, 2}, .fit = {1, 0.91, {0.91, 0}}};
+    ElRebuildStats loose_fit = {
+        .carved = 17, .texels = {100, 2}, .fit = {.poses = 1, .iou = 0.91, .worst_iou = {0.91, 0}}};
     ElRebuildStats half_copied = {.carved = 17, .copied = 17, .texels = {100, 2}, .top_down = 17};
     ElRebuildStats effect = {.copied = 17};
     const ElReportUnit units[] = {

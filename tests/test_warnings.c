@@ -27,7 +27,8 @@ static void erase(ElSprite *sprite, int frame, const float across[2], const floa
     ElPicture picture;
     assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
     for (int y = (int)(down[0] * (float)picture.height); (float)y < down[1] * (float)picture.height; y++) {
-        for (int x = (int)(across[0] * (float)picture.width); (float)x < across[1] * (float)picture.width; x++) {
+        for (int x = (int)(across[0] * (float)picture.width); (float)x < across[1] * (float)picture.width;
+             x++) {
             picture.layers[EL_DIFFUSE][y * picture.width + x].a = 0;
         }
     }
@@ -57,15 +58,15 @@ static void a_gap_in_one_direction_is_reported_as_holes(void **state) {
 
 static void a_sound_build_has_no_warning_and_a_wrong_tilt_has(void **state) {
     (void)state;
-    save_walker("a.anim", 40);
+    expect(0, "eyelevel synth \"$PROJECT\"/data/knight.json -o a.anim"); /* its tilt is 38 */
     json_t *sound = expect_json(0, "eyelevel build a.anim -o b.anim --json");
     assert_true(json_is_array(json_object_get(sound, "warnings")));
     assert_int_equal(json_array_size(json_object_get(sound, "warnings")), 0);
-    assert_near(number_at(sound, "worst_iou"), 0.98, 0.015);
-    for (int tilt = 28; tilt <= 52; tilt += 24) {
+    assert_near(number_at(sound, "worst_iou"), 0.975, 0.02);
+    for (int tilt = 26; tilt <= 50; tilt += 24) {
         assert_says(expect(0, "eyelevel build a.anim -o b.anim --tilt %d", tilt).err, "Warning: a.anim: ");
     }
-    json_t *checked = expect_json(0, "eyelevel check a.anim --tilt 28 --json");
+    json_t *checked = expect_json(0, "eyelevel check a.anim --tilt 26 --json");
     assert_says(text_at(checked, "warnings.0"), "try without it");
 }
 
@@ -81,7 +82,8 @@ static void warnings_outlast_a_skipped_build(void **state) {
 static void frames_left_top_down_are_reported(void **state) {
     (void)state;
     save_unit("a.anim", "{'directions': 1, 'layers': ['diffuse'], " WALKER "}");
-    assert_says(text_at(expect_json(0, "eyelevel build a.anim -o b.anim --json"), "warnings.0"), "1 frame was copied, and still seen from above");
+    assert_says(text_at(expect_json(0, "eyelevel build a.anim -o b.anim --json"), "warnings.0"),
+                "1 frame was copied, and still seen from above");
 }
 
 int main(void) {

@@ -16,6 +16,8 @@ typedef struct ElFit {
     int poses;  /* that were carved */
     double iou; /* of the coverage, 0 to 1: the mean over those poses */
     ElWorst worst_iou;
+    ElWorst
+        outline_error; /* mean texels between the outlines: unlike the IoU, it is no worse for a thin unit */
     /* Shares of the frames' area that lie more than a texel from the model: */
     ElWorst lost_share; /* outside its outline, */
     ElWorst hole_share; /* and inside it */

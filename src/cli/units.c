@@ -94,9 +94,10 @@ json_t *json_result(const ElFigures *figures) {
         list = append(list, json_text(warnings.items[i].text));
     }
     bool carved = fit->poses > 0;
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "iou", json_figure(carved ? fit->iou : NAN),
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "iou", json_figure(carved ? fit->iou : NAN),
                      "worst_iou", json_figure(carved ? fit->worst_iou.value : NAN), "worst_frame",
-                     carved ? json_integer(fit->worst_iou.first_frame) : json_null(), "lost_share",
+                     carved ? json_integer(fit->worst_iou.first_frame) : json_null(), "outline_error",
+                     json_figure(carved ? fit->outline_error.value : NAN), "lost_share",
                      json_figure(carved ? fit->lost_share.value : NAN), "hole_share",
                      json_figure(carved ? fit->hole_share.value : NAN), "warnings", list);
 }

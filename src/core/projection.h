@@ -25,9 +25,13 @@ static inline ElProjection el_projection_from(ElProjection projection, float lef
     return projection;
 }
 
+/* The share of the eye's distance that anything is taken to be from it, at least. A box round a unit may
+ * reach behind a near eye. */
+#define EL_NEAR_PLANE 0.1F
+
 /* Texels per model unit at a distance. */
 static inline float el_magnification(const ElProjection *projection, float distance) {
-    return projection->zoom / (1 + projection->perspective * distance);
+    return projection->zoom / el_maxf(1 + projection->perspective * distance, EL_NEAR_PLANE);
 }
 
 static inline ElVector el_to_image(const ElProjection *projection, ElVector point) {

@@ -12,7 +12,9 @@ enum {
 };
 
 typedef struct Comparison {
-    double shared, either;    /* coverage */
+    double shared, either;
+    double outline; /* its length, times full coverage */
+    /* coverage */
     int covered, lost, holes; /* texels */
 } Comparison;
 
@@ -46,6 +48,9 @@ static Comparison compare(const ElView *view, const uint8_t *drawn) {
             int got = el_is_unknown(view, at) ? 0 : drawn[at];
             sum.shared += el_min(view->coverage[at], got);
             sum.either += el_max(view->coverage[at], got);
+            int down = view->coverage[at + 1] - view->coverage[at];
+            int across = view->coverage[at + height] - view->coverage[at];
+            sum.outline += sqrtf((float)(down * down + across * across));
             sum.covered += view->coverage[at] > 127;
             if (view->coverage[at] > 127 && got < FAINT && !shows_near(drawn + at, height)) {
                 bool enclosed = shows_along(drawn + at, -1, y) &&
@@ -86,15 +91,17 @@ bool el_model_fit(const ElModel *model, int first_frame, ElFit *fit, ElError *er
     Comparing comparing = {.model = model, .stride = (model->views.count + MOST_VIEWS - 1) / MOST_VIEWS};
     int count = (model->views.count + comparing.stride - 1) / comparing.stride;
     bool ok = el_parallel_for(count, compare_view, &comparing, error);
-    Comparison sum = {.either = 1, .covered = 1};
+    Comparison sum = {.either = 1, .outline = 1, .covered = 1};
     for (const Comparison *view = comparing.views; view < comparing.views + count; view++) {
-        sum = (Comparison){sum.shared + view->shared, sum.either + view->either, sum.covered + view->covered,
-                           sum.lost + view->lost, sum.holes + view->holes};
+        sum =
+            (Comparison){sum.shared + view->shared,   sum.either + view->either, sum.outline + view->outline,
+                         sum.covered + view->covered, sum.lost + view->lost,     sum.holes + view->holes};
     }
     double iou = sum.shared / sum.either;
     *fit = (ElFit){.poses = 1,
                    .iou = iou,
                    .worst_iou = {iou, first_frame},
+                   .outline_error = {(sum.either - sum.shared) / sum.outline, first_frame},
                    .lost_share = {(double)sum.lost / sum.covered, first_frame},
                    .hole_share = {(double)sum.holes / sum.covered, first_frame}};
     return ok;
@@ -108,6 +115,8 @@ void el_fit_merge(ElFit *fit, const ElFit *more) {
     fit->iou += (more->iou - fit->iou) * more->poses / (fit->poses + more->poses);
     fit->poses += more->poses;
     fit->worst_iou = more->worst_iou.value < fit->worst_iou.value ? more->worst_iou : fit->worst_iou;
+    fit->outline_error =
+        more->outline_error.value > fit->outline_error.value ? more->outline_error : fit->outline_error;
     fit->lost_share = more->lost_share.value > fit->lost_share.value ? more->lost_share : fit->lost_share;
     fit->hole_share = more->hole_share.value > fit->hole_share.value ? more->hole_share : fit->hole_share;
 }

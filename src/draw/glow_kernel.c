@@ -16,7 +16,7 @@ static const float GLOWING_SHARE = 0.8F;
 
 enum {
     LONGEST_GLOW = 256, /* texels along a ray */
-    GLOW_ENTRY = 2,     /* texels behind the hit within which the glow must start */
+    GLOW_ENTRY = 4,     /* texels behind the hit within which the glow must start */
 };
 
 static bool glows_in(const ElView *view, ElVector point) {

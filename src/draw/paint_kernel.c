@@ -55,7 +55,8 @@ static inline void rank_views(Painter *painter, Batch *batch) {
         Vectors places = v_to_image(&source->view.camera, batch->surface.points);
         painter->columns[i] = places.x;
         painter->rows[i] = places.y;
-        Floats clarity = v_max(visibility(source, painter->model->views.count, &batch->surface, places), v_all(weights->trust[i]));
+        Floats clarity = v_max(visibility(source, painter->model->views.count, &batch->surface, places),
+                               v_all(weights->trust[i]));
         best = v_max(best, clarity);
         Floats weight = (Floats)(((Ints)(clarity * weights->weights[i] + 1e-15F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {

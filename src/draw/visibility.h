@@ -5,8 +5,9 @@
 #include "shape/model.h"
 #include "views/sampling.h"
 
-/* Texels behind a z-buffer at which a point starts to be hidden; and the further texels, times the number of views, at which it is: with few views the surface is rough, and the next view is lit otherwise. On a slope the z-buffer is nearer by
- * the run of a splat's radius, which is allowed for down to a cosine. */
+/* Texels behind a z-buffer at which a point starts to be hidden; and the further texels, times the number of
+ * views, at which it is: with few views the surface is rough, and the next view is lit otherwise. On a slope
+ * the z-buffer is nearer by the run of a splat's radius, which is allowed for down to a cosine. */
 static const float HIDING = 1.0F;
 static const float HIDING_SPREAD = 45;
 static const float SPLAT_RADIUS = 1.2F;
@@ -18,7 +19,7 @@ static const float GRAZING = -0.1F;
 /* Texels: a part that is thinner is a plate. It is taken to look alike on both sides, so its seen side paints
  * the other, with this weight against a square view's 1. */
 static const float PLATE_THICKNESS = 2.5F;
-static const float FAR_SIDE_WEIGHT = 0.2F;
+static const float FAR_SIDE_WEIGHT = 0.33F;
 
 /* Texels, across the surface, within which a borrowed view must have seen this very surface. */
 static const float SAME_SURFACE = 1.0F;
@@ -59,7 +60,8 @@ static inline Floats away_from_fringe(const ElView *view, Vectors places) {
 }
 
 /* From 0 to 1. `places` are the points in the source's image. */
-static inline Floats visibility(const ElSource *source, int view_count, const Surface *surface, Vectors places) {
+static inline Floats visibility(const ElSource *source, int view_count, const Surface *surface,
+                                Vectors places) {
     Floats facing = -v_dot(surface->normals, source->view.camera.axes.away);
     Floats squareness = v_ramp(facing, GRAZING, 1);
     Floats far_side = surface->thinness * v_ramp(-facing, 0, 1);
@@ -69,7 +71,8 @@ static inline Floats visibility(const ElSource *source, int view_count, const Su
     facing = v_abs(facing);
     Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(STEEPEST_FACING));
     Floats behind = places.z - z_buffer_at(source, places) - slope * SPLAT_RADIUS;
-    Floats clarity = v_ramp(behind, HIDING + HIDING_SPREAD / (float)el_min(view_count, MANY_VIEWS), HIDING) * squareness * squareness;
+    Floats clarity = v_ramp(behind, HIDING + HIDING_SPREAD / (float)el_min(view_count, MANY_VIEWS), HIDING) *
+                     squareness * squareness;
     if (source->borrowed) {
         clarity *= v_ramp(facing, STEEPEST_FACING, 2 * STEEPEST_FACING) *
                    v_ramp(v_abs(behind) * facing, SAME_SURFACE, SAME_SURFACE / 2);

@@ -14,7 +14,7 @@ enum {
     SEAL_SIZE = 17, /* 64 bits in hexadecimal, and a terminator */
 };
 
-static const char RESULT_FORM[] = "[iif[fi][fi][fi]]"; /* the frames left top-down, and the ElFit */
+static const char RESULT_FORM[] = "[iif[fi][fi][fi][fi]]"; /* the frames left top-down, and the ElFit */
 
 char *el_stamp_path(const char *output, ElError *error) {
     const char *name = el_path_name(output);
@@ -126,9 +126,11 @@ bool el_stamp_write(const ElOutcome *outcome, const ElStamp *stamp, ElError *err
         el_json_rounded(camera->centre_level, DECIMALS), el_json_rounded(camera->iou, DECIMALS),
         el_json_rounded(figures->misfit_iou, DECIMALS), "reason", el_json_text(figures->reason));
     const ElFit *fit = &figures->fit;
-    json_t *result = json_pack(RESULT_FORM, figures->top_down, fit->poses, fit->iou, fit->worst_iou.value,
-                               fit->worst_iou.first_frame, fit->lost_share.value, fit->lost_share.first_frame,
-                               fit->hole_share.value, fit->hole_share.first_frame);
+    json_t *result =
+        json_pack(RESULT_FORM, figures->top_down, fit->poses, fit->iou, fit->worst_iou.value,
+                  fit->worst_iou.first_frame, fit->outline_error.value, fit->outline_error.first_frame,
+                  fit->lost_share.value, fit->lost_share.first_frame, fit->hole_share.value,
+                  fit->hole_share.first_frame);
     return save(el_json_with(document, "result", result), outcome->output, error);
 }
 
@@ -149,6 +151,7 @@ static const char *unpack(json_t *document, ElStamp *stamp) {
     ElFit *result = &figures->fit;
     if (json_unpack(json_object_get(document, "result"), RESULT_FORM, &figures->top_down, &result->poses,
                     &result->iou, &result->worst_iou.value, &result->worst_iou.first_frame,
+                    &result->outline_error.value, &result->outline_error.first_frame,
                     &result->lost_share.value, &result->lost_share.first_frame, &result->hole_share.value,
                     &result->hole_share.first_frame) != 0) {
         return NULL;

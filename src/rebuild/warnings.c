@@ -5,8 +5,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const double POOR_IOU = 0.9;
-static const double NOTICEABLE_LOSS = 0.01;   /* of the frames' area: about a hand or a blade */
+/* A fit is poor if it is past both: a thin unit has a low IoU, and a large one a wide gap, and yet looks
+ * right. */
+static const double POOR_IOU = 0.947;
+static const double POOR_OUTLINE = 0.25; /* texels */
+
+static const double NOTICEABLE_LOSS = 0.015;  /* of the frames' area: about a hand or a blade */
 static const double NOTICEABLE_HOLES = 0.005; /* likewise; a hole catches the eye sooner */
 
 __attribute__((format(printf, 3, 4))) static void warn(ElWarnings *warnings, ElWarningKind kind,
@@ -21,7 +25,7 @@ __attribute__((format(printf, 3, 4))) static void warn(ElWarnings *warnings, ElW
 
 ElWarnings el_warnings(const ElFit *fit, int top_down, const char *reason) {
     ElWarnings warnings = {0};
-    if (fit->poses > 0 && fit->worst_iou.value < POOR_IOU) {
+    if (fit->outline_error.value > POOR_OUTLINE && fit->worst_iou.value < POOR_IOU) {
         warn(&warnings, EL_WARNING_POOR_FIT,
              "the pose at frame %d fits its frames poorly (IoU %.2f); if you gave a camera, try without it, "
              "and otherwise "

@@ -79,8 +79,8 @@ bool el_complete_nodes(ElCompletion *completion, ElError *error) {
          el_network_run(inference, EL_NODE_FEATURES, EL_NODE_RESULT, error) &&
          create_about_nodes(&completion->coarse, nodes, nodes->spacing, error);
     for (int i = 0; ok && i < nodes->count; i++) {
-        float distance = el_maxf(el_stage_result(inference, EL_NODE_RESULT, i), -NODE_REACH);
-        set_site(&completion->coarse, nodes->sites[i], distance < NODE_REACH ? distance : NODE_REACH);
+        set_site(&completion->coarse, nodes->sites[i],
+                 el_clampf(el_stage_result(inference, EL_NODE_RESULT, i), -NODE_REACH, NODE_REACH));
     }
     return ok;
 }

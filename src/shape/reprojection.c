@@ -44,7 +44,8 @@ typedef struct Round {
     const ElViews *views;
     ElPoints surface;
     ElBuffer constraints[EL_MAX_DIRECTIONS];
-    bool *settled[EL_MAX_DIRECTIONS]; /* by texel: its ray has gone deep enough that no later round asks again */
+    bool *settled[EL_MAX_DIRECTIONS]; /* by texel: its ray has gone deep enough that no later round asks again
+                                       */
 } Round;
 
 /* The clearances that would give a texel its coverage. */
@@ -52,7 +53,8 @@ static Constraint wanted_clearance(const ElViews *views, const ElView *view, int
     float coverage = (float)view->coverage[at] / 255;
     float doubt = views->hard_edged ? HARD_DOUBT : SOFT_DOUBT;
     if (coverage == 1) {
-        float inside = el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
+        float inside =
+            el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
         return (Constraint){.least = -EL_FAR, .most = inside};
     }
     return (Constraint){.least = 0.5F - coverage - doubt,
@@ -107,7 +109,8 @@ static bool compare_view(void *context, int index, ElError *error) {
     EL_DISPATCH(el_cast_rays)(round->solid, &view->camera, rays, count);
     for (int i = 0; i < count; i++) {
         int at = rays[i].x * view->height + rays[i].y;
-        settled[at] = view->coverage[at] == 255 && rays[i].contact_count > 0 && el_closest_contact(&rays[i])->clearance < -0.5F;
+        settled[at] = view->coverage[at] == 255 && rays[i].contact_count > 0 &&
+                      el_closest_contact(&rays[i])->clearance < -0.5F;
         constrain(round, view, &rays[i], constraints);
     }
     free(range.intervals);

@@ -35,7 +35,8 @@ static void splat(const ElRangeMap *map, const ElPoints *points) {
     for (int i = 0; i < points->count; i += EL_LANES) {
         Vectors places = v_to_image(
             &map->camera, (Vectors){v_load(points->x + i), v_load(points->y + i), v_load(points->z + i)});
-        Ints at = v_truncate(places.x) * map->height + v_truncate(places.y);
+        Ints at = v_truncate(v_clamp(places.x, 0, (float)map->width - BORDER)) * map->height +
+                  v_truncate(v_clamp(places.y, 0, (float)map->height - BORDER));
         for (int lane = 0; lane < EL_LANES; lane++) {
             ElInterval *interval = &intervals[at[lane]];
             interval->nearest = el_minf(interval->nearest, places.z[lane]);

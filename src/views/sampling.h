@@ -8,8 +8,9 @@
 /* As el_to_image. */
 static inline Vectors v_to_image(const ElProjection *camera, Vectors points) {
     Floats distance = v_dot(points, camera->axes.away);
-    Floats scale =
-        camera->perspective == 0 ? v_all(camera->zoom) : camera->zoom / (1 + camera->perspective * distance);
+    Floats scale = camera->perspective == 0
+                       ? v_all(camera->zoom)
+                       : camera->zoom / v_max(1 + camera->perspective * distance, v_all(EL_NEAR_PLANE));
     return (Vectors){camera->column + v_dot(points, camera->axes.right) * scale,
                      camera->row + v_dot(points, camera->axes.down) * scale, distance};
 }

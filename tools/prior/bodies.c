@@ -314,8 +314,10 @@ static void add_building(Builder *builder) {
         add_box(builder, centre, radii, UNTURNED);
         bool gabled = MAYBE(0.5F) && radii.x < 2 * radii.z;
         if (!gabled && MAYBE(0.7F)) { /* a hipped roof, and on it a chimney or a belfry */
-            add_frustum(builder, el_add(eaves, (ElVector){0, 0, rise / 2}), (ElVector){radii.x * 1.15F, radii.y * 1.15F, rise / 2}, ANY(0.02F, 0.4F));
-            add_box(builder, el_add(eaves, (ElVector){MAYBE(0.5F) ? 0 : radii.x / 2, 0, rise / 2}), (ElVector){radii.x / 5, radii.x / 5, rise * ANY(0.2F, 1.5F)}, UNTURNED);
+            add_frustum(builder, el_add(eaves, (ElVector){0, 0, rise / 2}),
+                        (ElVector){radii.x * 1.15F, radii.y * 1.15F, rise / 2}, ANY(0.02F, 0.4F));
+            add_box(builder, el_add(eaves, (ElVector){MAYBE(0.5F) ? 0 : radii.x / 2, 0, rise / 2}),
+                    (ElVector){radii.x / 5, radii.x / 5, rise * ANY(0.2F, 1.5F)}, UNTURNED);
         }
         if (gabled) {
             add_bar(builder, el_add(eaves, (ElVector){0, -radii.y, 0}),
@@ -347,8 +349,8 @@ static void displace(Builder *builder) {
 }
 
 void build_body(Builder *builder) {
-    static void (*const KINDS[])(Builder *) = {add_biped,   add_biped,    add_biped,    add_biped,
-                                               add_beast,   add_beast,    add_beast,    add_vehicle,
+    static void (*const KINDS[])(Builder *) = {add_biped,   add_biped,   add_biped,    add_biped,
+                                               add_beast,   add_beast,   add_beast,    add_vehicle,
                                                add_vehicle, add_vehicle, add_aircraft, add_aircraft};
     builder->asymmetry = MAYBE(0.3F) ? 0 : ANY(0, 0.5F);
     builder->boxiness = MAYBE(0.5F) ? ANY(0, 0.25F) : ANY(0, 1);

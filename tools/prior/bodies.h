@@ -4,7 +4,8 @@
 
 #include "parts.h"
 
-/* Fills a builder that has only its size, its random numbers and `is_building`. The unit is not yet on the ground. */
+/* Fills a builder that has only its size, its random numbers and `is_building`. The unit is not yet on the
+ * ground. */
 void build_body(Builder *builder);
 
 #endif

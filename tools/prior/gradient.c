@@ -137,11 +137,12 @@ typedef struct Result {
     float excess_cost;
 } Result;
 
-static Result result_of(const ElViews *views, const ElInference *inference, int stage, const float *guesses, ElPool *pool,
-                        ElError *error) {
+static Result result_of(const ElViews *views, const ElInference *inference, int stage, const float *guesses,
+                        ElPool *pool, ElError *error) {
     const ElLattice *lattice = &inference->lattices[EL_NETWORK[stage].level];
     Result result = {stage, lattice, el_pool_allocate(pool, lattice->count, sizeof(float), error),
-                     el_pool_allocate(pool, lattice->count, sizeof(float), error), views->count > FEW_VIEWS ? EXCESS_COST : SPARSE_EXCESS_COST};
+                     el_pool_allocate(pool, lattice->count, sizeof(float), error),
+                     views->count > FEW_VIEWS ? EXCESS_COST : SPARSE_EXCESS_COST};
     for (int i = 0; result.distances && i < lattice->count; i++) {
         result.distances[i] = el_stage_result(inference, stage, i) +
                               (guesses ? guesses[i] * inference->lattices[EL_NODES].spacing : 0);
@@ -200,7 +201,8 @@ static bool go_back(const Example *example, const ElBand *band, int first_x, int
     ElPool pool = {0};
     const Result results[] = {
         result_of(&example->views, &band->inference, EL_NODE_RESULT, NULL, &pool, error),
-        result_of(&example->views, &band->inference, EL_CELL_RESULT, (const float *)band->guesses.data, &pool, error)};
+        result_of(&example->views, &band->inference, EL_CELL_RESULT, (const float *)band->guesses.data, &pool,
+                  error)};
     const Result *cells = &results[1];
     bool ok = !pool.failed;
     if (ok) {
