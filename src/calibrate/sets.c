@@ -55,7 +55,9 @@ static void treat_stills(const Sorting *sorting) {
     }
     for (int frame = 0; frame < frame_count; frame++) {
         const ElRuling *ruling = sorting->evidence->rulings[frame];
-        if (is_still(sorting, frame) && (redrawn || (ruling && ruling->treatment == EL_LIFT))) {
+        bool faint = !ruling && sorting->places[frame].treatment != EL_CARVE &&
+                     sorting->evidence->outlines[frame].visible > 0;
+        if ((is_still(sorting, frame) || faint) && (redrawn || (ruling && ruling->treatment == EL_LIFT))) {
             sorting->places[frame].treatment = EL_LIFT;
         }
     }

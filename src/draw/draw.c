@@ -32,7 +32,7 @@ bool el_draw_through(const ElModel *model, const ElProjection *projection, const
         }
     }
     el_pool_free(&pool);
-    return ok;
+    return ok && el_veil_draw(&model->veil, projection, camera->elevation, picture, error);
 }
 
 bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *picture, ElDrawCounts *counts,

@@ -17,6 +17,7 @@ void el_model_free(ElModel *model) {
             free(model->sources[i].z_buffer.intervals);
         }
         el_views_free(&model->views);
+        el_picture_free(&model->veil.picture);
         el_solid_free(&model->solid);
         el_points_free(&model->surface);
         free(model);
@@ -31,6 +32,7 @@ void el_model_bounds(const ElModel *model, ElVector *low, ElVector *high) {
     ElVector between_points = {1, 1, 1};
     *low = el_subtract(model->surface.low, between_points);
     *high = el_add(model->surface.high, between_points);
+    el_veil_widen(&model->veil, low, high);
 }
 
 float el_model_distance(const ElModel *model, ElVector point) {

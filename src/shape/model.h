@@ -5,6 +5,7 @@
 #include "eyelevel/model.h"
 #include "shape/solid.h"
 #include "shape/voxels.h"
+#include "stills/veil.h"
 #include "views/light.h"
 
 /* A view to paint from, with the z-buffer of the surface that it saw. */
@@ -19,6 +20,7 @@ struct ElModel {
     ElVoxels *voxels;
     ElViews views;
     ElSolid solid;
+    ElVeil veil; /* a still's smoke */
     /* The rest follows from the solid and the views. */
     ElPoints surface;
     int source_count;

@@ -1,28 +1,26 @@
+/* Depth extrusion with a support prior. The relief is thickened into a shell by a distance transform. Behind
+ * it, a building has a wall wherever one could stand unseen between the shell and the ground. */
 #include "stills/extrusion.h"
 
 #include "core/parallel.h"
 #include "stills/relief.h"
 
+#include <string.h>
+
 /* Texels along the ray: a part's thickness at its outline, and what each texel further in adds. */
-static const float RIM_THICKNESS = 4.0F;
-static const float THICKENING = 2.6F;
+static const float RIM_THICKNESS = 3.5F;
+static const float THICKENING = 2.2F;
 
-/* As shares of the frame's size. Only the front is ever drawn, so more thickness would only cost time. A
- * step in depth up to the longest bridge is closed, as under a chin or an eave; a longer one would drip. */
+/* As a share of the unit's size, the most that one part is thick. A longer step in depth is between two. */
 static const float MOST_THICKNESS = 0.25F;
-static const float LONGEST_BRIDGE = 0.22F;
 
-/* Texels by which a bridge draws forward for each row that it rises. */
-static const float BRIDGE_FADE = 2.0F;
+/* Degrees by which an unseen back wall may lean in from its foot, as a tent's does. */
+static const float WALL_LEAN = 30.0F;
 
-/* Columns to either side that must share a bridge: a narrower one would hang like a drip. */
+/* Columns to either side that must share an interior: a narrower one would hang like a drip. */
 enum {
-    BRIDGE_REACH = 2
+    LEAST_ROOM = 3
 };
-
-static bool in_relief(const ElView *view, int at) {
-    return el_outline_at(view, at) < EL_RELIEF_MARGIN;
-}
 
 /* Whether a part ends here: against the backdrop, or well in front of another. */
 static bool is_rim(const ElExtrusion *extrusion, int at, float step) {
@@ -30,17 +28,17 @@ static bool is_rim(const ElExtrusion *extrusion, int at, float step) {
     if (el_outline_at(view, at) > -1) {
         return true;
     }
-    const float *depth = extrusion->front + at;
+    const float *depth = extrusion->shell.front + at;
     int aside = 2 * view->height;
     return el_maxf(depth[2], el_maxf(depth[-aside], depth[aside])) > *depth + step;
 }
 
-static void thicken(const ElExtrusion *extrusion, float most, float step) {
+static void thicken(const ElExtrusion *extrusion, float most) {
     const ElView *view = extrusion->view;
     int area = el_view_area(view);
-    float *thickness = extrusion->back;
+    float *thickness = extrusion->shell.back;
     for (int at = 0; at < area; at++) {
-        thickness[at] = is_rim(extrusion, at, step) ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
+        thickness[at] = is_rim(extrusion, at, most) ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
     }
     for (int at = view->height; at < area; at++) {
         thickness[at] =
@@ -51,47 +49,82 @@ static void thicken(const ElExtrusion *extrusion, float most, float step) {
             el_minf(thickness[at], el_minf(thickness[at + 1], thickness[at + view->height]) + THICKENING);
     }
     for (int at = 0; at < area; at++) {
-        extrusion->back[at] = extrusion->front[at] + thickness[at];
+        extrusion->shell.back[at] = extrusion->shell.front[at] + thickness[at];
     }
 }
 
-/* What shows below an overhang goes on behind it. `bridges` is scratch. */
-static void bridge_steps(const ElExtrusion *extrusion, float longest, float *bridges) {
+/* A back wall's line keeps to one column, and recedes evenly as it drops. Going up, find the nearest line
+ * that is hidden all the way from the ground; going down, the farthest that starts in the shell. */
+static void support_column(const ElExtrusion *extrusion, int x) {
     const ElView *view = extrusion->view;
-    int area = el_view_area(view);
+    const ElSlab *shell = &extrusion->shell;
+    const ElSlab *interior = &extrusion->interior;
+    float tilt = asinf(-view->camera.axes.away.z);
+    float recession = tanf(el_minf(tilt + el_radians(WALL_LEAN), el_radians(EL_MAX_TILT)));
+    int top = x * view->height;
+    float nearest = EL_FAR;
+    for (int at = top + view->height - 1; at >= top; at--) {
+        nearest = el_is_covered(view, at) ? el_maxf(shell->front[at], nearest - recession) : EL_FAR;
+        nearest = el_minf(nearest, el_distance_at_height(view, at - top, 0));
+        interior->front[at] = nearest;
+    }
+    float farthest = -EL_FAR;
+    for (int at = top; at < top + view->height; at++) {
+        farthest = el_maxf(farthest + recession, shell->back[at]);
+        farthest = el_is_covered(view, at) && farthest >= interior->front[at] ? farthest : -EL_FAR;
+        interior->back[at] = farthest;
+    }
+}
+
+/* What shows below an overhang goes on behind it, as under a chin, unless it is another part altogether. */
+static void bridge_column(const ElExtrusion *extrusion, int x, float longest) {
+    const ElView *view = extrusion->view;
+    const float *front = extrusion->shell.front;
     float below = -EL_FAR;
-    for (int at = area - 1; at >= 0; at--) {
-        bool covered = view->coverage[at] > 127;
-        below = covered ? el_maxf(below - BRIDGE_FADE, extrusion->front[at] + RIM_THICKNESS) : -EL_FAR;
-        bridges[at] = covered && below - extrusion->front[at] < longest ? below : -EL_FAR;
-    }
-    int aside = BRIDGE_REACH * view->height;
-    for (int at = aside; at < area - aside; at++) {
-        float shared = EL_FAR;
-        for (int other = at - aside; other <= at + aside; other += view->height) {
-            shared = el_minf(shared, bridges[other]);
-        }
-        extrusion->back[at] = el_maxf(extrusion->back[at], shared);
+    for (int at = (x + 1) * view->height - 1; at >= x * view->height; at--) {
+        below = el_is_covered(view, at) ? el_maxf(below - THICKENING, front[at] + RIM_THICKNESS) : -EL_FAR;
+        extrusion->interior.front[at] = front[at];
+        extrusion->interior.back[at] = below - front[at] < longest ? below : -EL_FAR;
     }
 }
 
-/* Visits the points, about a texel apart, on each ray's way through the solid and a little beyond. */
-static void walk_rays(const ElExtrusion *extrusion, void (*visit)(void *context, ElVector point),
-                      void *context) {
-    const ElView *view = extrusion->view;
+/* Half of a morphological opening along the rows: an erosion if `sign` is 1, and a dilation if it is -1. */
+static void spread_least(const ElView *view, float sign, const float *from, float *to) {
+    int aside = LEAST_ROOM * view->height;
+    for (int at = 0; at < el_view_area(view); at++) {
+        to[at] = -EL_FAR;
+    }
+    for (int at = aside; at < el_view_area(view) - aside; at++) {
+        float least = EL_FAR;
+        for (int other = at - aside; other <= at + aside; other += view->height) {
+            least = el_minf(least, sign * from[other]);
+        }
+        to[at] = sign * least;
+    }
+}
+
+typedef void Visit(void *context, ElVector point);
+
+static void walk_slab(const ElView *view, const ElSlab *slab, Visit *visit, void *context) {
     for (int x = 0, at = 0; x < view->width; x++) {
         for (int y = 0; y < view->height; y++, at++) {
-            if (!in_relief(view, at)) {
+            if (el_outline_at(view, at) >= EL_RELIEF_MARGIN) {
                 continue;
             }
-            float start = extrusion->front[at] - EL_RELIEF_MARGIN;
-            float end = el_minf(extrusion->back[at], el_ground_distance(view, y)) + EL_RELIEF_MARGIN;
+            float start = slab->front[at] - EL_RELIEF_MARGIN;
+            float end = el_minf(slab->back[at], el_distance_at_height(view, y, 0)) + EL_RELIEF_MARGIN;
             for (int step = 0; start + (float)step <= end; step++) {
                 ElVector place = {(float)x + 0.5F, (float)y + 0.5F, start + (float)step};
                 visit(context, el_from_image(&view->camera, place));
             }
         }
     }
+}
+
+/* Visits the points, about a texel apart, on each ray's way through the solid and a little beyond. */
+static void walk_rays(const ElExtrusion *extrusion, Visit *visit, void *context) {
+    walk_slab(extrusion->view, &extrusion->shell, visit, context);
+    walk_slab(extrusion->view, &extrusion->interior, visit, context);
 }
 
 static void widen_box(void *context, ElVector point) {
@@ -124,17 +157,28 @@ static bool fill_slice(void *context, int x, ElError *error) {
     return true;
 }
 
-bool el_lift_solid(ElSolid *solid, const ElViews *views, ElError *error) {
+bool el_extrude(ElSolid *solid, const ElView *view, const float *relief, ElPhysique physique,
+                ElError *error) {
     ElPool pool = {0};
-    const ElView *view = &views->view[0];
-    ElExtrusion extrusion = {solid, view, el_view_map(view, sizeof(float), &pool, error),
-                             el_view_map(view, sizeof(float), &pool, error)};
-    float *bridges = el_view_map(view, sizeof(float), &pool, error);
-    bool ok = !pool.failed && el_complete_relief(views, extrusion.front, error);
+    ElExtrusion extrusion = {
+        solid,
+        view,
+        {el_view_map(view, sizeof(float), &pool, error), el_view_map(view, sizeof(float), &pool, error)},
+        {el_view_map(view, sizeof(float), &pool, error), el_view_map(view, sizeof(float), &pool, error)}};
+    float *eroded = el_view_map(view, sizeof(float), &pool, error);
+    bool ok = !pool.failed;
     if (ok) {
-        float size = sqrtf((float)el_view_area(view));
-        thicken(&extrusion, size * MOST_THICKNESS, size * LONGEST_BRIDGE);
-        bridge_steps(&extrusion, size * LONGEST_BRIDGE, bridges);
+        memcpy(extrusion.shell.front, relief, (size_t)el_view_area(view) * sizeof *relief);
+        thicken(&extrusion, physique.size * MOST_THICKNESS);
+        for (int x = 0; x < view->width; x++) {
+            if (physique.walled) {
+                support_column(&extrusion, x);
+            } else {
+                bridge_column(&extrusion, x, physique.size * MOST_THICKNESS);
+            }
+        }
+        spread_least(view, 1, extrusion.interior.back, eroded);
+        spread_least(view, -1, eroded, extrusion.interior.back);
         ok = enclose(&extrusion, error) && el_parallel_for(solid->size_x, fill_slice, &extrusion, error);
     }
     el_pool_free(&pool);

@@ -1,20 +1,31 @@
-/* A solid from a single view: its relief in front, and a guess at how thick each part is behind. */
+/* A solid from a single view: its relief in front, and a guess at what that hides. */
 #ifndef EL_STILLS_EXTRUSION_H
 #define EL_STILLS_EXTRUSION_H
 
 #include "shape/solid.h"
 
+/* The distances at which each ray enters and leaves something; in the wrong order if it misses. */
+typedef struct ElSlab {
+    float *front, *back;
+} ElSlab;
+
 typedef struct ElExtrusion {
     ElSolid *solid;
     const ElView *view;
-    float *front, *back; /* the distances at which each ray enters and leaves the solid */
+    ElSlab shell, interior;
 } ElExtrusion;
 
-/* Free the solid with el_solid_free, after a failure too. */
-bool el_lift_solid(ElSolid *solid, const ElViews *views, ElError *error);
+/* What holds for all of a unit's frames, so that a part that moves does not reshape those that do not. */
+typedef struct ElPhysique {
+    float size;  /* texels */
+    bool walled; /* it stands on walls, and not on legs or wheels */
+} ElPhysique;
 
-/* Fills the spans at one x with what is above the ground, inside the silhouette, and between the distances.
- */
+/* `relief` is a map of distances. Free the solid with el_solid_free, after a
+ * failure too. */
+bool el_extrude(ElSolid *solid, const ElView *view, const float *relief, ElPhysique physique, ElError *error);
+
+/* Fills the spans at one x with what is above the ground, inside the silhouette, and in either slab. */
 EL_DECLARE_KERNEL(void, el_extrude_slice, (const ElExtrusion *extrusion, int x));
 
 #endif

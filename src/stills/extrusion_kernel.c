@@ -1,3 +1,4 @@
+/* A layered depth image (Shade et al., 1998), sampled into a truncated signed distance field. */
 #include "stills/extrusion.h"
 
 #include "shape/sampling.h"
@@ -7,6 +8,10 @@
 static const float RAY_FACING = 0.5F;
 static const float RAY_SAY = 1.0F;
 
+static inline Floats outside_slab(const ElSlab *slab, Ints at, Floats distances) {
+    return v_max(v_gather(slab->front, at) - distances, distances - v_gather(slab->back, at));
+}
+
 /* Interpolates signed distances, not depths, so that a step in depth makes no false wall. */
 static inline Floats between_rays(const ElExtrusion *extrusion, Vectors places) {
     const ElView *view = extrusion->view;
@@ -15,8 +20,8 @@ static inline Floats between_rays(const ElExtrusion *extrusion, Vectors places) 
     Floats rays[4];
     for (int ray = 0; ray < 4; ray++) {
         Ints at = (v_truncate(x) + ray / 2) * view->height + v_truncate(y) + ray % 2;
-        Floats outside =
-            v_max(v_gather(extrusion->front, at) - places.z, places.z - v_gather(extrusion->back, at));
+        Floats outside = v_min(outside_slab(&extrusion->shell, at, places.z),
+                               outside_slab(&extrusion->interior, at, places.z));
         rays[ray] = v_clamp(outside * RAY_FACING, -RAY_SAY, RAY_SAY);
     }
     Floats down = y - v_float(v_truncate(y));

@@ -1,13 +1,122 @@
 /* The stages that turn one frame into a model. */
+#include "calibrate/levels.h"
 #include "shape/model.h"
 #include "shape/pieces.h"
 #include "stills/extrusion.h"
+#include "stills/key_frame.h"
+#include "stills/like_frame.h"
+#include "stills/mound.h"
+#include "stills/relief.h"
 
-static bool lift(ElModel *model, ElError *error) {
+typedef struct Lifting {
+    const ElSprite *sprite;
+    const ElSurvey *survey;
+    int frame;
+    ElPhysique physique;
+    ElPicture picture;
+    ElModel *model;
+    float *distances; /* the relief */
+    ElPool pool;
+} Lifting;
+
+/* Makes the model's view anew from the picture. */
+static bool refill_view(const Lifting *lifting, ElError *error) {
+    ElViews *views = &lifting->model->views;
+    el_pool_free(&views->pools[0]);
+    return EL_DISPATCH(el_view_fill)(&views->view[0], &lifting->picture, &views->pools[0], error);
+}
+
+/* Leaves the view with no smoke, no noise that would shimmer, and no depth that cannot be believed. */
+static bool keep_body(Lifting *lifting, bool has_depth, ElError *error) {
+    ElPicture *picture = &lifting->picture;
+    ElModel *model = lifting->model;
+    const ElProjection *camera = &model->views.view[0].camera;
+    model->veil = (ElVeil){.column = camera->column - EL_VIEW_MARGIN,
+                           .row = camera->row - EL_VIEW_MARGIN,
+                           .tilt = model->views.tilt};
+    for (int at = 0; !has_depth && picture->layers[EL_AO_DEPTH] && at < picture->width * picture->height;
+         at++) {
+        picture->layers[EL_AO_DEPTH][at].a = 0;
+    }
+    return (!has_depth || el_hold_to_key_frame(lifting->sprite, lifting->survey, picture, error)) &&
+           el_veil_take(&model->veil, picture, has_depth, error) && refill_view(lifting, error);
+}
+
+/* The less a still is like any frame of known shape, the further it has fallen. */
+static bool estimate_relief(Lifting *lifting, ElError *error) {
+    const ElViews *views = &lifting->model->views;
+    const ElView *view = &views->view[0];
+    ElLoan loan = {el_view_map(view, sizeof(float), &lifting->pool, error), 0};
+    float *fallen = el_view_map(view, sizeof(float), &lifting->pool, error);
+    if (lifting->pool.failed ||
+        !el_borrow_heights(lifting->sprite, lifting->survey, lifting->frame, view, &loan, error) ||
+        !el_complete_relief(views, loan.heights, lifting->distances, error)) {
+        return false;
+    }
+    el_mound(views, lifting->physique.size, fallen);
+    for (int at = 0; loan.share < 1 && at < el_view_area(view); at++) {
+        lifting->distances[at] = el_lerp(fallen[at], lifting->distances[at], loan.share);
+    }
+    return true;
+}
+
+/* Gives the picture the relief's normals, so that a blank layer is not drawn as if it were a surface's. */
+static bool replace_normals(const Lifting *lifting, ElError *error) {
+    const ElPicture *picture = &lifting->picture;
+    int aside = lifting->model->views.view[0].height;
+    for (int y = 0; y < picture->height; y++) {
+        for (int x = 0; x < picture->width; x++) {
+            const float *here = &lifting->distances[(x + EL_VIEW_MARGIN) * aside + y + EL_VIEW_MARGIN];
+            ElVector normal = el_normalise((ElVector){here[aside] - here[-aside], here[-1] - here[1], 2});
+            picture->layers[EL_NORMAL][y * picture->width + x] =
+                (ElPixel){.r = el_to_byte(127.5F * (1 + normal.x)), .a = el_to_byte(127.5F * (1 + normal.y))};
+        }
+    }
+    return refill_view(lifting, error);
+}
+
+static bool find_relief(Lifting *lifting, ElError *error) {
+    ElViews *views = &lifting->model->views;
+    const ElCalibration *calibration = &lifting->survey->calibration;
+    ElRelief believed = el_relief_of(&lifting->picture);
+    ElLayerSet layers = views->layers;
+    views->layers &= believed.normals ? layers : ~EL_LAYER_BIT(EL_NORMAL);
+    bool has_depth = believed.depth && !isnan(calibration->levels_per_px + calibration->centre_level);
+    bool ok = keep_body(lifting, has_depth, error) &&
+              (has_depth ? el_complete_relief(views, NULL, lifting->distances, error)
+                         : estimate_relief(lifting, error)) &&
+              (views->layers == layers || replace_normals(lifting, error));
+    views->layers = layers;
+    return ok;
+}
+
+/* A unit that never turns is taken for a building. */
+static ElPhysique physique_of(const ElSprite *sprite, const ElSurvey *survey) {
+    double area = 0;
+    for (int i = 0; i < sprite->frame_count; i++) {
+        area +=
+            (sprite->frames[i].width + 2 * EL_VIEW_MARGIN) * (sprite->frames[i].height + 2 * EL_VIEW_MARGIN);
+    }
+    bool turns = false;
+    for (int i = 0; i < survey->set_count; i++) {
+        turns |= survey->sets[i].treatment == EL_CARVE;
+    }
+    return (ElPhysique){(float)sqrt(area / sprite->frame_count), !turns};
+}
+
+static bool lift(Lifting *lifting, ElError *error) {
+    ElModel *model = lifting->model;
+    const ElView *view = &model->views.view[0];
     ElPieces pieces = {0};
-    bool ok =
-        el_lift_solid(&model->solid, &model->views, error) && el_remove_specks(&model->solid, &pieces, error);
+    lifting->distances = el_view_map(view, sizeof(float), &lifting->pool, error);
+    bool ok = lifting->distances &&
+              el_sprite_get(lifting->sprite, lifting->frame, EL_ALL_LAYERS, &lifting->picture, error) &&
+              find_relief(lifting, error) &&
+              el_extrude(&model->solid, view, lifting->distances, lifting->physique, error) &&
+              el_remove_specks(&model->solid, &pieces, error);
     free(pieces.runs);
+    el_picture_free(&lifting->picture);
+    el_pool_free(&lifting->pool);
     return ok;
 }
 
@@ -17,7 +126,8 @@ ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame
                      sprite->frame_count);
         return NULL;
     }
-    ElModel *model =
-        el_model_load(el_sprite_bare(sprite), survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
-    return el_model_finish(model, model && lift(model, error), NULL, error);
+    Lifting lifting = {.sprite = el_sprite_bare(sprite), .survey = survey, .frame = frame};
+    lifting.physique = physique_of(lifting.sprite, survey);
+    lifting.model = el_model_load(lifting.sprite, survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
+    return el_model_finish(lifting.model, lifting.model && lift(&lifting, error), NULL, error);
 }

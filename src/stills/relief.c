@@ -1,12 +1,8 @@
+/* Normal integration (Horn and Brooks, 1986): known depths spread breadth first along the slopes that the
+ * normals give, and Gauss-Seidel relaxation smooths the seams. */
 #include "stills/relief.h"
 
 #include "views/depth_map.h"
-
-/* Texels. Depth farther under the ground than this is noise about level 0, which means "no depth". */
-static const float UNDERGROUND = 6.0F;
-
-/* Texels that even a puddle stands above the ground, so that it still shows from eye level. */
-static const float LEAST_HEIGHT = 1.5F;
 
 /* Cosine: a normal is followed as if it faced the camera at least this squarely. */
 static const float LEAST_FACING = 0.12F;
@@ -22,36 +18,64 @@ static const float TEAR = 5.0F;
 /* Texels inside the outline that real art has blended with its backdrop's depth. */
 static const float MATTED_RIM = 1.8F;
 
-/* How much, against 1 for a neighbour, level ground without depth is drawn to the ground. */
-static const float GRAVITY = 0.05F;
-
 /* Sine: a surface whose normal rises this steeply is level. */
 static const float LEVEL_NORMAL = 0.9F;
 
 /* Against 1 for a square texel: those outside the outline follow their neighbours, and lead none. */
 static const float MARGIN_FIRMNESS = 0.01F;
 
-/* Over-relaxation, and the rounds of it that smooth out the seams of the first guess. */
-static const float OVERSHOOT = 1.7F;
+/* Rounds that smooth out the seams of the first guess. */
 enum {
     RELAXATIONS = 24
+};
+
+/* Texels to either side that must agree with one before it is trusted: half a DXT block. */
+enum {
+    BLOCK_REACH = 2
 };
 
 typedef struct Relief {
     const ElView *view;
     ElDepthMap measured;
+    const float *lent;
     float *distances;
     int area;
     int around[4];
     float *slopes[2]; /* change of distance per texel, down and across */
     float *firmness;  /* how far a texel's slopes can be relied on; 0 outside the relief */
     float *farthest;  /* the ground, or where the depth layer clips */
-    float *gravity;
-    bool *anchored; /* by the depth layer */
+    bool *anchored;   /* by the depth layer */
     bool *placed;
     int *queue; /* the texels without depth, from those beside known ones inward */
     int queued;
 } Relief;
+
+static bool is_level(const ElViews *views, int at) {
+    const ElView *view = &views->view[0];
+    return views->layers & EL_LAYER_BIT(EL_NORMAL) &&
+           el_unproject(&view->camera.axes, el_texel_normal(&view->texels[at])).z > LEVEL_NORMAL;
+}
+
+bool el_is_pool(const ElViews *views, int at) {
+    const ElView *view = &views->view[0];
+    bool pool = is_level(views, at);
+    for (int other = at - BLOCK_REACH; other <= at + BLOCK_REACH; other++) {
+        pool &= !el_is_covered(view, other) || is_level(views, other);
+    }
+    return pool;
+}
+
+/* Where the depth layer runs out, at level 0, compression scatters low levels that mean nothing. */
+static bool is_in_range(const ElView *view, int at) {
+    int lacking = 0;
+    for (int column = at - BLOCK_REACH * view->height; column <= at + BLOCK_REACH * view->height;
+         column += view->height) {
+        for (int other = column - BLOCK_REACH; other <= column + BLOCK_REACH; other++) {
+            lacking += view->coverage[other] == 255 && view->levels[other] <= 1;
+        }
+    }
+    return lacking == 0;
+}
 
 static void read_texel(const Relief *relief, const ElViews *views, int at) {
     const ElView *view = relief->view;
@@ -62,27 +86,34 @@ static void read_texel(const Relief *relief, const ElViews *views, int at) {
                           ? el_texel_normal(&view->texels[at])
                           : el_project(&view->camera.axes, (ElVector){0, -1, 0});
     float facing = el_maxf(-normal.z, LEAST_FACING);
-    bool level = el_unproject(&view->camera.axes, normal).z > LEVEL_NORMAL;
-    bool covered = view->coverage[at] > 127;
+    bool level = is_level(views, at);
+    bool covered = el_is_covered(view, at);
     /* At the outline normals are too steep to follow, unless the part is a flat streak. */
     bool inner = level ? covered : outline < -1;
     relief->slopes[0][at] = inner ? normal.y / facing : 0;
     relief->slopes[1][at] = inner ? normal.x / facing : 0;
     relief->firmness[at] = covered ? facing * facing : MARGIN_FIRMNESS;
-    float ground = el_ground_distance(view, at % view->height);
+    float ground = el_distance_at_height(view, at % view->height, 0);
     bool clipped = outline < -1 && el_is_clipped(views, view, at);
     relief->farthest[at] =
-        el_minf(ground + LEAST_HEIGHT / view->camera.axes.away.z, clipped ? measured : EL_FAR);
+        el_minf(ground + EL_LEAST_HEIGHT / view->camera.axes.away.z, clipped ? measured : EL_FAR);
     relief->placed[at] = relief->anchored[at] = relief->measured.facets[at].measured > LEAST_CONFIDENCE &&
-                                                outline < -MATTED_RIM && measured < ground + UNDERGROUND;
-    relief->gravity[at] = level && !clipped && outline < -MATTED_RIM ? GRAVITY : 0;
+                                                outline < -MATTED_RIM && is_in_range(view, at);
+    if (relief->lent) {
+        relief->placed[at] = relief->anchored[at] = covered && relief->lent[at] > 0;
+        measured = el_distance_at_height(view, at % view->height, relief->lent[at]);
+    } else if (view->coverage[at] == 255 && view->levels[at] <= 1 && el_is_pool(views, at)) {
+        /* A pool on the ground is often past the far end of the depth layer's range. */
+        relief->placed[at] = relief->anchored[at] = true;
+        measured = ground;
+    }
     relief->distances[at] = el_minf(measured, relief->farthest[at]);
 }
 
 /* Where a texel's placed neighbours, and its slopes, would have it. */
 static float suggested_depth(const Relief *relief, int at) {
-    float sum = relief->gravity[at] * relief->farthest[at];
-    float weights = relief->gravity[at];
+    float sum = 0;
+    float weights = 0;
     for (int side = 0; side < 4; side++) {
         int other = at + relief->around[side];
         if (relief->placed[other]) {
@@ -136,8 +167,7 @@ static void relax(const Relief *relief) {
     for (int round = 0; round < RELAXATIONS; round++) {
         for (int i = 0; i < relief->queued; i++) {
             int at = relief->queue[i];
-            depth[at] =
-                el_minf(el_lerp(depth[at], suggested_depth(relief, at), OVERSHOOT), relief->farthest[at]);
+            depth[at] = el_minf(suggested_depth(relief, at), relief->farthest[at]);
         }
     }
 }
@@ -149,11 +179,11 @@ static void hold_down(const Relief *relief) {
         (float)(view->height + view->width) / (view->camera.axes.down.z * view->camera.axes.away.z);
     for (int at = 0; at < el_view_area(view); at++) {
         relief->distances[at] =
-            el_maxf(relief->distances[at], el_ground_distance(view, at % view->height) - tallest);
+            el_maxf(relief->distances[at], el_distance_at_height(view, at % view->height, 0) - tallest);
     }
 }
 
-bool el_complete_relief(const ElViews *views, float *distances, ElError *error) {
+bool el_complete_relief(const ElViews *views, const float *lent, float *distances, ElError *error) {
     const ElView *view = &views->view[0];
     ElDepthMaps measured;
     bool ok = el_depth_maps_measure(&measured, views, error);
@@ -161,13 +191,13 @@ bool el_complete_relief(const ElViews *views, float *distances, ElError *error) 
     Relief relief = {
         .view = view,
         .measured = measured.map[0],
+        .lent = lent,
         .area = el_view_area(view),
         .around = {-1, 1, -view->height, view->height},
         .slopes = {el_view_map(view, sizeof(float), &pool, error),
                    el_view_map(view, sizeof(float), &pool, error)},
         .firmness = el_view_map(view, sizeof(float), &pool, error),
         .farthest = el_view_map(view, sizeof(float), &pool, error),
-        .gravity = el_view_map(view, sizeof(float), &pool, error),
         .anchored = el_view_map(view, sizeof(bool), &pool, error),
         .placed = el_view_map(view, sizeof(bool), &pool, error),
         .queue = el_view_map(view, sizeof(int), &pool, error),
