@@ -51,7 +51,7 @@ static void every_kind_of_palette_gives_the_same_colours(void **state) {
 
 static void a_missing_or_wrong_palette_is_explained(void **state) {
     (void)state;
-    assert_refused("unit.grp", NULL, "--palette FILE");
+    assert_refused("unit.grp", NULL, "give its palette");
     assert_refused("unit.grp", &(ElReadOptions){.palette = "grid.png"}, "grid.png: is not a palette");
     save_text("short.pal", "JASC-PAL\n0100\n2\n1 2 3\n4 5 6\n");
     assert_refused("unit.grp", &(ElReadOptions){.palette = "short.pal"}, "has 2 colours");
@@ -99,13 +99,13 @@ static void new_frames_keep_to_the_entries_in_use_and_the_box_grows(void **state
     ElError error = {0};
     ElSprite *source = read_sprite("unit.grp", &WITH_PALETTE);
     ElSprite *made = el_sprite_create_like(source, 2, 1, EL_STORE_EXACT, &error);
-    ElPicture disc = sample_disc(-6, -2, 70, source->layers); /* wide enough for the longest runs */
+    ElPicture disc = sample_disc(-26, -22, 70, source->layers); /* wide enough for the longest runs */
     assert_true(el_sprite_put(made, 0, &disc, &error));
     write_sprite(made, "made.grp");
     ElSprite *read = read_sprite("made.grp", &WITH_PALETTE);
     assert_int_equal(sprite_difference(made, read, EL_DIFFUSE), 0);
     assert_int_equal(sprite_difference(made, read, EL_TEAMCOLOR), 0);
-    assert_int_equal(read->box_width, 8 + 2 * 128);
+    assert_int_equal(read->box_width, 8 + 2 * 108);
     for (int x = 1; x < read->frames[0].width; x += 7) {
         ElPixel plain = frame_texel(read, 0, EL_DIFFUSE, x, 69);
         ElPixel team = frame_texel(read, 0, EL_DIFFUSE, x, 70);
@@ -129,11 +129,34 @@ static void what_it_cannot_hold_is_refused(void **state) {
     ElSprite *huge = el_sprite_create_like(source, 2, 60, EL_STORE_EXACT, &error);
     assert_true(el_sprite_copy(huge, 0, source, 0, &error));
     assert_false(el_sprite_write(huge, "no.grp", NULL, &error));
-    assert_says(error.message, "past 255");
+    assert_says(error.message, "past 256");
     assert_int_equal(el_path_kind("no.grp"), EL_PATH_MISSING);
     el_sprite_free(anim);
     el_sprite_free(source);
     el_sprite_free(huge);
+}
+
+static void a_box_past_256_gives_up_its_empty_room(void **state) {
+    (void)state;
+    save_bytes("wide.grp", (uint8_t[]){1, 0, 45, 1, 2, 0, 150, 0, 2, 1, 14, 0, 0, 0, 2, 0, 2, 200, 131}, 19);
+    ElSprite *source = read_sprite("wide.grp", &WITH_PALETTE);
+    write_sprite(source, "narrow.grp");
+    ElSprite *read = read_sprite("narrow.grp", &WITH_PALETTE);
+    assert_int_equal(read->box_width, 255);
+    assert_int_equal(sprite_difference(source, read, EL_DIFFUSE), 0);
+    el_sprite_free(source);
+    el_sprite_free(read);
+}
+
+static void entry_zero_is_painted_unless_it_is_skipped(void **state) {
+    (void)state;
+    save_bytes("zero.grp",
+               (uint8_t[]){1, 0, 4, 0, 1, 0, 0, 0, 4, 1, 14, 0, 0, 0, 2, 0, 2, 200, 0, 0x81, 0x41, 0}, 22);
+    ElSprite *sprite = read_sprite("zero.grp", &WITH_PALETTE);
+    assert_pixel(frame_texel(sprite, 0, EL_DIFFUSE, 1, 0), 16, 100, 239, 255);
+    assert_pixel(frame_texel(sprite, 0, EL_DIFFUSE, 2, 0), 0, 0, 0, 0);
+    assert_pixel(frame_texel(sprite, 0, EL_DIFFUSE, 3, 0), 16, 100, 239, 255);
+    el_sprite_free(sprite);
 }
 
 int main(void) {
@@ -146,6 +169,8 @@ int main(void) {
         cmocka_unit_test(entries_of_one_colour_come_back_as_themselves),
         cmocka_unit_test(new_frames_keep_to_the_entries_in_use_and_the_box_grows),
         cmocka_unit_test(what_it_cannot_hold_is_refused),
+        cmocka_unit_test(a_box_past_256_gives_up_its_empty_room),
+        cmocka_unit_test(entry_zero_is_painted_unless_it_is_skipped),
     };
     return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
 }

@@ -76,7 +76,7 @@ static void a_wrong_grid_is_told_what_would_fit(void **state) {
     (void)state;
     assert_refused("grid.png", &(ElReadOptions){.grid = {.cell_width = 10, .cell_height = 8}},
                    "8, 16, 32 wide, and 8, 16 tall");
-    assert_refused("grid.png", &(ElReadOptions){.grid.directions = 4}, "--grid WxH");
+    assert_refused("grid.png", &(ElReadOptions){.grid.directions = 4}, "needs its cell's size");
     assert_refused("grid.png", &(ElReadOptions){.grid = {8, 8, .directions = 9}}, "8 cells, too few");
 }
 
@@ -287,6 +287,55 @@ static void writing_spares_a_file_that_is_not_the_sheets(void **state) {
     el_sprite_free(sprite);
 }
 
+static void flare_text_is_read_as_the_game_reads_it(void **state) {
+    (void)state;
+    save_text("game.txt", "image=gone.png,other\nimage=grid.png;body\nrender_size=4;2\nrender_offset=2;1\n"
+                          "[a]\nimage=body\nposition=1\nframes=2\n[empty]\n[b]\ntype=looped\n"
+                          "[c]\nframe=0;NW;16;0;8;8;4;4;body\n");
+    ElSprite *sprite = read_sprite("game.txt", NULL);
+    assert_int_equal(sprite->frame_count, 2 * 2 * 8 + 1);
+    assert_int_equal(frame_texel(sprite, 16 + 8 + 5, EL_DIFFUSE, 1, 1).r, 50);
+    assert_frame(sprite, 32, 2, 4, 0);
+    el_sprite_free(sprite);
+    save_text("game.txt", "image=grid.png,body\n[a]\nimage=head\n");
+    assert_refused("game.txt", NULL, "line 3: no image= line");
+}
+
+static void a_layer_of_another_size_is_refused(void **state) {
+    (void)state;
+    ElError error = {0};
+    ElImage large;
+    assert_true(el_image_create(&large, 500, 400, &error) && el_image_write(&large, "large.png", &error));
+    el_image_free(&large);
+    save_text("sizes.json",
+              "{'image': 'grid.png', 'depth': 'large.png', 'frames': [{'rect': [0, 0, 8, 8]}]}");
+    assert_refused("sizes.json", NULL, "large.png is 500x400");
+}
+
+static void a_sheets_files_are_replaced_together_and_only_if_listed(void **state) {
+    (void)state;
+    ElError error = {0};
+    ElSprite *plain = sample_sprite(EL_LAYER_BIT(EL_DIFFUSE), 1, EL_STORE_EXACT);
+    ElSprite *layered = sample_sprite(EL_ALL_LAYERS, 1, EL_STORE_EXACT);
+    write_sprite(plain, "h.png");
+    save_text("h.normal.png", "mine");
+    assert_false(el_sprite_write(layered, "h.png", NULL, &error));
+    assert_says(error.message, "would also replace h.normal.png");
+
+    write_sprite(layered, "all.png");
+    save_text("all.png", "old");
+    error = (ElError){0};
+    assert_true(remove("all.depth.png") == 0 && el_folder_create("all.depth.png", &error));
+    assert_false(el_sprite_write(layered, "all.png", NULL, &error));
+    assert_int_equal(el_file_status("all.png").size, 3);
+
+    error = (ElError){0};
+    assert_false(el_sprite_write(plain, "caf\xe9.png", NULL, &error));
+    assert_says(error.message, "must be UTF-8");
+    el_sprite_free(plain);
+    el_sprite_free(layered);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_gives_poses_and_headings),
@@ -302,6 +351,9 @@ int main(void) {
         cmocka_unit_test(flare_text_includes_other_text_and_may_reskin_it),
         cmocka_unit_test(a_sheets_files_are_listed),
         cmocka_unit_test(writing_spares_a_file_that_is_not_the_sheets),
+        cmocka_unit_test(flare_text_is_read_as_the_game_reads_it),
+        cmocka_unit_test(a_layer_of_another_size_is_refused),
+        cmocka_unit_test(a_sheets_files_are_replaced_together_and_only_if_listed),
     };
     return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
 }

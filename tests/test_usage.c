@@ -90,7 +90,8 @@ static void a_failure_is_one_json_document_too(void **state) {
         snprintf(command, sizeof command, "eyelevel %s --json 'no \"such\" é.anim'", COMMANDS[i]);
         assert_says(text_at(expect_json(1, command), "error"), "no \"such\" é.anim");
     }
-    assert_says(text_at(expect_json(1, "eyelevel info --json caf\xe9.anim"), "error"), "caf?.anim");
+    assert_says(text_at(expect_json(1, "eyelevel info --json caf\xe9.anim"), "error"),
+                "caf\xEF\xBF\xBD.anim");
 }
 
 static void a_closed_or_full_standard_output_is_an_error(void **state) {

@@ -42,6 +42,8 @@ typedef enum ElErrorKind {
 typedef struct ElError {
     ElErrorKind kind;
     char message[1024]; /* "file: cause", in UTF-8 */
+    /* The options to look at, by the names of their fields with spaces between, or NULL. It is static. */
+    const char *options;
 } ElError;
 
 typedef struct ElPixel {
@@ -67,7 +69,17 @@ typedef struct ElProgress {
 EL_API bool el_image_create(ElImage *image, int width, int height, ElError *error);
 EL_API void el_image_free(ElImage *image);
 
-/* Sets how many threads the calling thread's later calls use. Results never depend on it. */
+/* Reads an opaque colour from six hexadecimal digits, with or without "#" before them. */
+EL_API bool el_colour_parse(const char *text, ElPixel *colour);
+
+/* A copy of `text`, such as a file's name, with U+FFFD for each byte that is not UTF-8. Release it with free.
+ */
+EL_API char *el_utf8_copy(const char *text, ElError *error);
+
+#define EL_MAX_THREADS 256
+
+/* Sets how many threads the calling thread's later calls use, up to EL_MAX_THREADS. Results never depend on
+ * it. */
 EL_API void el_set_thread_count(int count);
 
 #endif

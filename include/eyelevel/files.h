@@ -49,7 +49,8 @@ typedef struct ElOrigin {
     bool shadow_removed; /* a baked shadow was taken out */
     bool colour_keyed;   /* a backdrop colour was made transparent */
     int palette_size;    /* colours; 0 unless the art is indexed */
-    double stored_tilt;  /* degrees, from an .anim; 0 if it stores none */
+    double stored_tilt;  /* degrees, from an .anim or a sheet that was made of one; 0 if it stores none */
+    bool eye_level;      /* el_rebuild drew it from below EL_MIN_TILT; an .anim and a description keep this */
     /* The style, which el_rebuild keeps off the model and gives to the frames that it draws: */
     int enlargement;   /* the side in texels of enlarged pixel art's squares; 1 for other art */
     int outline_width; /* of a line drawn round the unit, in texels at the true size; 0 if there is none */
@@ -78,8 +79,8 @@ EL_API bool el_sprite_inputs(const char *path, const ElReadOptions *options, ElP
 
 /* Writes a sprite. A sheet is NAME.png, NAME.json and a picture such as NAME.depth.png for each further
  * layer; into a pipe only the first goes. `options` may be NULL. Fails if the format cannot hold the sprite,
- * or if a sheet's other files would replace something that is not that sheet's. Each file is replaced whole.
- */
+ * or if a sheet's other files would replace something that sheet's description does not list.
+ * The files are replaced together or not at all. */
 EL_API bool el_sprite_write(const ElSprite *sprite, const char *path, const ElWriteOptions *options,
                             ElError *error);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -82,16 +83,10 @@ json_t *json_text(const char *text) {
     if (!text) {
         return json_null();
     }
-    json_t *string = json_string(text);
-    if (string) {
-        return string;
-    }
-    char plain[sizeof((ElError){0}.message)];
-    snprintf(plain, sizeof plain, "%s", text);
-    for (char *character = plain; *character; character++) {
-        *character = (unsigned char)*character < 0x80 ? *character : '?';
-    }
-    return json_string(plain);
+    char *clean = el_utf8_copy(text, &(ElError){0});
+    json_t *string = json_string(clean);
+    free(clean);
+    return string;
 }
 
 json_t *json_figure(double number) {

@@ -31,7 +31,7 @@ typedef struct Bar {
 ElProgress start_bar(Bar *bar);
 void end_bar(Bar *bar);
 
-/* These give null for NULL and NAN. Text that is not UTF-8 gets "?" for every byte outside ASCII. */
+/* These give null for NULL and NAN. Any text is made UTF-8. */
 json_t *json_text(const char *text);
 json_t *json_figure(double number);
 

@@ -88,7 +88,6 @@ const Command COMMANDS[COMMAND_COUNT] = {
 enum {
     LAST_FRAME = 65534,    /* an .anim counts its frames in 16 bits */
     FARTHEST_SHIFT = 4096, /* pixels; twice the largest frame */
-    MOST_THREADS = 256,
 };
 
 const Option OPTIONS[] = {
@@ -207,7 +206,7 @@ const Option OPTIONS[] = {
      .kind = VALUE_INPUT, .excludes = BIT(OPT_GRID), BUILDINGS},
 
     {OPT_JOBS, EVERY, "jobs", "N", "threads (default OMP_NUM_THREADS, else every core)",
-     INTEGER(1, MOST_THREADS), .letter = 'j', GENERAL},
+     INTEGER(1, EL_MAX_THREADS), .letter = 'j', GENERAL},
     {OPT_JSON, EVERY, "json", NULL, "print one JSON document on standard output", GENERAL},
     {OPT_HELP, EVERY, "help", NULL, "show this help", .letter = 'h', GENERAL},
     {0},

@@ -58,13 +58,6 @@ static bool read_size(const Option *option, const char *text, Value *value) {
     return read_whole(&text, option->low, option->high, &value->height) && !*text;
 }
 
-static bool read_colour(const char *text, ElPixel *colour) {
-    text += *text == '#';
-    unsigned long bits = strtoul(text, NULL, 16);
-    *colour = (ElPixel){(uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits, 255};
-    return strlen(text) == 6 && strspn(text, "0123456789abcdefABCDEF") == 6;
-}
-
 static void describe_number(const Option *option, const char *text, char *wanted, size_t room) {
     char range[48] = "";
     if (option->high < DBL_MAX) {
@@ -92,7 +85,7 @@ static bool read_value(const Option *option, const char *text, Value *value, cha
         return read_size(option, text, value);
     case VALUE_COLOUR:
         snprintf(wanted, room, "a colour, as in 2060ff");
-        return read_colour(text, &value->colour);
+        return el_colour_parse(text, &value->colour);
     default:
         snprintf(wanted, room, "a path");
         return *text || option->kind == VALUE_OPTIONAL_OUTPUT;

@@ -19,3 +19,16 @@ void el_error_prefix(ElError *error, const char *subject) {
     error->kind = EL_ERROR_NONE;
     el_error_set(error, cause.kind, "%s: %s", subject, cause.message);
 }
+
+void el_error_point_at(ElError *error, const char *options) {
+    if (error->kind == EL_ERROR_NONE) {
+        error->options = options;
+    }
+}
+
+bool el_error_pass_on(const ElError *cause, ElError *error) {
+    if (error->kind == EL_ERROR_NONE) {
+        *error = *cause;
+    }
+    return false;
+}

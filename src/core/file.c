@@ -7,9 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define TEMPORARY_START ".eyelevel-"
-#define TEMPORARY_END ".part"
-
 /* The primitives report a failure in errno. */
 #ifdef _WIN32
 #include <direct.h>
@@ -72,14 +69,16 @@ static FILE *open_standard_output(void) {
     return copy >= 0 && _setmode(copy, _O_BINARY) >= 0 ? fdopen(copy, "wb") : NULL;
 }
 
-static char *follow_links(const char *path, ElError *error) {
-    return el_string_print(error, "%s", path);
+char *el_path_resolve(const char *path, ElError *error) {
+    Wide whole;
+    return _wfullpath(whole.text, widen(path).text, ARRAYSIZE(whole.text))
+               ? narrow(whole.text, error)
+               : el_string_print(error, "%s", path);
 }
 
 static bool replace_file(const char *from, const char *to) {
-    bool moved = MoveFileExW(widen(from).text, widen(to).text, MOVEFILE_REPLACE_EXISTING);
-    errno = GetLastError() == ERROR_FILE_NOT_FOUND ? ENOENT : EACCES;
-    return moved;
+    errno = EACCES;
+    return MoveFileExW(widen(from).text, widen(to).text, MOVEFILE_REPLACE_EXISTING);
 }
 
 static void remove_file(const char *path) {
@@ -90,7 +89,7 @@ static bool make_folder(const char *path) {
     return _wmkdir(widen(path).text) == 0;
 }
 
-static bool add_entries(const char *folder, bool hidden, ElPaths *paths, ElError *error) {
+static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
     char *pattern = el_path_join(folder, "*", error);
     WIN32_FIND_DATAW entry;
     HANDLE search = pattern ? FindFirstFileW(widen(pattern).text, &entry) : INVALID_HANDLE_VALUE;
@@ -101,7 +100,7 @@ static bool add_entries(const char *folder, bool hidden, ElPaths *paths, ElError
     }
     bool ok = true;
     do {
-        if ((entry.cFileName[0] == L'.') == hidden) {
+        if (entry.cFileName[0] != L'.') {
             char *name = narrow(entry.cFileName, error);
             ok = name && el_paths_take(paths, el_path_join(folder, name, error), error);
             free(name);
@@ -125,7 +124,6 @@ bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error)
 
 #else
 #include <dirent.h>
-#include <fcntl.h>
 #include <limits.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -154,7 +152,7 @@ static FILE *open_standard_output(void) {
     return copy >= 0 ? fdopen(copy, "wb") : NULL;
 }
 
-static char *follow_links(const char *path, ElError *error) {
+char *el_path_resolve(const char *path, ElError *error) {
     char target[PATH_MAX];
     return el_string_print(error, "%s", realpath(path, target) ? target : path);
 }
@@ -175,14 +173,14 @@ static bool make_folder(const char *path) {
     return mkdir(path, 0777) == 0;
 }
 
-static bool add_entries(const char *folder, bool hidden, ElPaths *paths, ElError *error) {
+static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
     DIR *listing = opendir(folder);
     if (!listing) {
         return false;
     }
     bool ok = true;
     for (const struct dirent *entry = readdir(listing); ok && entry; entry = readdir(listing)) {
-        if ((entry->d_name[0] == '.') == hidden) {
+        if (entry->d_name[0] != '.') {
             ok = el_paths_take(paths, el_path_join(folder, entry->d_name, error), error);
         }
     }
@@ -275,85 +273,55 @@ static bool write_and_close(FILE *file, const void *data, size_t size) {
     return fclose(file) == 0 && written;
 }
 
-/* Linux can give a file its first name once it is whole, so that a killed run leaves no part behind. */
-static bool write_unnamed(const char *path, const void *data, size_t size) {
-#ifdef O_TMPFILE
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s.", (int)(el_path_name(path) - path), path);
-    int file = open(name, O_TMPFILE | O_WRONLY, 0666);
-    if (file < 0) {
-        return false;
-    }
-    snprintf(name, sizeof name, "/proc/self/fd/%d", file);
-    bool ok = write(file, data, size) == (ssize_t)size &&
-              linkat(AT_FDCWD, name, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-    return close(file) == 0 && ok;
-#else
-    (void)path, (void)data, (void)size;
-    return false;
-#endif
-}
+/* A file on its way to replacing another. Both are NULL for a stream, which is written in place. */
+typedef struct Staged {
+    char *target, *temporary;
+} Staged;
 
-/* Another run that starts in the same folder may sweep the temporary file away; it is then written again. */
-static bool write_and_rename(const char *temporary, const char *target, const void *data, size_t size) {
-    enum {
-        ATTEMPTS = 8 /* each run sweeps once, so even a second is rare */
-    };
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        if (!write_unnamed(temporary, data, size) &&
-            !write_and_close(open_file(temporary, "wb"), data, size)) {
-            return false;
-        }
-        if (replace_file(temporary, target)) {
-            return true;
-        }
-        if (errno != ENOENT) {
-            return false;
-        }
-    }
-    return false;
-}
-
-bool el_file_write(const char *path, const void *data, size_t size, ElError *error) {
+static bool stage(const ElNewFile *file, Staged *staged, ElError *error) {
+    const char *path = file->path;
     ElPathKind kind = el_path_kind(path);
     if (kind == EL_PATH_FOLDER) {
         return EL_FAIL(error, EL_ERROR_FILE, "%s: is a folder, not a file", path);
     }
+    FILE *stream = NULL;
     if (kind == EL_PATH_STREAM) {
-        FILE *stream = is_standard_output(path) ? open_standard_output() : open_file(path, "wb");
-        return write_and_close(stream, data, size) || fail(path, "write it", error);
+        stream = is_standard_output(path) ? open_standard_output() : open_file(path, "wb");
+    } else {
+        /* The process and an address that is in use tell this writer from every other. */
+        char name[64];
+        snprintf(name, sizeof name, ".eyelevel-%d-%p.part", (int)getpid(), (void *)staged);
+        staged->target = el_path_resolve(path, error);
+        staged->temporary = staged->target ? el_path_beside(staged->target, name, error) : NULL;
+        stream = staged->temporary ? open_file(staged->temporary, "wb") : NULL;
     }
-    /* The process and a stack address tell this writer from every other. */
-    char name[64];
-    snprintf(name, sizeof name, TEMPORARY_START "%d-%p" TEMPORARY_END, (int)getpid(), (void *)name);
-    char *target = follow_links(path, error);
-    char *temporary = target ? el_path_beside(target, name, error) : NULL;
-    bool ok = temporary && write_and_rename(temporary, target, data, size);
-    if (!ok && temporary) {
-        fail(path, "write it", error);
-        remove_file(temporary);
+    return write_and_close(stream, file->contents.data, file->contents.size) || fail(path, "write it", error);
+}
+
+bool el_files_write(const ElFiles *files, ElError *error) {
+    Staged *staged = el_allocate((size_t)files->count, sizeof *staged, error);
+    bool ok = staged != NULL;
+    for (int i = 0; ok && i < files->count; i++) {
+        ok = stage(&files->items[i], &staged[i], error);
     }
-    free(temporary);
-    free(target);
+    for (int i = files->count - 1; staged && i >= 0; i--) {
+        if (staged[i].temporary) {
+            ok = ok && (replace_file(staged[i].temporary, staged[i].target) ||
+                        fail(files->items[i].path, "write it", error));
+            if (!ok) {
+                remove_file(staged[i].temporary);
+            }
+        }
+        free(staged[i].temporary);
+        free(staged[i].target);
+    }
+    free(staged);
     return ok;
 }
 
-void el_sweep_beside(const char *path) {
-    ElError ignored = {0};
-    ElPaths hidden = {0};
-    char *folder = el_path_beside(path, ".", &ignored);
-    if (folder) {
-        add_entries(folder, true, &hidden, &ignored);
-    }
-    for (int i = 0; i < hidden.count; i++) {
-        const char *name = el_path_name(hidden.items[i]);
-        if (strncmp(name, TEMPORARY_START, strlen(TEMPORARY_START)) == 0 &&
-            el_path_has_extension(name, TEMPORARY_END)) {
-            remove_file(hidden.items[i]);
-        }
-    }
-    el_paths_free(&hidden);
-    free(folder);
+bool el_file_write(const char *path, const void *data, size_t size, ElError *error) {
+    ElNewFile file = {(char *)path, {.data = (uint8_t *)data, .size = size}};
+    return el_files_write(&(ElFiles){1, &file}, error);
 }
 
 bool el_buffer_save(const ElBuffer *buffer, const char *path, ElError *error) {
@@ -397,7 +365,7 @@ static int compare_paths(const void *first, const void *second) {
 
 bool el_folder_list(const char *folder, ElPaths *paths, ElError *error) {
     int first = paths->count;
-    if (!add_entries(folder, false, paths, error)) {
+    if (!add_entries(folder, paths, error)) {
         return fail(folder, "list this folder", error);
     }
     if (paths->count > first) {

@@ -23,14 +23,36 @@ bool el_file_read(const char *path, size_t limit, ElBuffer *contents, ElError *e
 /* Writes as el_file_write does, unless the buffer has failed. */
 bool el_buffer_save(const ElBuffer *buffer, const char *path, ElError *error);
 
-/* Removes the temporary files beside `path`: killed writers leave them, and live ones start over. */
-void el_sweep_beside(const char *path);
+typedef struct ElNewFile {
+    char *path;
+    ElBuffer contents;
+} ElNewFile;
+
+/* Files that belong together. Start it zeroed, and free it with el_files_free. */
+typedef struct ElFiles {
+    int count;
+    ElNewFile *items;
+} ElFiles;
+
+/* Takes the contents over, on failure too. Fails if that buffer has. */
+bool el_files_add(ElFiles *files, const char *path, ElBuffer *contents, ElError *error);
+void el_files_free(ElFiles *files);
+
+/* Writes every file beside its place, and only then renames them, the last first: so a file that lists others
+ * is there before they are. */
+bool el_files_write(const ElFiles *files, ElError *error);
 
 bool el_is_separator(char character);
 
 /* The strings below are new: release them with free. */
 
 char *el_string_print(ElError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The whole path from the root, past any links; or `path` itself, if it does not exist. */
+char *el_path_resolve(const char *path, ElError *error);
+
+/* The way from `folder` to `path`, with forward slashes. Both exist. */
+char *el_path_from(const char *folder, const char *path, ElError *error);
 
 /* `name` inside `folder`. */
 char *el_path_join(const char *folder, const char *name, ElError *error);

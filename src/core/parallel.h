@@ -11,6 +11,12 @@ typedef bool ElTask(void *context, int index, ElError *error);
  * is reported. */
 bool el_parallel_for(int count, ElTask *task, void *context, ElError *error);
 
+/* The same, with at most `width` tasks running at once, from 1. The other threads join their inner loops. */
+bool el_parallel_for_at_most(int width, int count, ElTask *task, void *context, ElError *error);
+
+/* How many threads a loop has. */
+int el_thread_count(void);
+
 /* Runs `action` while no other thread is inside this function. */
 void el_one_at_a_time(void (*action)(void *context), void *context);
 

@@ -91,3 +91,35 @@ char *el_path_beside(const char *path, const char *name, ElError *error) {
 char *el_path_with_extension(const char *path, const char *ending, ElError *error) {
     return el_string_print(error, "%.*s%s", (int)(el_path_extension(path) - path), path, ending);
 }
+
+/* Both start at the root, and `folder` ends in a separator. Paths on two drives share nothing. */
+static char *way_between(const char *folder, const char *path, ElError *error) {
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && (folder[i] == path[i] || (folder[i] == '/' && el_is_separator(path[i])));
+         i++) {
+        shared = el_is_separator(folder[i]) ? i + 1 : shared;
+    }
+    ElBuffer way = {0};
+    for (const char *at = folder + shared; shared > 0 && *at; at++) {
+        el_buffer_print(&way, "%s", el_is_separator(*at) ? "../" : "");
+    }
+    for (const char *at = path + shared; *at; at++) {
+        el_buffer_u8(&way, el_is_separator(*at) ? '/' : (uint8_t)*at);
+    }
+    el_buffer_u8(&way, 0);
+    if (!el_buffer_check(&way, error)) {
+        el_buffer_free(&way);
+    }
+    return (char *)way.data;
+}
+
+char *el_path_from(const char *folder, const char *path, ElError *error) {
+    char *start = el_path_resolve(folder, error);
+    char *inside = start ? el_path_join(start, "", error) : NULL;
+    char *end = el_path_resolve(path, error);
+    char *way = inside && end ? way_between(inside, end, error) : NULL;
+    free(start);
+    free(inside);
+    free(end);
+    return way;
+}

@@ -233,34 +233,10 @@ bool el_json_integers(ElJson at, int count, int low, int high, int *integers, El
     return ok;
 }
 
-/* The length of the well-formed character that starts `text`, or 0. */
-static size_t utf8_length(const uint8_t *text) {
-    static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0xC0 || text[0] >= 0xF8) {
-        return text[0] < 0x80;
-    }
-    size_t length = 2U + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-    uint32_t code = text[0] & 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= SMALLEST[length] && code <= 0x10FFFF && !surrogate ? length : 0;
-}
-
 json_t *el_json_text(const char *text) {
-    ElBuffer clean = {0};
-    while (*text) {
-        size_t length = utf8_length((const uint8_t *)text);
-        el_buffer_add(&clean, length > 0 ? text : "\xEF\xBF\xBD", length > 0 ? length : 3);
-        text += length > 0 ? length : 1;
-    }
-    el_buffer_u8(&clean, 0);
-    json_t *string = clean.failed ? NULL : json_string((const char *)clean.data);
-    el_buffer_free(&clean);
+    char *clean = el_utf8_copy(text, &(ElError){0});
+    json_t *string = json_string(clean);
+    free(clean);
     return string;
 }
 

@@ -154,21 +154,11 @@ static bool plan(Job *job, const ElPaths *inputs, ElError *error) {
     return error->kind == EL_ERROR_NONE && check_options(job, error) && place_units(job, error);
 }
 
-static bool prepare_cache(const char *folder, ElError *error) {
-    char *inside = el_path_join(folder, "", error);
-    bool ok = inside && el_folder_create(folder, error);
-    if (ok) {
-        el_sweep_beside(inside);
-    }
-    free(inside);
-    return ok;
-}
-
 static bool make_folders(const Job *job, ElError *error) {
     const char *cache = job->options->rebuild.model.cache_folder;
     const char *report = job->options->report;
     return (job->batch->single || el_folder_create(job->output, error)) &&
-           (!cache || prepare_cache(cache, error)) && (!report || el_folder_create_for(report, error));
+           (!cache || el_folder_create(cache, error)) && (!report || el_folder_create_for(report, error));
 }
 
 static void build_unit(void *context, int index, ElProgress progress) {

@@ -126,25 +126,6 @@ static bool refuse(const Claim *earlier, const Claim *writer, ElError *error) {
                    earlier->owner, writer->owner);
 }
 
-static int by_folder(const void *first, const void *second) {
-    const char *a = ((const Claim *)first)->path;
-    const char *b = ((const Claim *)second)->path;
-    ptrdiff_t length = el_path_name(a) - a;
-    ptrdiff_t difference = length - (el_path_name(b) - b);
-    return difference != 0 ? (int)difference : strncmp(a, b, (size_t)length);
-}
-
-static void sweep_folders(ElClaims *claims) {
-    qsort(claims->items, (size_t)claims->count, sizeof *claims->items, by_folder);
-    const Claim *swept = NULL;
-    for (const Claim *claim = claims->items; claim < claims->items + claims->count; claim++) {
-        if (claim->owner && (!swept || by_folder(swept, claim) != 0)) {
-            el_sweep_beside(claim->path);
-            swept = claim;
-        }
-    }
-}
-
 bool el_claims_settle(ElClaims *claims, ElError *error) {
     if (claims->count == 0) {
         return true;
@@ -157,11 +138,7 @@ bool el_claims_settle(ElClaims *claims, ElError *error) {
             clash = claim;
         }
     }
-    if (clash) {
-        return refuse(clash - 1, clash, error);
-    }
-    sweep_folders(claims);
-    return true;
+    return !clash || refuse(clash - 1, clash, error);
 }
 
 void el_claims_free(ElClaims *claims) {

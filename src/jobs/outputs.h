@@ -14,8 +14,7 @@ typedef struct ElClaims {
 bool el_claims_add(ElClaims *claims, const char *path, const char *owner, ElError *error);
 bool el_claims_add_all(ElClaims *claims, const ElPaths *paths, const char *owner, ElError *error);
 
-/* Fails if a file that is written is claimed twice. Otherwise it clears the outputs' folders of what killed
- * runs left there. */
+/* Fails if a file that is written is claimed twice. */
 bool el_claims_settle(ElClaims *claims, ElError *error);
 void el_claims_free(ElClaims *claims);
 

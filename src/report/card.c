@@ -24,13 +24,16 @@ typedef enum ClipKind {
 } ClipKind;
 
 static void add_text(ElBuffer *html, const char *text) {
-    for (; *text; text++) {
-        if (strchr("&<>\"'", *text)) {
-            el_buffer_print(html, "&#%d;", *text);
+    char *clean = el_utf8_copy(text, &(ElError){0});
+    html->failed |= !clean;
+    for (const char *at = clean; at && *at; at++) {
+        if (strchr("&<>\"'", *at)) {
+            el_buffer_print(html, "&#%d;", *at);
         } else {
-            el_buffer_add(html, text, 1);
+            el_buffer_add(html, at, 1);
         }
     }
+    free(clean);
 }
 
 static void add_base64(ElBuffer *html, const ElBuffer *bytes) {

@@ -127,6 +127,12 @@ const ElSprite *el_sprite_bare(const ElSprite *sprite) {
     return sprite->store->bare ? sprite->store->bare : sprite;
 }
 
+const char *el_layer_name(ElLayer layer) {
+    static const char *const NAMES[EL_LAYER_COUNT] = {"diffuse", "bright",   "teamcolor", "emissive",
+                                                      "normal",  "specular", "ao_depth"};
+    return NAMES[layer];
+}
+
 ElOrigin el_sprite_origin(const ElSprite *sprite) {
     ElOrigin origin = sprite->store->origin;
     origin.colour_keyed = sprite->store->key.a > 0;

@@ -40,6 +40,7 @@ typedef struct ElSpriteStore {
     bool indexed;        /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
+    bool packed;   /* the file held its frames at their own sizes, so the box may be mostly empty */
     bool unstyled; /* the description forbids looking for a style */
     ElStyle style;
     ElSprite *shadowed; /* the frames as the file has them, for copying; NULL unless a shadow was removed */

@@ -48,11 +48,11 @@ static bool read_colour(ElJson at, ElVector *colour, ElError *error) {
         return true;
     }
     const char *text = json_string_value(at.value);
-    if (!text || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7] != 0) {
+    ElPixel pixel;
+    if (!text || text[0] != '#' || !el_colour_parse(text, &pixel)) {
         return EL_JSON_FAIL(at, error, "must be a colour such as \"#3a7bd5\"");
     }
-    unsigned long bits = strtoul(text + 1, NULL, 16);
-    *colour = (ElVector){(float)(bits >> 16), (float)(bits >> 8 & 0xFF), (float)(bits & 0xFF)};
+    *colour = (ElVector){pixel.r, pixel.g, pixel.b};
     return true;
 }
 

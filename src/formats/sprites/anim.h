@@ -14,7 +14,10 @@ enum {
     EL_ANIM_NO_REFERENCE = 0xFFFF,
     EL_ANIM_TILT_UNITS = 10, /* per degree, as the first-person mod stores it in place of the reference */
     EL_DDS_HEADER_SIZE = 128,
+    EL_DDS_SPARE_AT = 32, /* words that loaders skip, where tools leave their marks */
 };
+
+#define EL_EYE_LEVEL_MARK "EYELEVEL"
 
 /* On success the sprite takes the file's bytes, and leaves `file` empty. Free it with el_sprite_free. */
 ElSprite *el_anim_decode(ElBuffer *file, ElError *error);

@@ -15,6 +15,7 @@ enum {
 typedef struct Texture {
     ElTexels texels;
     int width, height;
+    bool eye_level;
 } Texture;
 
 typedef struct Header {
@@ -86,6 +87,7 @@ static bool read_texture(uint8_t *data, size_t size, Texture *texture, ElError *
     size_t header_size = 4;
     if (size >= EL_DDS_HEADER_SIZE && memcmp(data, "DDS ", 4) == 0) {
         header_size = EL_DDS_HEADER_SIZE;
+        texture->eye_level = memcmp(data + EL_DDS_SPARE_AT, EL_EYE_LEVEL_MARK, sizeof EL_EYE_LEVEL_MARK) == 0;
         if (!read_dds_encoding(data, texture, &encoding, error)) {
             return false;
         }
@@ -317,6 +319,8 @@ ElSprite *el_anim_decode(ElBuffer *file, ElError *error) {
     if (header.reference <= STEEPEST_TILT) {
         sprite->store->origin.stored_tilt = (double)header.reference / EL_ANIM_TILT_UNITS;
     }
+    sprite->store->origin.eye_level = header.textures[EL_DIFFUSE].eye_level;
+    sprite->store->packed = true;
     sprite->store->file = file->data;
     *file = (ElBuffer){0};
     return sprite;

@@ -75,6 +75,9 @@ static void add_blank_texture(Writer *writer, ElLayer layer, ElBuffer *file) {
     el_store_u32(dds + 12, (uint32_t)writer->height);
     el_store_u32(dds + 16, (uint32_t)writer->width);
     el_store_u32(dds + 20, (uint32_t)size);
+    if (writer->sprite->store->origin.eye_level) {
+        memcpy(dds + EL_DDS_SPARE_AT, EL_EYE_LEVEL_MARK, sizeof EL_EYE_LEVEL_MARK);
+    }
     el_store_u32(dds + 76, 32); /* the pixel format's size */
     el_store_u32(dds + 80, 5);  /* compressed, with alpha, as stock files say */
     el_store_u32(dds + 84, el_load_u32((const uint8_t *)(encoding == EL_DXT1 ? "DXT1" : "DXT5")));

@@ -123,9 +123,9 @@ static bool read_style(ElJson at, ElSheet *sheet, ElError *error) {
 }
 
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
-    static const char *const KEYS[] = {"version",      "frames",   "grid",  "box",
-                                       "texel_size",   "shadow",   "style", "colour_key",
-                                       "turn_unknown", PLANE_KEYS, NULL};
+    static const char *const KEYS[] = {"version",     "frames",   "grid",       "box",          "texel_size",
+                                       "shadow",      "style",    "colour_key", "turn_unknown", "eye_level",
+                                       "stored_tilt", PLANE_KEYS, NULL};
     ElJson frames = el_json_key(root, "frames");
     ElJson grid = el_json_key(root, "grid");
     if (!el_json_version(root, VERSION, error) || !el_json_object(root, KEYS, error)) {
@@ -138,6 +138,8 @@ bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
            el_json_integers(el_json_key(root, "box"), 2, 1, EL_MAX_BOX_SIDE, sheet->box, error) &&
            el_json_integer(el_json_key(root, "texel_size"), 1, 2, &sheet->texel_size, error) &&
            el_json_boolean(el_json_key(root, "turn_unknown"), &sheet->turn_unknown, error) &&
+           el_json_boolean(el_json_key(root, "eye_level"), &sheet->eye_level, error) &&
+           el_json_number(el_json_key(root, "stored_tilt"), 0, 90, &sheet->stored_tilt, error) &&
            read_shadow(el_json_key(root, "shadow"), sheet, error) &&
            read_style(el_json_key(root, "style"), sheet, error) &&
            read_colour(el_json_key(root, "colour_key"), &sheet->colour_key, error) &&
@@ -150,6 +152,14 @@ bool el_description_is_for(ElJson root, const char *path) {
     const char *image = json_string_value(el_json_key(root, "image").value);
     return image && strcmp(el_path_name(image), el_path_name(path)) == 0 &&
            (el_json_present(el_json_key(root, "frames")) || el_json_present(el_json_key(root, "grid")));
+}
+
+/* Other programs' atlases have "frames" and "image" too, but keep the picture's name under "meta". */
+bool el_description_resembles(const ElBuffer *text, ElError *error) {
+    (void)error;
+    const char *chars = (const char *)text->data;
+    return strstr(chars, "\"image\"") && (strstr(chars, "\"frames\"") || strstr(chars, "\"cell\"")) &&
+           !strstr(chars, "\"meta\"");
 }
 
 /* Whole numbers are written without a point. */
@@ -182,6 +192,9 @@ void el_description_print(const ElSheet *sheet, ElBuffer *text) {
     root = sheet->texel_size == 1 ? root : el_json_with(root, "texel_size", json_integer(sheet->texel_size));
     root = sheet->turn_unknown ? el_json_with(root, "turn_unknown", json_true()) : root;
     root = sheet->unstyled ? el_json_with(root, "style", json_false()) : root;
+    root = sheet->eye_level ? el_json_with(root, "eye_level", json_true()) : root;
+    root =
+        sheet->stored_tilt > 0 ? el_json_with(root, "stored_tilt", plain_number(sheet->stored_tilt)) : root;
     ElPixel colour = sheet->shadow.colour;
     root = el_json_with(root, "shadow",
                         sheet->shadow.kind == EL_SHADOW_COLOURED

@@ -7,11 +7,14 @@ enum {
     DIRECTIONS = 8,
     FIRST_HEADING = 270,
     MOST_IMAGES = 32,
+    LONGEST_ID = 63,
     MOST_INCLUDES = 16, /* in all, which also ends a circle of them */
 };
 
+static const char INCLUDE[] = "INCLUDE ";
+
 typedef struct Image {
-    char id[64];
+    char id[LONGEST_ID + 1];
     const char *path;
 } Image;
 
@@ -24,7 +27,10 @@ typedef struct Parser {
     int cell[2], offset[2]; /* of a plain grid */
     int first_pose;         /* of the section */
     int first_cut;
-    int position, length; /* the section's columns of a plain grid */
+    bool in_section, section_has_keys;
+    /* As in the game, these hold until a later section sets them. */
+    int position, length;          /* the columns of a plain grid */
+    char image_id[LONGEST_ID + 1]; /* and its picture */
 } Parser;
 
 static bool fail(const Parser *parser, const char *cause, ElError *error) {
@@ -63,7 +69,7 @@ static Image *find_image(Parser *parser, const char *id) {
 /* A file that includes another gives it a new skin by naming an image again. */
 static bool read_image(Parser *parser, char *value, ElError *error) {
     Image named = {0};
-    char *comma = strchr(value, ',');
+    char *comma = strpbrk(value, ",;");
     if (comma) {
         *comma++ = 0;
         snprintf(named.id, sizeof named.id, "%s", comma + strspn(comma, " \t"));
@@ -110,7 +116,7 @@ static bool add_frame(Parser *parser, const int numbers[8], const char *image_id
 static bool end_section(Parser *parser, ElError *error) {
     ElSheet *sheet = parser->sheet;
     const int *cell = parser->cell;
-    bool plain = sheet->count == parser->first_cut && cell[0] > 0;
+    bool plain = parser->section_has_keys && sheet->count == parser->first_cut && cell[0] > 0;
     for (int i = 0; plain && i < parser->length * DIRECTIONS; i++) {
         int index = i / DIRECTIONS;
         int direction = i % DIRECTIONS;
@@ -122,7 +128,7 @@ static bool end_section(Parser *parser, ElError *error) {
                           cell[1],
                           parser->offset[0],
                           parser->offset[1]};
-        if (!add_frame(parser, numbers, "", error)) {
+        if (!add_frame(parser, numbers, parser->image_id, error)) {
             return false;
         }
     }
@@ -130,7 +136,7 @@ static bool end_section(Parser *parser, ElError *error) {
         int after = sheet->cuts[parser->first_cut].pose + 1;
         parser->first_pose = after > parser->first_pose ? after : parser->first_pose;
     }
-    parser->position = parser->length = 0;
+    parser->section_has_keys = false;
     return true;
 }
 
@@ -142,16 +148,48 @@ static bool read_sizes(const Parser *parser, const char *value, int count, int *
     return ok || fail(parser, count == 1 ? "expected a whole number" : "expected two whole numbers", error);
 }
 
-static bool read_setting(Parser *parser, const char *key, char *value, ElError *error) {
-    if (strcmp(key, "frame") == 0) {
-        int numbers[8];
-        const char *rest = value;
-        return el_text_integers(&rest, 8, numbers) == 8
-                   ? add_frame(parser, numbers, rest, error)
-                   : fail(parser, "expected frame=index,direction,x,y,width,height,pivot_x,pivot_y", error);
+/* A number, or the game's name for it. */
+static bool read_direction(const char **text, int *direction) {
+    static const char *const NAMES[DIRECTIONS] = {"SW", "W", "NW", "N", "NE", "E", "SE", "S"};
+    size_t length = strcspn(*text, ", \t");
+    for (*direction = 0; *direction < DIRECTIONS; ++*direction) {
+        if (length == strlen(NAMES[*direction]) && strncmp(*text, NAMES[*direction], length) == 0) {
+            *text += length + strspn(*text + length, ", \t");
+            return true;
+        }
     }
+    return el_text_integers(text, 1, direction) == 1;
+}
+
+static bool read_frame(Parser *parser, const char *value, ElError *error) {
+    int numbers[8];
+    bool ok = el_text_integers(&value, 1, numbers) == 1 && read_direction(&value, &numbers[1]) &&
+              el_text_integers(&value, 6, &numbers[2]) == 6;
+    return ok ? add_frame(parser, numbers, value, error)
+              : fail(parser, "expected frame=index,direction,x,y,width,height,pivot_x,pivot_y", error);
+}
+
+/* Inside a section, image= picks a picture by its id, unless it names a file. */
+static bool choose_image(Parser *parser, char *value, ElError *error) {
+    if (parser->in_section && find_image(parser, value)) {
+        snprintf(parser->image_id, sizeof parser->image_id, "%s", value);
+        return true;
+    }
+    return !parser->in_section || strchr(value, '.')
+               ? read_image(parser, value, error)
+               : fail(parser, "no image= line before this gives a picture that id", error);
+}
+
+static bool read_setting(Parser *parser, const char *key, char *value, ElError *error) {
+    parser->section_has_keys = true;
     if (strcmp(key, "image") == 0) {
-        return read_image(parser, value, error);
+        return choose_image(parser, value, error);
+    }
+    for (char *at = strchr(value, ';'); at; at = strchr(at, ';')) {
+        *at = ',';
+    }
+    if (strcmp(key, "frame") == 0) {
+        return read_frame(parser, value, error);
     }
     if (strcmp(key, "render_size") == 0 || strcmp(key, "render_offset") == 0) {
         return read_sizes(parser, value, 2, strcmp(key, "render_size") == 0 ? parser->cell : parser->offset,
@@ -188,12 +226,13 @@ static bool include(Parser *parser, const char *name, ElError *error) {
 }
 
 static bool read_line(Parser *parser, char *line, ElError *error) {
-    static const char INCLUDE[] = "INCLUDE ";
+
     if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
         const char *name = line + strlen(INCLUDE);
         return include(parser, name + strspn(name, " \t"), error);
     }
     if (line[0] == '[') {
+        parser->in_section = true;
         return end_section(parser, error);
     }
     char *equals = strchr(line, '=');
@@ -222,4 +261,33 @@ bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *e
            end_section(&parser, error) &&
            (sheet->count > 0 ||
             EL_FAIL(error, EL_ERROR_INPUT, "%s: is not a Flare animation: it has no frames", sheet->name));
+}
+
+static bool has_key(const char *line, const char *const *keys) {
+    size_t length = strcspn(line, " \t=");
+    while (*keys && (length != strlen(*keys) || strncmp(line, *keys, length) != 0)) {
+        keys++;
+    }
+    return *keys != NULL;
+}
+
+/* A mod's other texts include files too, but they have keys that a new skin for an animation has not. */
+bool el_flare_resembles(const ElBuffer *text, ElError *error) {
+    static const char *const FRAME_KEYS[] = {"frame", "render_size", NULL};
+    static const char *const SKIN_KEYS[] = {"image",         "blend_mode",   "alpha_mod", "color_mod",
+                                            "render_offset", "position",     "frames",    "duration",
+                                            "type",          "active_frame", NULL};
+    ElReader reader = {.data = text->data, .size = text->size};
+    bool frames = false;
+    bool includes = false;
+    bool other_keys = false;
+    char line[EL_LONGEST_LINE];
+    el_text_start(&reader, "", error);
+    while (el_text_line(&reader, line)) {
+        bool setting = line[0] != '#' && strchr(line, '=');
+        frames |= setting && has_key(line, FRAME_KEYS);
+        other_keys |= setting && !has_key(line, SKIN_KEYS);
+        includes |= strncmp(line, INCLUDE, strlen(INCLUDE)) == 0;
+    }
+    return frames || (includes && !other_keys);
 }

@@ -45,14 +45,15 @@ static bool check_cell_size(const ElSheet *sheet, ElImage picture, ElError *erro
     }
     char widths[320];
     char heights[320];
-    char cause[80] = "a grid needs its cell's size (--grid WxH) for";
+    char cause[80] = "a grid needs its cell's size for";
     list_divisors(picture.width, widths, sizeof widths);
     list_divisors(picture.height, heights, sizeof heights);
     if (given) {
         snprintf(cause, sizeof cause, "a grid of %dx%d does not divide", grid->cell_width, grid->cell_height);
     }
-    return EL_FAIL(error, EL_ERROR_INPUT, "%s: %s the picture of %dx%d; a cell could be %s wide, and %s tall",
-                   sheet->name, cause, picture.width, picture.height, widths, heights);
+    return EL_FAIL_AT(error, "grid", EL_ERROR_INPUT,
+                      "%s: %s the picture of %dx%d; a cell could be %s wide, and %s tall", sheet->name, cause,
+                      picture.width, picture.height, widths, heights);
 }
 
 /* Cells from one pose to the next. Each starts a new line, unless something is drawn in between. */
@@ -77,9 +78,9 @@ static bool check_directions(const ElSheet *sheet, const Cells *cells, int direc
                        sheet->name, cells->count, EL_MAX_FRAMES);
     }
     if (directions < 1 || directions > EL_MAX_DIRECTIONS || !isfinite(sheet->grid.first)) {
-        return EL_FAIL(error, EL_ERROR_INPUT,
-                       "%s: a pose has from 1 to %d directions, not %d; say how many (--directions N)",
-                       sheet->name, EL_MAX_DIRECTIONS, directions);
+        return EL_FAIL_AT(error, "directions", EL_ERROR_INPUT,
+                          "%s: a pose has from 1 to %d directions, not %d; say how many", sheet->name,
+                          EL_MAX_DIRECTIONS, directions);
     }
     return directions <= cells->count ||
            EL_FAIL(error, EL_ERROR_INPUT, "%s: the grid has %d cells, too few for %d directions", sheet->name,

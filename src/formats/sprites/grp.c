@@ -1,5 +1,7 @@
 #include "formats/sprites/grp.h"
 
+#include "core/vector.h"
+
 #include <string.h>
 
 /* Pixels in all frames: several times the game's largest .grp. */
@@ -9,7 +11,8 @@ enum {
     HEADER_SIZE = 6,
     RECORD_SIZE = 8,
     LONGEST_SIDE = 255,
-    SKIP = 0x80, /* a row's commands, each with a count in its remaining bits */
+    LONGEST_BOX_SIDE = 256, /* PyMS refuses a larger one */
+    SKIP = 0x80,            /* a row's commands, each with a count in its remaining bits */
     REPEAT = 0x40,
     SHORTEST_REPEAT = 3, /* a shorter one saves nothing */
 };
@@ -56,8 +59,32 @@ static bool is_raw(const uint8_t *data, size_t size) {
            el_read_u16(&reader) != 2 * last.place.height;
 }
 
+/* Only a skip is transparent: in a run, the game paints entry 0 too. The entry most like it stands in. */
+static uint8_t stand_in_for_zero(const ElPalette *palette) {
+    ElPixel zero = palette->colours[0];
+    int best = 0;
+    int least = INT32_MAX;
+    for (int entry = EL_FIRST_TEAM_ENTRY + EL_TEAM_ENTRIES; entry < EL_PALETTE_SIZE; entry++) {
+        ElPixel colour = palette->colours[entry];
+        int apart = abs(colour.r - zero.r) + abs(colour.g - zero.g) + abs(colour.b - zero.b);
+        best = apart < least ? entry : best;
+        least = apart < least ? apart : least;
+    }
+    return (uint8_t)best;
+}
+
+typedef struct Coding {
+    bool raw;
+    uint8_t painted_zero;
+} Coding;
+
+static uint8_t read_entry(ElReader *reader, Coding coding) {
+    int entry = el_read_u8(reader);
+    return entry != 0 ? (uint8_t)entry : coding.painted_zero;
+}
+
 /* A run that passes the row's end is clipped, as the game does. */
-static bool unpack_row(ElReader *reader, int width, uint8_t *row) {
+static bool unpack_row(ElReader *reader, int width, Coding coding, uint8_t *row) {
     for (int x = 0, commands = 0; x < width; commands++) {
         int command = el_read_u8(reader);
         int count = command & (command >= SKIP ? SKIP - 1 : REPEAT - 1);
@@ -65,10 +92,10 @@ static bool unpack_row(ElReader *reader, int width, uint8_t *row) {
         if (command >= SKIP) {
             memset(row + x, 0, (size_t)count);
         } else if (command >= REPEAT) {
-            memset(row + x, el_read_u8(reader), (size_t)count);
+            memset(row + x, read_entry(reader, coding), (size_t)count);
         } else {
             for (int i = 0; i < count; i++) {
-                row[x + i] = (uint8_t)el_read_u8(reader);
+                row[x + i] = read_entry(reader, coding);
             }
         }
         x += count;
@@ -79,9 +106,9 @@ static bool unpack_row(ElReader *reader, int width, uint8_t *row) {
     return true;
 }
 
-static bool read_row(ElReader *reader, Record record, int y, bool raw, uint8_t *row) {
+static bool read_row(ElReader *reader, Record record, int y, Coding coding, uint8_t *row) {
     int width = record.place.width;
-    if (raw) {
+    if (coding.raw) {
         reader->at = record.offset + el_area(width, y);
         for (int x = 0; x < width; x++) {
             row[x] = (uint8_t)el_read_u8(reader);
@@ -90,10 +117,10 @@ static bool read_row(ElReader *reader, Record record, int y, bool raw, uint8_t *
     }
     reader->at = record.offset + 2 * (size_t)y;
     reader->at = record.offset + (size_t)el_read_u16(reader);
-    return unpack_row(reader, width, row);
+    return unpack_row(reader, width, coding, row);
 }
 
-static bool read_frame(ElReader reader, int index, bool raw, ElSprite *sprite, ElError *error) {
+static bool read_frame(ElReader reader, int index, Coding coding, ElSprite *sprite, ElError *error) {
     Record record = read_record(reader.data, index);
     ElPalette *palette = &sprite->store->palette;
     ElPicture picture;
@@ -104,7 +131,7 @@ static bool read_frame(ElReader reader, int index, bool raw, ElSprite *sprite, E
     picture.top = record.place.y;
     for (int y = 0; picture.width > 0 && y < picture.height; y++) {
         uint8_t row[LONGEST_SIDE] = {0};
-        if (!read_row(&reader, record, y, raw, row)) {
+        if (!read_row(&reader, record, y, coding, row)) {
             el_picture_free(&picture);
             return EL_FAIL(error, EL_ERROR_INPUT, "is cut short or damaged, in row %d of frame %d", y, index);
         }
@@ -137,9 +164,9 @@ ElSprite *el_grp_decode(const uint8_t *data, size_t size, const ElPalette *palet
     sprite->store->indexed = true;
     sprite->store->palette = *palette;
     el_palette_make_classic(&sprite->store->palette);
-    bool raw = is_raw(data, size);
+    Coding coding = {is_raw(data, size), stand_in_for_zero(palette)};
     for (int i = 0; i < sprite->frame_count; i++) {
-        if (!read_frame((ElReader){.data = data, .size = size}, i, raw, sprite, error)) {
+        if (!read_frame((ElReader){.data = data, .size = size}, i, coding, sprite, error)) {
             el_sprite_free(sprite);
             return NULL;
         }
@@ -226,18 +253,38 @@ static bool write_record(ElBuffer *file, int index, ElRectangle place, size_t of
     return true;
 }
 
+/* What to add on both sides of the box, whose centre stays put. Offsets cannot be negative, so it grows round
+ * the frames; and it gives up empty room to stay within the limit. */
+static int box_margin(const ElSprite *sprite, bool across) {
+    int side = across ? sprite->box_width : sprite->box_height;
+    int margin = side > LONGEST_BOX_SIDE ? (LONGEST_BOX_SIDE - side - 1) / 2 : 0;
+    for (const ElFrame *frame = sprite->frames; frame < sprite->frames + sprite->frame_count; frame++) {
+        int start = across ? frame->left : frame->top;
+        int end = start + (across ? frame->width : frame->height);
+        margin = frame->width > 0 ? el_max(margin, el_max(-start, end - side)) : margin;
+    }
+    return margin;
+}
+
 bool el_grp_encode(const ElSprite *sprite, ElBuffer *file, ElError *error) {
     if (!el_palette_is_classic(&sprite->store->palette) || sprite->texel_size != 1) {
         return EL_FAIL(error, EL_ERROR_INPUT,
                        "only a sprite that came from a .grp has the palette to be written as one; write a "
                        ".png or an .anim");
     }
-    int across = 0;
-    int down = 0;
-    el_sprite_overhang(sprite, &across, &down); /* offsets cannot be negative, so the box grows */
+    int across = box_margin(sprite, true);
+    int down = box_margin(sprite, false);
+    int width = sprite->box_width + 2 * across;
+    int height = sprite->box_height + 2 * down;
+    if (width > LONGEST_BOX_SIDE || height > LONGEST_BOX_SIDE) {
+        return EL_FAIL(
+            error, EL_ERROR_INPUT,
+            "the frames need a box of %dx%d, and a .grp's cannot be past %d a side; write a .png or an .anim",
+            width, height, LONGEST_BOX_SIDE);
+    }
     el_buffer_u16(file, (uint32_t)sprite->frame_count);
-    el_buffer_u16(file, (uint32_t)(sprite->box_width + 2 * across));
-    el_buffer_u16(file, (uint32_t)(sprite->box_height + 2 * down));
+    el_buffer_u16(file, (uint32_t)width);
+    el_buffer_u16(file, (uint32_t)height);
     el_buffer_extend(file, (size_t)sprite->frame_count * RECORD_SIZE);
     size_t previous = file->size;
     for (int i = 0; i < sprite->frame_count; i++) {

@@ -32,7 +32,8 @@ typedef struct ElCut {
     const char *files[EL_PLANE_COUNT]; /* NULL where there is no such picture */
     bool whole;                        /* the frame is all of its picture */
     ElRectangle area;
-    double pivot[2]; /* the unit's position from the area's corner; NAN for its centre */
+    int picture_size[2]; /* of its colour picture, once that is read */
+    double pivot[2];     /* the unit's position from the area's corner; NAN for its centre */
     int pose;
     double heading;
     uint32_t flags;
@@ -51,7 +52,9 @@ typedef struct ElSheet {
     ElShadowRule shadow;
     bool unstyled;      /* no style is to be looked for */
     ElPixel colour_key; /* transparent to look for one */
-    ElPaths includes;   /* further texts that were read */
+    bool eye_level;
+    double stored_tilt;
+    ElPaths includes; /* further texts that were read */
     ElPool strings;
 } ElSheet;
 
@@ -89,14 +92,19 @@ bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *e
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error);
 void el_description_print(const ElSheet *sheet, ElBuffer *text);
 
+/* Whether text that may be damaged was written as one of those. A zero byte follows it. */
+bool el_flare_resembles(const ElBuffer *text, ElError *error);
+bool el_description_resembles(const ElBuffer *text, ElError *error);
+
 /* Whether the document names the picture at `path` as its own. */
 bool el_description_is_for(ElJson root, const char *path);
 
 /* sheet_read.c. Free the result with el_sprite_free. */
 ElSprite *el_sheet_read(ElSheet *sheet, bool keep_shadows, ElError *error);
 
-/* sheet_write.c: the files of a sheet, `path` first, and writing them. */
+/* sheet_write.c: as in ElSpriteFormat. */
 bool el_sheet_outputs(ElLayerSet layers, const char *path, ElPaths *paths, ElError *error);
-bool el_sheet_write(const ElSprite *sprite, const char *path, ElError *error);
+bool el_sheet_encode(const ElSprite *sprite, const char *path, const ElWriteOptions *options, ElFiles *files,
+                     ElError *error);
 
 #endif

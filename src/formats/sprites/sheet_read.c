@@ -55,9 +55,9 @@ static bool check_area(const Cutter *cutter, int index, ElError *error) {
     const ElCut *cut = &cutter->sheet->cuts[index];
     ElRectangle area = cut->area;
     ElImage image = cutter->image;
-    if (cut->whole && (area.width != image.width || area.height != image.height)) {
+    if (cut->picture_size[0] != image.width || cut->picture_size[1] != image.height) {
         return EL_FAIL(error, EL_ERROR_INPUT, "%s is %dx%d, but frame %d's picture is %dx%d", cutter->file,
-                       image.width, image.height, index, area.width, area.height);
+                       image.width, image.height, index, cut->picture_size[0], cut->picture_size[1]);
     }
     return (area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 &&
             area.x + area.width <= image.width && area.y + area.height <= image.height) ||
@@ -78,9 +78,9 @@ static bool start_picture(Cutter *cutter, int index, ElError *error) {
     }
     ElRectangle part = is_exact(cutter->sheet, cut) ? cut->area : el_covered_part(cutter->image, cut->area);
     if (cut->whole && (part.width > EL_MAX_FRAME_SIDE || part.height > EL_MAX_FRAME_SIDE)) {
-        return EL_FAIL(error, EL_ERROR_INPUT,
-                       "%dx%d is too large for one frame; give a sheet's cell size with --grid WxH",
-                       cut->area.width, cut->area.height);
+        return EL_FAIL_AT(error, "grid", EL_ERROR_INPUT,
+                          "%dx%d is too large for one frame; give a sheet's cell size", cut->area.width,
+                          cut->area.height);
     }
     ElPicture *picture = &cutter->pictures[index];
     if (!el_check_frame_size(index, part.width, part.height, error) ||
@@ -99,8 +99,10 @@ static bool start_picture(Cutter *cutter, int index, ElError *error) {
 static bool cut_frame(Cutter *cutter, int index, ElPlane plane, ElError *error) {
     ElCut *cut = &cutter->sheet->cuts[index];
     ElImage image = cutter->image;
-    if (cut->whole && plane == EL_PLANE_DIFFUSE) {
-        cut->area = (ElRectangle){0, 0, image.width, image.height};
+    if (plane == EL_PLANE_DIFFUSE) {
+        cut->picture_size[0] = image.width;
+        cut->picture_size[1] = image.height;
+        cut->area = cut->whole ? (ElRectangle){0, 0, image.width, image.height} : cut->area;
     }
     if (!check_area(cutter, index, error) ||
         (plane == EL_PLANE_DIFFUSE && !start_picture(cutter, index, error))) {
@@ -215,6 +217,9 @@ static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElE
     el_grid_recognise(sheet, cutter->width, cutter->height, sprite);
     store->shadow = sheet->shadow;
     store->unstyled = sheet->unstyled;
+    store->packed = true;
+    store->origin.eye_level = sheet->eye_level;
+    store->origin.stored_tilt = sheet->stored_tilt;
     if (!keep_shadows && !el_remove_fringe(cutter->pictures, sheet->count, cutter->key, error)) {
         return false;
     }

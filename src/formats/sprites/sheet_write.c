@@ -10,10 +10,10 @@ enum {
     GAP = 2 /* pixels between frames that are not in cells, so that filtering never reaches a neighbour */
 };
 
-/* The files in writing order. The colour picture goes first, since a description is no use without it. */
+/* A sheet's files are its planes, and then their description. */
 enum {
-    DESCRIPTION = 1,
-    FILE_COUNT = EL_PLANE_COUNT + 1,
+    DESCRIPTION = EL_PLANE_COUNT,
+    FILE_COUNT,
 };
 
 typedef struct Writer {
@@ -24,16 +24,12 @@ typedef struct Writer {
     ElBuffer contents[FILE_COUNT];
 } Writer;
 
-static int file_of(ElPlane plane) {
-    return plane == EL_PLANE_DIFFUSE ? 0 : (int)plane + 1;
-}
-
 static bool name_files(ElLayerSet layers, const char *path, char **paths, ElError *error) {
-    bool names_description = el_format_of(path) == EL_FORMAT_SHEET;
-    paths[0] =
+    bool names_description = el_path_has_extension(path, ".json");
+    paths[EL_PLANE_DIFFUSE] =
         names_description ? el_path_with_extension(path, ".png", error) : el_string_print(error, "%s", path);
-    if (!paths[0] || el_path_kind(path) == EL_PATH_STREAM) {
-        return paths[0] != NULL;
+    if (!paths[EL_PLANE_DIFFUSE] || el_path_kind(path) == EL_PATH_STREAM) {
+        return paths[EL_PLANE_DIFFUSE] != NULL;
     }
     paths[DESCRIPTION] =
         names_description ? el_string_print(error, "%s", path) : el_path_with_extension(path, ".json", error);
@@ -42,8 +38,8 @@ static bool name_files(ElLayerSet layers, const char *path, char **paths, ElErro
         if (layers & EL_LAYER_BIT(el_plane_layer(plane))) {
             char ending[32];
             snprintf(ending, sizeof ending, ".%s.png", EL_PLANE_NAMES[plane]);
-            paths[file_of(plane)] = el_path_with_extension(path, ending, error);
-            ok = paths[file_of(plane)] != NULL;
+            paths[plane] = el_path_with_extension(path, ending, error);
+            ok = paths[plane] != NULL;
         }
     }
     return ok;
@@ -51,7 +47,7 @@ static bool name_files(ElLayerSet layers, const char *path, char **paths, ElErro
 
 bool el_sheet_outputs(ElLayerSet layers, const char *path, ElPaths *paths, ElError *error) {
     char *names[FILE_COUNT] = {0};
-    bool ok = el_paths_add(paths, path, error) && name_files(layers, path, names, error);
+    bool ok = name_files(layers, path, names, error);
     for (int i = 0; i < FILE_COUNT; i++) {
         ok = ok && (!names[i] || strcmp(names[i], path) == 0 || el_paths_add(paths, names[i], error));
         free(names[i]);
@@ -59,28 +55,44 @@ bool el_sheet_outputs(ElLayerSet layers, const char *path, ElPaths *paths, ElErr
     return ok;
 }
 
-/* The user named one file. The others are replaced only if they are an earlier sheet's. */
-static bool check_companions(const Writer *writer, const char *path, ElError *error) {
-    const char *other = NULL;
-    for (int i = FILE_COUNT - 1; i >= 0; i--) {
-        const char *file = writer->paths[i];
-        other = file && strcmp(file, path) != 0 && el_path_kind(file) != EL_PATH_MISSING ? file : other;
+static bool is_listed(const Writer *writer, ElJson earlier, int file) {
+    if (!el_description_is_for(earlier, writer->paths[EL_PLANE_DIFFUSE])) {
+        return false;
     }
-    if (!other) {
+    const char *name =
+        file == DESCRIPTION ? NULL : json_string_value(el_json_key(earlier, EL_PLANE_NAMES[file]).value);
+    return file == DESCRIPTION || (name && strcmp(name, el_path_name(writer->paths[file])) == 0);
+}
+
+/* The user named one file. Each other one is replaced only if an earlier description of the sheet lists it.
+ */
+static bool check_companions(const Writer *writer, const char *path, ElError *error) {
+    if (!writer->paths[DESCRIPTION]) {
         return true;
     }
-    ElJson root;
+    ElJson earlier;
     ElError unread = {0};
-    bool earlier = el_json_load(writer->paths[DESCRIPTION], &root, &unread) &&
-                   el_description_is_for(root, writer->paths[0]);
-    el_json_free(&root);
-    if (unread.kind == EL_ERROR_MEMORY) {
-        return EL_FAIL(error, unread.kind, "%s", unread.message);
+    bool ok = el_json_load(writer->paths[DESCRIPTION], &earlier, &unread) || el_error_forgive(&unread, error);
+    for (int i = DESCRIPTION; ok && i >= 0; i--) {
+        const char *file = writer->paths[i];
+        ok = !file || strcmp(file, path) == 0 || el_path_kind(file) == EL_PATH_MISSING ||
+             is_listed(writer, earlier, i) ||
+             EL_FAIL(error, EL_ERROR_FILE,
+                     "%s: this sheet would also replace %s, which is not part of it; choose another name",
+                     path, file);
     }
-    return earlier ||
-           EL_FAIL(error, EL_ERROR_FILE,
-                   "%s: this sheet would also replace %s, which is not part of it; choose another name", path,
-                   other);
+    el_json_free(&earlier);
+    return ok;
+}
+
+/* JSON holds only UTF-8, so the description could not name such a sheet's pictures. */
+static bool check_name(const char *path, ElError *error) {
+    char *clean = el_utf8_copy(el_path_name(path), error);
+    bool ok =
+        clean && (strcmp(clean, el_path_name(path)) == 0 ||
+                  EL_FAIL(error, EL_ERROR_FILE, "%s: a sheet's name must be UTF-8; choose another", path));
+    free(clean);
+    return ok;
 }
 
 /* The frame after the line that starts at `first`. A line holds one pose, or a run of frames with none. */
@@ -160,11 +172,8 @@ static void lay_out_line(Writer *writer, int first, int end) {
     }
 }
 
-/* An .anim's box, or that of a packed sheet, is mostly empty. Any other makes a good cell. */
 static bool suits_grid(const ElSprite *sprite) {
-    ElFormat format = sprite->store->origin.format;
-    return sprite->texel_size == 1 &&
-           (sprite->store->grid.line_length > 0 || format == EL_FORMAT_NONE || format == EL_FORMAT_GRP);
+    return sprite->texel_size == 1 && (sprite->store->grid.line_length > 0 || !sprite->store->packed);
 }
 
 static bool lay_out(Writer *writer, ElError *error) {
@@ -176,8 +185,9 @@ static bool lay_out(Writer *writer, ElError *error) {
     sheet->turn_unknown = sprite->turn_unknown;
     sheet->shadow = sprite->store->shadow;
     sheet->unstyled = sprite->store->unstyled;
+    sheet->eye_level = sprite->store->origin.eye_level;
     for (ElPlane plane = 0; plane < EL_PLANE_COUNT; plane++) {
-        sheet->common.files[plane] = writer->paths[file_of(plane)];
+        sheet->common.files[plane] = writer->paths[plane];
     }
     for (const ElFrame *frame = sprite->frames; frame < sprite->frames + sprite->frame_count; frame++) {
         ElCut *cut = el_sheet_add(sheet, error);
@@ -230,7 +240,7 @@ static bool encode_plane(void *context, int index, ElError *error) {
     Writer *writer = context;
     ElPlane plane = (ElPlane)index;
     const ElSpriteStore *store = writer->sprite->store;
-    if (!writer->paths[file_of(plane)]) {
+    if (!writer->paths[plane]) {
         return true;
     }
     ElImage image;
@@ -243,14 +253,17 @@ static bool encode_plane(void *context, int index, ElError *error) {
     }
     ElPngExtras extras = {.palette =
                               plane == EL_PLANE_DIFFUSE && store->indexed ? store->palette : (ElPalette){0}};
-    ok = ok && el_png_encode(&image, &extras, &writer->contents[file_of(plane)], error);
+    ok = ok && el_png_encode(&image, &extras, &writer->contents[plane], error);
     el_image_free(&image);
     return ok;
 }
 
-bool el_sheet_write(const ElSprite *sprite, const char *path, ElError *error) {
+bool el_sheet_encode(const ElSprite *sprite, const char *path, const ElWriteOptions *options, ElFiles *files,
+                     ElError *error) {
     Writer writer = {.sprite = sprite, .sheet = el_sheet_start(path)};
-    bool ok = name_files(sprite->layers, path, writer.paths, error) && check_companions(&writer, path, error);
+    writer.sheet.stored_tilt = options->stored_tilt;
+    bool ok = check_name(path, error) && name_files(sprite->layers, path, writer.paths, error) &&
+              check_companions(&writer, path, error);
     if (ok && !(lay_out(&writer, error) && el_parallel_for(EL_PLANE_COUNT, encode_plane, &writer, error))) {
         el_error_prefix(error, path);
         ok = false;
@@ -260,7 +273,7 @@ bool el_sheet_write(const ElSprite *sprite, const char *path, ElError *error) {
         ok = el_buffer_check(&writer.contents[DESCRIPTION], error);
     }
     for (int i = 0; i < FILE_COUNT; i++) {
-        ok = ok && (!writer.paths[i] || el_buffer_save(&writer.contents[i], writer.paths[i], error));
+        ok = ok && (!writer.paths[i] || el_files_add(files, writer.paths[i], &writer.contents[i], error));
         el_buffer_free(&writer.contents[i]);
         free(writer.paths[i]);
     }
