@@ -30,6 +30,6 @@ add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/parsers.c)
 target_link_libraries(fuzz_parsers PRIVATE eyelevel eyelevel_internals)
 target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
-# It changes the thread count. Stacks of two frames let the suppression match only libomp's own allocations.
-set_tests_properties(test_rebuild PROPERTIES ENVIRONMENT
+# They change the thread count. Stacks of two frames let the suppression match only libomp's own allocations.
+set_tests_properties(test_rebuild test_safety PROPERTIES ENVIRONMENT
   "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':malloc_context_size=2")

@@ -248,7 +248,7 @@ static void running_batches(void **state) {
     ElError error = {0};
     ElSprite *unit = synth_unit("{'directions': 1, 'parts': [{'shape': 'box', 'size': [6, 6, 6]}]}", NULL);
     assert_true(el_folder_create("game/HD2", &error) &&
-                el_sprite_write_twins(unit, "game/u.anim", "game/HD2/u.anim", NULL, &error));
+                el_sprite_write_twins(unit, "game/unit.anim", "game/HD2/unit.anim", NULL, &error));
     el_sprite_free(unit);
     save_text("game/notes.txt", "no sprite");
     fail_each_allocation(calibration_batch_job, &(ElCalibrateOptions){.unit = el_unit_defaults()});

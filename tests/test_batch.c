@@ -42,8 +42,7 @@ static void only_what_changed_is_built_again(void **state) {
     assert_run("touch in/a.anim; eyelevel build in -o out --jobs 1 --cache c --json", 0, 0, 2, 0);
     assert_near(number_at(expect_json(0, "eyelevel build in -o out --json"), "units.1.tilt"), 30, 1);
     assert_run("eyelevel build in -o out --force --json", 0, 2, 0, 0);
-    assert_run("printf x | dd of=out/a.anim bs=1 seek=6 conv=notrunc; eyelevel build in -o out --json", 0, 1,
-               1, 0);
+
     assert_run("echo '{' >out/.eyelevel/a.anim.json; eyelevel build in -o out --json", 0, 1, 1, 0);
     save_walker("in/a.anim", 41);
     assert_run("eyelevel build in -o out --json", 0, 1, 1, 0);

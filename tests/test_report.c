@@ -58,7 +58,7 @@ static void the_worst_come_first_in_any_order_of_adding(void **state) {
         {.name = "good a", .stats = &good},
         {.name = "half", .stats = &half_copied},
     };
-    static const char *const ORDER[] = {"5 built, 1 skipped as up to date, 1 failed",
+    static const char *const ORDER[] = {"5 built, 1 skipped, 1 failed",
                                         "<h2>broken",
                                         "is cut short",
                                         "<h2>half",

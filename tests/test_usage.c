@@ -44,11 +44,11 @@ static void mistakes_are_named(void **state) {
         {"build a.anim -o b.anim --stills --without 3", "cannot go with"},
         {"build a.anim -o b.anim --half-turn", "needs --grid"},
         {"build a.anim -o b.anim --grid 64", "as in 64x48"},
-        {"build a.anim -o b.anim --grid 64x64", "--grid is for .png"},
-        {"build a.anim -o b.anim --palette p.pal", "--palette is for .grp"},
+        {"build a.anim -o b.anim --grid 64x64", "no input is one (see --grid WxH)"},
+        {"build a.anim -o b.anim --palette p.pal", "(see --palette FILE)"},
         {"build a.anim -o b.anim --keep-shadows", "is for sheets"},
         {"build a.anim -o b.png --store-tilt", "is for .anim files"},
-        {"build a.anim -o b.anim --hd2 c.png", "--hd2 takes"},
+        {"build a.anim -o b.anim --hd2 c.png", "twins go to a folder or an .anim file (see --hd2 OUT)"},
         {"build a.anim -o b.anim --hd2 b.anim", "one name"},
         {"build a.anim b.anim -o c.anim", "need a folder"},
         {"build a.png -o b.png --bands t.json --tilt 30", "cannot go with --bands"},
@@ -111,7 +111,8 @@ static void a_pipe_gets_what_a_file_would(void **state) {
     expect(0, "eyelevel build a.anim -o b.anim && eyelevel build a.anim -o - | cmp - b.anim");
     expect(0, "eyelevel preview a.anim -o p.png && eyelevel preview a.anim -o /dev/stdout | cmp - p.png");
     expect(0, "eyelevel convert a.anim -o s.png && eyelevel convert a.anim -o - --format png | cmp - s.png");
-    expect(0, "eyelevel calibrate a.anim -o c.json && eyelevel calibrate a.anim -o - | cmp - c.json");
+    expect(0, "eyelevel calibrate a.anim -o c.json && grep -v art c.json >bare.json && eyelevel calibrate "
+              "a.anim -o - | cmp - bare.json");
     expect(0, "cat a.anim | eyelevel build /dev/stdin -o c.anim && cmp b.anim c.anim");
     assert_says(expect(2, "eyelevel export a.anim -o -").err, "must end in");
 }

@@ -12,7 +12,7 @@ typedef struct ElBuildOptions {
     const char *hd2;          /* where the half-size twin goes: a file or a folder, as the output is */
     const char *report;       /* where an HTML report goes */
     bool store_tilt;          /* put the tilt where the first-person mod reads it */
-    bool force;               /* in a folder, redo what is up to date */
+    bool force;               /* in a folder, redo what is up to date, and replace what would be kept */
 } ElBuildOptions;
 
 typedef struct ElCalibrateOptions {
@@ -27,6 +27,7 @@ typedef enum ElState {
     EL_STATE_FAILED,
     EL_STATE_DONE,
     EL_STATE_SKIPPED, /* it was up to date */
+    EL_STATE_KEPT,    /* its output is not as a build left it, so it was left alone */
 } ElState;
 
 typedef enum ElStage {
@@ -74,12 +75,13 @@ EL_API ElBuildOptions el_build_defaults(void);
 EL_API bool el_build(const char *input, const char *output, const ElBuildOptions *options, ElFigures *figures,
                      ElError *error);
 
-/* Rebuilds files and folders, as many units at once as there are threads. `output` is a folder that mirrors
- * them, unless one file is named and el_names_folder denies it. In a folder, units that are up to date are
- * skipped. A unit that fails says so in its outcome, and stops no other.
- * The call fails, before any work, on wrong options, on folders without a unit, and on outputs that would
- * replace an input or one another; and after the work if the report cannot be written.
- * Free the batch with el_batch_free, after a failure too. */
+/* Rebuilds files and folders, as many units at once as threads and memory allow. `output` is a folder that
+ * mirrors them, unless one file is named and el_names_folder denies it. In a folder, units that are up to
+ * date are skipped, and outputs that were changed since are kept. A unit that fails says so in its outcome,
+ * and stops no other. The call fails, before any work, on wrong options, on folders without a unit, and on
+ * outputs that would replace an input or one another, or a report that would replace another kind of file;
+ * and after the work if the report cannot be written. Free the batch with el_batch_free, after a failure too.
+ */
 EL_API bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOptions *options,
                          ElBatch *batch, ElError *error);
 
@@ -106,7 +108,7 @@ EL_API ElFormat el_output_format(const char *output, ElFormat wanted, const char
  * however it is spelled or linked. Otherwise it makes the outputs' folders, which can fail too. */
 EL_API bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *error);
 
-/* Writes a sprite after that check, and adds its files to `written`. */
+/* Writes a sprite after that check, with any tilt that it was read with, and adds its files to `written`. */
 EL_API bool el_output_write(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
                             ElPaths *written, ElError *error);
 

@@ -4,6 +4,12 @@
 
 #include "survey.h"
 
+/* The art that a calibration was found from. */
+typedef struct ElArtTag {
+    char *file;    /* its path from the calibration's folder; NULL if the calibration does not say */
+    char hash[17]; /* of its files' content, in hexadecimal */
+} ElArtTag;
+
 typedef struct ElCalibrationFile {
     ElCalibration values; /* all that the file gives; NAN where it is silent */
     ElCalibration edits;  /* those of the values that a user chose; NAN elsewhere */
@@ -13,6 +19,7 @@ typedef struct ElCalibrationFile {
     ElCorrection *corrections; /* NULL where the file is silent */
     int correction_count;
     bool corrections_edited; /* a user has changed that list */
+    ElArtTag art;
 } ElCalibrationFile;
 
 /* Fails, naming the file and the key, on an unknown key or an impossible value.

@@ -20,6 +20,9 @@ typedef struct ElRebuildOptions {
     ElStorage storage; /* default EL_STORE_EXACT */
     ElModelOptions model;
     ElProgress progress;
+    /* Bytes that the poses in flight may take, by an estimate; default 1 GiB. One pose is always allowed, and
+     * further threads work inside it. */
+    size_t memory;
 } ElRebuildOptions;
 
 typedef struct ElRebuildStats {
@@ -31,6 +34,10 @@ typedef struct ElRebuildStats {
 } ElRebuildStats;
 
 EL_API ElRebuildOptions el_rebuild_defaults(void);
+
+/* Whether a set of the sprite's survey is one pose: it is carved, or the file declares it. Poses are numbered
+ * in the survey's order. */
+EL_API bool el_set_is_pose(const ElSprite *sprite, const ElSet *set);
 
 /* Redraws every frame as the survey says. Fails on options out of range. `stats` may be NULL.
  * Free the result with el_sprite_free. */

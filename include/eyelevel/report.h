@@ -30,7 +30,10 @@ EL_API void el_report_free(ElReport *report);
  * Threads may add units at once, and the page does not depend on their order. */
 EL_API bool el_report_add(ElReport *report, const ElReportUnit *unit, ElError *error);
 
-/* Writes the page, once no thread is adding to it. */
+/* Fails if `path` is a file that is neither empty nor an earlier report. */
+EL_API bool el_report_check_path(const char *path, ElError *error);
+
+/* Writes the page after that check, once no thread is adding to it. */
 EL_API bool el_report_write(ElReport *report, const char *path, ElError *error);
 
 #endif

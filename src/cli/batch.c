@@ -8,6 +8,12 @@ int count_state(const ElBatch *batch, ElState state) {
     return count;
 }
 
+void name_options_of_units(const Arguments *arguments, ElBatch *batch) {
+    for (int i = 0; i < batch->count; i++) {
+        name_options(arguments->command, &batch->outcomes[i].error);
+    }
+}
+
 /* The stages of `count` units, summed. */
 static json_t *json_seconds(const ElOutcome *outcomes, int count) {
     static const char *const STAGES[EL_STAGE_COUNT] = {"read", "decode", "calibrate", "carve",
@@ -35,8 +41,10 @@ static const char *done_word(bool built) {
 }
 
 static bool add_outcome(json_t *object, const ElOutcome *outcome, bool built, ElError *error) {
-    const char *states[] = {
-        [EL_STATE_FAILED] = "failed", [EL_STATE_DONE] = done_word(built), [EL_STATE_SKIPPED] = "skipped"};
+    const char *states[] = {[EL_STATE_FAILED] = "failed",
+                            [EL_STATE_DONE] = done_word(built),
+                            [EL_STATE_SKIPPED] = "skipped",
+                            [EL_STATE_KEPT] = "kept"};
     json_t *files = json_pack(
         "{s:o, s:o*, s:o*, s:o*, s:o*, s:o*, s:s}", "input", json_text(outcome->input), "output",
         json_optional(outcome->output), "twin_input", json_optional(outcome->twin_input), "twin_output",
@@ -65,10 +73,10 @@ bool add_batch(json_t *result, const ElBatch *batch, bool built, ElError *error)
             units = append(units, unit);
         }
         json_t *summary = json_pack(
-            "{s:i, s:i, s:i, s:o, s:o, s:o}", done_word(built), count_state(batch, EL_STATE_DONE), "skipped",
-            count_state(batch, EL_STATE_SKIPPED), "failed", count_state(batch, EL_STATE_FAILED), "units",
-            units, "passed_over", json_paths(&batch->passed_over), "seconds",
-            json_seconds(batch->outcomes, batch->count));
+            "{s:i, s:i, s:i, s:i, s:o, s:o, s:o}", done_word(built), count_state(batch, EL_STATE_DONE),
+            "skipped", count_state(batch, EL_STATE_SKIPPED), "kept", count_state(batch, EL_STATE_KEPT),
+            "failed", count_state(batch, EL_STATE_FAILED), "units", units, "passed_over",
+            json_paths(&batch->passed_over), "seconds", json_seconds(batch->outcomes, batch->count));
         ok = add_members(result, summary, error) && ok;
     }
     return ok && add_members(result, json_pack("{s:o}", "wall_seconds", json_figure(batch->seconds)), error);

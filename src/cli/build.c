@@ -66,8 +66,12 @@ static void tell_of_batch(const ElBatch *batch, const char *output) {
         twins += outcome->twin_output != NULL;
     }
     int built = count_state(batch, EL_STATE_DONE);
-    say("%s: %d built, %d up to date, %d failed, in %.1f s", output, built,
-        count_state(batch, EL_STATE_SKIPPED), count_state(batch, EL_STATE_FAILED), batch->seconds);
+    char kept[32] = "";
+    if (count_state(batch, EL_STATE_KEPT) > 0) {
+        snprintf(kept, sizeof kept, "%d kept, ", count_state(batch, EL_STATE_KEPT));
+    }
+    say("%s: %d built, %d up to date, %s%d failed, in %.1f s", output, built,
+        count_state(batch, EL_STATE_SKIPPED), kept, count_state(batch, EL_STATE_FAILED), batch->seconds);
     if (built > 0) {
         say("Frames: %d carved, %d lifted, %d copied%s", carved, lifted, copied,
             carved + lifted == 0 ? "; nothing could be redrawn" : "");
@@ -75,6 +79,19 @@ static void tell_of_batch(const ElBatch *batch, const char *output) {
     if (twins > 0) {
         say("HD2 twins derived from their HD units: %d", twins);
     }
+}
+
+static void remark_on_unit(const Arguments *arguments, const ElOutcome *outcome) {
+    if (outcome->state == EL_STATE_KEPT) {
+        say("Kept, as it%s has changed or no build here wrote it: %s (--force replaces it)",
+            outcome->twin_output ? " or its twin" : "", outcome->output);
+        return;
+    }
+    const ElFigures *figures = &outcome->figures;
+    if (given(arguments, OPT_OUT_DIRECTIONS) && figures->poses == 0 && figures->lifted > 0) {
+        say("%s: nothing in it turns, so --out-directions shows no new side of it", outcome->input);
+    }
+    print_warnings(outcome->input, figures);
 }
 
 static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batch) {
@@ -85,6 +102,9 @@ static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batc
         used = used ? used : batch->outcomes[i].calibration;
     }
     mention_missing_calibration(arguments, used);
+    if (batch->single && used && el_path_kind(text_of(arguments, OPT_CALIB)) == EL_PATH_FOLDER) {
+        say("The calibration is %s", used);
+    }
     if (count > 0 && count < batch->count) {
         say("%s has calibration files for %d of the %d units", text_of(arguments, OPT_CALIB), count,
             batch->count);
@@ -104,15 +124,16 @@ bool run_build(const Arguments *arguments, json_t *result, ElError *error) {
     ElBatch batch;
     bool ok = el_build_all(&arguments->inputs, output, &options, &batch, error);
     end_bar(&bar);
+    name_options_of_units(arguments, &batch);
     if (batch.count > 0) {
         tell_of_calibrations(arguments, &batch);
         if (!batch.single) {
             tell_of_batch(&batch, output);
-        } else if (batch.outcomes->state != EL_STATE_FAILED) {
+        } else if (batch.outcomes->state != EL_STATE_FAILED && batch.outcomes->state != EL_STATE_KEPT) {
             tell_of_unit(arguments, batch.outcomes, batch.seconds);
         }
         for (int i = 0; i < batch.count; i++) {
-            print_warnings(batch.outcomes[i].input, &batch.outcomes[i].figures);
+            remark_on_unit(arguments, &batch.outcomes[i]);
         }
         ok = add_batch(result, &batch, true, error) && conclude_batch(&batch, error) && ok;
     }

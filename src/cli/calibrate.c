@@ -30,6 +30,7 @@ bool run_calibrate(const Arguments *arguments, json_t *result, ElError *error) {
     ElBatch batch;
     bool ok = el_calibrate_all(&arguments->inputs, output, &options, &batch, error);
     end_bar(&bar);
+    name_options_of_units(arguments, &batch);
     for (int i = 0; i < batch.count && !arguments->json; i++) {
         if (batch.outcomes[i].state == EL_STATE_DONE) {
             print_outcome(arguments, &batch.outcomes[i], batch.single);

@@ -28,6 +28,30 @@ bool blame(const char *path, ElError *error) {
     return FAIL(error, cause.kind, "%s: %s", path, cause.message);
 }
 
+/* The library's name for an option is its field's, which has underscores for the dashes. */
+static bool names_option(const char *names, const Option *option) {
+    char name[32];
+    size_t length = (size_t)snprintf(name, sizeof name, "%s", option->name);
+    for (char *dash = strchr(name, '-'); dash; dash = strchr(dash, '-')) {
+        *dash = '_';
+    }
+    const char *at = strstr(names, name);
+    return at && (at == names || at[-1] == ' ') && (at[length] == ' ' || at[length] == 0);
+}
+
+void name_options(const Command *command, ElError *error) {
+    const char *lead = " (see";
+    for (const Option *option = OPTIONS; error->options && option->name; option++) {
+        if (takes(command, option) && names_option(error->options, option)) {
+            size_t used = strlen(error->message) - (*lead == ',');
+            snprintf(error->message + used, sizeof error->message - used, "%s --%s%s%s)", lead, option->name,
+                     option->value_name ? " " : "", option->value_name ? option->value_name : "");
+            lead = ",";
+        }
+    }
+    error->options = NULL;
+}
+
 void say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

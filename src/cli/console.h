@@ -14,6 +14,9 @@ void set_error(ElError *error, ElErrorKind kind, const char *format, ...)
 /* Puts the file's name before a failure that a stage reported without one, and returns false. */
 bool blame(const char *path, ElError *error);
 
+/* Adds to a failure's message the flags of the options that it points at. */
+void name_options(const Command *command, ElError *error);
+
 /* A line on standard error. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

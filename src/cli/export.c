@@ -43,9 +43,17 @@ static bool explain_none(const Export *export, const ElFigures *figures, ElError
         return FAIL(error, EL_ERROR_INPUT, "%s: frame %s neither turns nor has depth, so it has no model",
                     export->input, text_of(arguments, OPT_FRAME));
     }
+    int poses = 0;
+    for (int i = 0; i < export->unit.survey.set_count; i++) {
+        const ElSet *set = &export->unit.survey.sets[i];
+        if (el_set_is_pose(export->unit.sprite, set) && poses++ == (int)number_or(arguments, OPT_POSE, -1)) {
+            return FAIL(error, EL_ERROR_INPUT, "%s: pose %d is not carved, so it has no model: %s",
+                        export->input, poses - 1, set->reason);
+        }
+    }
     if (figures->poses > 0) {
         return FAIL(error, EL_ERROR_USAGE, "%s: has no pose %s: it has 0 to %d", export->input,
-                    text_of(arguments, OPT_POSE), figures->poses - 1);
+                    text_of(arguments, OPT_POSE), poses - 1);
     }
     if (figures->lifted > 0) {
         return FAIL(error, EL_ERROR_USAGE, "%s: has no turning pose; pick a still with --frame",
@@ -77,7 +85,7 @@ static bool choose_subjects(Export *export, ElError *error) {
                     (Subject){set, set->treatment == EL_CARVE ? pose : set->frames[direction]};
             }
         }
-        pose += set->treatment == EL_CARVE;
+        pose += el_set_is_pose(export->unit.sprite, set);
     }
     return export->count > 0 || explain_none(export, &figures, error);
 }

@@ -33,11 +33,12 @@ static json_t *json_set(const ElSet *set, int pose) {
                       : offsets;
     }
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "treatment",
-                     el_treatment_name(set->treatment), "pose", carved ? json_integer(pose) : json_null(),
-                     "iou", json_figure(set->iou), "reason", json_text(set->reason), "frames", frames,
-                     "headings", headings, "repeats", json_directions(set->repeats), "mirrors",
-                     json_directions(set->mirrors), "cut_off", json_directions(cut_off), "depthless",
-                     json_directions(set->depthless), "offsets", offsets);
+                     el_treatment_name(set->treatment), "pose",
+                     pose != EL_NO_POSE ? json_integer(pose) : json_null(), "iou", json_figure(set->iou),
+                     "reason", json_text(set->reason), "frames", frames, "headings", headings, "repeats",
+                     json_directions(set->repeats), "mirrors", json_directions(set->mirrors), "cut_off",
+                     json_directions(cut_off), "depthless", json_directions(set->depthless), "offsets",
+                     offsets);
 }
 
 static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
@@ -48,8 +49,8 @@ static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
     }
     json_t *sets = json_array();
     for (int i = 0, pose = 0; i < survey->set_count; i++) {
-        sets = append(sets, json_set(&survey->sets[i], pose));
-        pose += survey->sets[i].treatment == EL_CARVE;
+        sets = append(
+            sets, json_set(&survey->sets[i], el_set_is_pose(sprite, &survey->sets[i]) ? pose++ : EL_NO_POSE));
     }
     ElOrigin origin = el_sprite_origin(sprite);
     return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:i, s:b, s:b, s:o, s:o, s:o}",
@@ -107,7 +108,7 @@ static void print_set(const ElSet *set, int pose) {
                                               : "%d..%d",
              first, last);
     char number[16] = "-";
-    if (set->treatment == EL_CARVE) {
+    if (pose != EL_NO_POSE) {
         snprintf(number, sizeof number, "%d", pose);
     }
     char iou[16] = "-";
@@ -143,8 +144,7 @@ static void print_sprite(const char *input, const ElSprite *sprite, const ElSurv
     print_remarks(sprite, survey);
     puts("\nframes      count  pose  treatment IoU    why");
     for (int i = 0, pose = 0; i < survey->set_count; i++) {
-        print_set(&survey->sets[i], pose);
-        pose += survey->sets[i].treatment == EL_CARVE;
+        print_set(&survey->sets[i], el_set_is_pose(sprite, &survey->sets[i]) ? pose++ : EL_NO_POSE);
     }
 }
 

@@ -37,7 +37,9 @@ static bool run(const Arguments *arguments, json_t *result, ElError *error) {
     if (given(arguments, OPT_JOBS)) {
         el_set_thread_count((int)number_or(arguments, OPT_JOBS, 1));
     }
-    return arguments->command->run(arguments, result, error);
+    bool ok = arguments->command->run(arguments, result, error);
+    name_options(arguments->command, error);
+    return ok;
 }
 
 static void print_json(json_t *result, const ElError *error) {

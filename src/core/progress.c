@@ -1,21 +1,14 @@
 #include "core/progress.h"
 
-#include "core/parallel.h"
-
-typedef struct Addition {
-    ElTally *tally;
-    int amount;
-} Addition;
-
-static void add_and_report(void *context) {
-    const Addition *addition = context;
-    ElTally *tally = addition->tally;
-    tally->done += addition->amount;
-    tally->progress.report(tally->progress.context, (double)tally->done / tally->total);
-}
-
+/* A thread that finds another one reporting leaves its news to that one. */
 void el_tally_add(ElTally *tally, int amount) {
-    if (tally->progress.report) {
-        el_one_at_a_time(add_and_report, &(Addition){tally, amount});
+    tally->done += amount;
+    tally->unreported = tally->progress.report != NULL;
+    while (tally->unreported && !atomic_exchange(&tally->reporting, true)) {
+        tally->unreported = false;
+        int total = tally->total;
+        int done = tally->done;
+        tally->progress.report(tally->progress.context, done < total ? (double)done / total : 1);
+        tally->reporting = false;
     }
 }

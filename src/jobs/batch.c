@@ -2,22 +2,24 @@
 
 #include "core/file.h"
 #include "core/parallel.h"
+#include "core/progress.h"
+#include "core/vector.h"
+#include "formats/input.h"
 #include "jobs/unit.h"
-
-#include <stdatomic.h>
 
 typedef struct Run {
     ElBatch *batch;
     ElUnitTask *task;
     void *context;
-    ElProgress progress;
-    _Atomic int64_t done, total; /* bytes of input */
-    atomic_flag reporting;
+    size_t share; /* of the memory, for each unit */
+    bool may_wait;
+    _Atomic size_t most_awaited;
+    ElTally kibibytes; /* of input */
 } Run;
 
 typedef struct UnitProgress {
-    Run *run;
-    int64_t done, total;
+    ElTally *kibibytes;
+    int done, total;
 } UnitProgress;
 
 bool el_batch_start(const ElPaths *inputs, const char *output, const ElRosterOptions *options,
@@ -53,65 +55,75 @@ bool el_batch_claim_inputs(const ElOutcome *outcome, const ElUnitOptions *option
     ElPaths files = {0};
     ElError unread = {0}; /* a damaged description is reported when its turn comes */
     el_unit_inputs(outcome->input, options, &files, &unread);
-    bool ok = (unread.kind != EL_ERROR_MEMORY || EL_FAIL(error, unread.kind, "%s", unread.message)) &&
-              el_claims_add(claims, outcome->input, NULL, error) &&
+    bool ok = el_error_forgive(&unread, error) && el_claims_add(claims, outcome->input, NULL, error) &&
               el_claims_add_all(claims, &files, NULL, error) &&
               (!outcome->twin_input || el_claims_add(claims, outcome->twin_input, NULL, error));
     el_paths_free(&files);
     return ok;
 }
 
-/* A thread that finds another one reporting goes on without. */
-static void report(Run *run) {
-    if (run->progress.report && !atomic_flag_test_and_set(&run->reporting)) {
-        int64_t total = run->total;
-        int64_t done = run->done;
-        run->progress.report(run->progress.context, done < total ? (double)done / (double)total : 1);
-        atomic_flag_clear(&run->reporting);
-    }
-}
-
 static void hear_unit(void *context, double share_done) {
     UnitProgress *unit = context;
-    int64_t done = (int64_t)(share_done * (double)unit->total);
-    unit->run->done += done - unit->done;
+    int done = (int)(share_done * unit->total);
+    el_tally_add(unit->kibibytes, done - unit->done);
     unit->done = done;
-    report(unit->run);
 }
 
-static int64_t weight_of(const ElOutcome *outcome) {
-    return (int64_t)el_file_status(outcome->input).size + 1;
+static int weight_of(const ElOutcome *outcome) {
+    uint64_t size = el_file_status(outcome->input).size;
+    return (int)((size < EL_LARGEST_SPRITE_FILE ? size : 0) >> 10) + 1;
+}
+
+static bool is_waiting(const ElOutcome *outcome) {
+    return outcome->state == EL_STATE_FAILED && outcome->error.kind == EL_ERROR_NONE;
 }
 
 static bool run_unit(void *context, int index, ElError *error) {
     (void)error;
     Run *run = context;
     const ElOutcome *outcome = &run->batch->outcomes[index];
-    UnitProgress unit = {.run = run, .total = weight_of(outcome)};
-    run->task(run->context, index, (ElProgress){hear_unit, &unit});
-    if (outcome->state != EL_STATE_DONE) {
+    if (!is_waiting(outcome)) {
+        return true;
+    }
+    UnitProgress unit = {&run->kibibytes, 0, weight_of(outcome)};
+    size_t awaited =
+        run->task(run->context, &(ElTurnToRun){index, run->share, run->may_wait, {hear_unit, &unit}});
+    for (size_t most = run->most_awaited;
+         awaited > most && !atomic_compare_exchange_weak(&run->most_awaited, &most, awaited);) {
+    }
+    if (awaited == 0 && outcome->state != EL_STATE_DONE) {
         /* It took next to no time, so counting it as done would make the rest look quick. */
-        run->total -= unit.total - unit.done;
+        run->kibibytes.total -= unit.total - unit.done;
         unit.total = unit.done;
     }
-    hear_unit(&unit, 1);
+    hear_unit(&unit, awaited == 0);
     return true;
 }
 
-void el_batch_run(ElBatch *batch, ElUnitTask *task, void *context, ElProgress progress) {
-    Run run = {batch, task, context, progress, 0, 0, ATOMIC_FLAG_INIT};
-    for (int i = 0; i < batch->count; i++) {
-        run.total += weight_of(&batch->outcomes[i]);
-    }
+static void run_waiting_units(Run *run, int width, size_t memory) {
     ElError never = {0};
-    if (batch->count == 1) {
-        run_unit(&run, 0,
-                 &never); /* so that its poses are the outermost loop, whose idle threads help anywhere */
-    } else {
-        el_parallel_for(batch->count, run_unit, &run, &never);
+    run->share = memory / (size_t)width;
+    if (width > 1) {
+        el_parallel_for_at_most(width, run->batch->count, run_unit, run, &never);
     }
-    run.done = run.total;
-    report(&run);
+    /* One at a time, a unit's poses are the outermost loop, whose idle threads help anywhere. */
+    for (int i = 0; width == 1 && i < run->batch->count; i++) {
+        run_unit(run, i, &never);
+    }
+}
+
+void el_batch_run(ElBatch *batch, ElUnitTask *task, void *context, size_t memory, ElProgress progress) {
+    int width = el_min(batch->count, el_thread_count());
+    Run run = {batch, task, context, .may_wait = width > 1, .kibibytes.progress = progress};
+    for (int i = 0; i < batch->count; i++) {
+        run.kibibytes.total += weight_of(&batch->outcomes[i]);
+    }
+    run_waiting_units(&run, width, memory);
+    if (run.most_awaited > 0) {
+        run.may_wait = false;
+        run_waiting_units(&run, el_max((int)(memory / run.most_awaited), 1), memory);
+    }
+    el_tally_add(&run.kibibytes, run.kibibytes.total - run.kibibytes.done);
 }
 
 void el_batch_free(ElBatch *batch) {

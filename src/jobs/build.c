@@ -2,8 +2,10 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "eyelevel/calibration.h"
+#include "formats/sprites/files.h"
 #include "jobs/batch.h"
 #include "jobs/build_unit.h"
+#include "jobs/calibration_folder.h"
 #include "jobs/record.h"
 #include "jobs/unit.h"
 #include "rebuild/plan.h"
@@ -44,21 +46,44 @@ static bool check_elevation(const Job *job, ElError *error) {
 
 static bool check_options(const Job *job, ElError *error) {
     const ElBuildOptions *options = job->options;
-    bool any_anim = false;
+    bool any_twins = false;
+    bool any_tilt = false;
     for (int i = 0; i < job->batch->count; i++) {
-        any_anim |= format_of(job, &job->batch->outcomes[i]) == EL_FORMAT_ANIM;
+        const ElSpriteFormat *format = el_format(format_of(job, &job->batch->outcomes[i]));
+        any_twins |= format->encode_twins != NULL;
+        any_tilt |= format->tells_game_the_tilt;
     }
-    if ((options->hd2 || options->store_tilt) && !any_anim) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "%s is for .anim files, and no output is one",
-                       options->hd2 ? "--hd2" : "--store-tilt");
+    if (options->hd2 && !any_twins) {
+        return EL_FAIL_AT(error, "hd2", EL_ERROR_USAGE, "a twin is for .anim files, and no output is one");
+    }
+    if (options->store_tilt && !any_tilt) {
+        return EL_FAIL_AT(error, "store_tilt", EL_ERROR_USAGE,
+                          "a stored tilt is for .anim files, and no output is one");
     }
     if (options->unit.bands && !job->batch->single) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "--bands describes one picture, so it takes one input");
+        return EL_FAIL_AT(error, "bands", EL_ERROR_USAGE,
+                          "a band table describes one picture, so it takes one input");
     }
     if (options->report && el_names_folder(options->report)) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "%s: --report takes a file, not a folder", options->report);
+        return EL_FAIL_AT(error, "report", EL_ERROR_USAGE, "%s: a report is a file, not a folder",
+                          options->report);
     }
     return check_elevation(job, error) && check_calibration(options->unit.calibration, error);
+}
+
+/* In a folder the records guard it. Elsewhere, a wildcard after the option would name a sprite to replace. */
+static bool check_twin_output(const Job *job, ElError *error) {
+    const char *path = job->batch->outcomes[0].twin_output;
+    if (job->into_folder || !path || el_path_kind(path) != EL_PATH_FILE) {
+        return true;
+    }
+    ElError unread = {0};
+    ElSprite *sprite = el_sprite_read(path, NULL, &unread);
+    bool full_size = sprite && sprite->texel_size == 1;
+    el_sprite_free(sprite);
+    return el_error_forgive(&unread, error) &&
+           (!full_size || EL_FAIL_AT(error, "hd2", EL_ERROR_USAGE,
+                                     "%s: is an HD sprite, which a twin does not replace", path));
 }
 
 static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *outcome, ElError *error) {
@@ -66,7 +91,7 @@ static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *
     if (entry->twin_name && !hd2) {
         return el_output_path(job->output, entry->twin_name, EL_FORMAT_ANIM, error);
     }
-    if (!hd2 || format_of(job, outcome) != EL_FORMAT_ANIM) {
+    if (!hd2 || !el_format(format_of(job, outcome))->encode_twins) {
         return NULL;
     }
     if (job->into_folder && el_format_of(hd2) == EL_FORMAT_NONE) {
@@ -76,7 +101,8 @@ static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *
         return el_output_path(hd2, el_path_name(outcome->output), EL_FORMAT_ANIM, error);
     }
     if (!job->batch->single || el_format_of(hd2) != EL_FORMAT_ANIM) {
-        el_error_set(error, EL_ERROR_USAGE, "%s: --hd2 takes a folder%s", hd2,
+        el_error_point_at(error, "hd2");
+        el_error_set(error, EL_ERROR_USAGE, "%s: twins go to a folder%s", hd2,
                      job->batch->single ? " or an .anim file" : ", as the output is one");
         return NULL;
     }
@@ -91,20 +117,20 @@ static bool place_unit(const Job *job, const ElEntry *entry, ElOutcome *outcome,
                           : el_string_print(error, "%s", job->output);
     outcome->twin_output = outcome->output ? twin_output(job, entry, outcome, error) : NULL;
     const char *shortest = entry->name_shared ? entry->name : el_path_name(entry->name);
-    return error->kind == EL_ERROR_NONE && el_calibration_find(job->options->unit.calibration, entry->path,
-                                                               shortest, &outcome->calibration, error);
+    return error->kind == EL_ERROR_NONE &&
+           el_calibration_find(&job->options->unit, entry->path, shortest, &outcome->calibration, error);
 }
 
 static ElBuildOptions options_for(const Job *job, const ElOutcome *outcome) {
     ElBuildOptions options = *job->options;
     options.format = format_of(job, outcome);
     options.unit.calibration = outcome->calibration;
-    options.store_tilt &= options.format == EL_FORMAT_ANIM;
+    options.store_tilt &= el_format(options.format)->tells_game_the_tilt;
     return options;
 }
 
-static bool add_stamp(const Job *job, const char *output, ElPaths *outputs, ElError *error) {
-    return !job->into_folder || el_paths_take(outputs, el_stamp_path(output, error), error);
+static bool add_record(const Job *job, const char *output, ElPaths *outputs, ElError *error) {
+    return !job->into_folder || el_paths_take(outputs, el_record_path(output, error), error);
 }
 
 /* The layers are not known before the input is read, so a sheet claims a file for every one. */
@@ -114,9 +140,9 @@ static bool claim_unit(const Job *job, const ElOutcome *outcome, ElClaims *claim
     ElPaths outputs = {0};
     bool ok = el_batch_claim_inputs(outcome, &options.unit, claims, error) &&
               el_sprite_outputs(EL_ALL_LAYERS, outcome->output, &write, &outputs, error) &&
-              add_stamp(job, outcome->output, &outputs, error) &&
+              add_record(job, outcome->output, &outputs, error) &&
               (!outcome->twin_output || (el_paths_add(&outputs, outcome->twin_output, error) &&
-                                         add_stamp(job, outcome->twin_output, &outputs, error))) &&
+                                         add_record(job, outcome->twin_output, &outputs, error))) &&
               el_claims_add_all(claims, &outputs, outcome->input, error);
     el_paths_free(&outputs);
     return ok;
@@ -132,7 +158,8 @@ static bool place_units(const Job *job, ElError *error) {
     }
     const char *report = job->options->report;
     ok = ok && (!report || el_claims_add(&claims, report, "the report", error)) &&
-         el_claims_settle(&claims, error);
+         el_claims_settle(&claims, error) && (!report || el_report_check_path(report, error)) &&
+         check_twin_output(job, error);
     el_claims_free(&claims);
     return ok;
 }
@@ -141,9 +168,8 @@ static bool plan(Job *job, const ElPaths *inputs, ElError *error) {
     const ElBuildOptions *options = job->options;
     const ElRosterOptions roster = {
         .read = options->unit.read,
-        .own_folders = {job->output, options->hd2},
-        .pair_twins = options->rebuild.scale == 1 &&
-                      (options->format == EL_FORMAT_NONE || options->format == EL_FORMAT_ANIM),
+        .pair_twins = options->format == EL_FORMAT_NONE || el_format(options->format)->encode_twins,
+        .scaled = options->rebuild.scale != 1,
     };
     if (!el_batch_start(inputs, job->output, &roster, &job->roster, job->batch, error)) {
         return false;
@@ -161,15 +187,18 @@ static bool make_folders(const Job *job, ElError *error) {
            (!cache || el_folder_create(cache, error)) && (!report || el_folder_create_for(report, error));
 }
 
-static void build_unit(void *context, int index, ElProgress progress) {
+static size_t build_unit(void *context, const ElTurnToRun *turn) {
     const Job *job = context;
-    ElOutcome *outcome = &job->batch->outcomes[index];
-    /* A pipe can be read only once, so it cannot be hashed as well. */
-    bool stamped = job->into_folder && el_path_kind(outcome->input) != EL_PATH_STREAM &&
-                   (!outcome->calibration || el_path_kind(outcome->calibration) != EL_PATH_STREAM);
-    ElUnitBuild build = {options_for(job, outcome), stamped, job->report, job->roster.entries[index].name};
-    build.options.rebuild.progress = progress;
-    el_build_unit(&build, outcome);
+    ElOutcome *outcome = &job->batch->outcomes[turn->index];
+    ElUnitBuild build = {options_for(job, outcome),
+                         job->into_folder,
+                         job->batch->single,
+                         turn->may_wait,
+                         job->report,
+                         job->roster.entries[turn->index].name};
+    build.options.rebuild.progress = turn->progress;
+    build.options.rebuild.memory = turn->memory;
+    return el_build_unit(&build, outcome);
 }
 
 bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOptions *options, ElBatch *batch,
@@ -183,7 +212,7 @@ bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOption
         ok = job.report != NULL;
     }
     if (ok) {
-        el_batch_run(batch, build_unit, &job, options->rebuild.progress);
+        el_batch_run(batch, build_unit, &job, options->rebuild.memory, options->rebuild.progress);
         ok = !job.report || el_report_write(job.report, options->report, error);
     } else {
         el_batch_free(batch);
@@ -205,7 +234,11 @@ bool el_build(const char *input, const char *output, const ElBuildOptions *optio
     bool ok = el_paths_add(&inputs, input, error) &&
               el_build_all(&inputs, output, options ? options : &defaults, &batch, error);
     if (ok && batch.outcomes[0].state == EL_STATE_FAILED) {
-        ok = EL_FAIL(error, batch.outcomes[0].error.kind, "%s", batch.outcomes[0].error.message);
+        ok = el_error_pass_on(&batch.outcomes[0].error, error);
+    }
+    if (ok && batch.outcomes[0].state == EL_STATE_KEPT) {
+        ok = EL_FAIL_AT(error, "force", EL_ERROR_FILE, "%s: is not as a build left it, so it was kept",
+                        batch.outcomes[0].output);
     }
     if (ok && figures) {
         *figures = batch.outcomes[0].figures;

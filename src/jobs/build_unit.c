@@ -3,17 +3,22 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "eyelevel/export.h"
+#include "formats/sprites/files.h"
+#include "jobs/eye_level.h"
 #include "jobs/record.h"
 #include "jobs/unit.h"
+#include "rebuild/memory.h"
 
 #include <math.h>
 
 typedef struct Work {
+    const ElUnitBuild *build;
     const ElBuildOptions *options;
     ElOutcome *outcome;
     ElUnit unit;
     ElSprite *result;
     ElRebuildStats stats;
+    size_t awaited_memory; /* bytes; 0 unless the unit waits */
 } Work;
 
 static bool draw_model(Work *work, ElError *error) {
@@ -32,20 +37,49 @@ static bool draw_model(Work *work, ElError *error) {
     return work->result != NULL;
 }
 
+/* Among many units, those that do not turn simply keep their frames. */
+static bool check_directions(const Work *work, ElError *error) {
+    const ElUnit *unit = &work->unit;
+    bool any_pose = false;
+    for (int i = 0; i < unit->survey.set_count; i++) {
+        any_pose |= el_set_is_pose(unit->sprite, &unit->survey.sets[i]);
+    }
+    return any_pose || !work->build->alone || work->options->rebuild.directions == 0 ||
+           EL_FAIL_AT(error, "out_directions", EL_ERROR_USAGE,
+                      "has no pose that turns, so no new directions can be drawn");
+}
+
 static bool redraw_sprite(Work *work, ElError *error) {
+    const ElUnit *unit = &work->unit;
     ElRebuildOptions rebuild = work->options->rebuild;
     rebuild.storage = el_format_storage(work->options->format);
-    if (work->outcome->twin_output && rebuild.scale % work->unit.sprite->texel_size != 0) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "is HD2 already: --hd2 needs an HD input, or --scale 2");
+    if (work->outcome->twin_output && rebuild.scale % unit->sprite->texel_size != 0) {
+        return EL_FAIL_AT(error, "hd2 scale", EL_ERROR_USAGE,
+                          "is HD2 already: a twin needs an HD input, or a scale of 2");
     }
-    work->outcome->figures = el_survey_figures(&work->unit.survey);
-    work->result = el_rebuild(work->unit.sprite, &work->unit.survey, &rebuild, &work->stats, error);
+    ElFigures figures = work->outcome->figures = el_survey_figures(&unit->survey);
+    bool trusted = figures.carved + figures.lifted == 0 || !isnan(work->options->unit.survey.given.tilt);
+    if (!check_directions(work, error) ||
+        (!trusted && !el_check_seen_from_above(unit->sprite, &unit->survey, error))) {
+        return false;
+    }
+    work->result = el_rebuild(unit->sprite, &unit->survey, &rebuild, &work->stats, error);
     return work->result != NULL;
+}
+
+/* A unit holds its first pose beside the one in hand. One from a pipe could not be read again. */
+static bool must_wait(Work *work) {
+    if (work->build->may_wait && work->unit.sprite && el_path_kind(work->outcome->input) == EL_PATH_FILE) {
+        size_t needed = 2 * el_pose_memory(work->unit.sprite);
+        work->awaited_memory = needed > work->options->rebuild.memory ? needed : 0;
+    }
+    return work->awaited_memory > 0;
 }
 
 static bool redraw(Work *work, ElError *error) {
     ElOutcome *outcome = work->outcome;
-    if (!el_unit_open(outcome->input, &work->options->unit, &work->unit, error)) {
+    if (!el_unit_read(outcome->input, &work->options->unit, &work->unit, error) || must_wait(work) ||
+        !el_unit_survey(outcome->input, &work->options->unit, &work->unit, error)) {
         return false;
     }
     if (work->unit.model ? !draw_model(work, error) : !redraw_sprite(work, error)) {
@@ -70,36 +104,55 @@ static bool redraw(Work *work, ElError *error) {
     return true;
 }
 
-static bool make_room(const char *output, bool stamped, ElError *error) {
-    return el_folder_create_for(output, error) && (!stamped || el_stamp_reserve(output, error));
-}
-
-static bool write_result(const Work *work, bool stamped, ElError *error) {
-    ElOutcome *outcome = work->outcome;
+static bool encode_result(const Work *work, ElFiles *files, ElError *error) {
+    const ElOutcome *outcome = work->outcome;
     const ElWriteOptions options = {
         .format = work->options->format,
         .stored_tilt = work->options->store_tilt ? outcome->figures.calibration.tilt : 0,
     };
+    return outcome->twin_output ? el_format(options.format)
+                                      ->encode_twins(work->result, outcome->output, outcome->twin_output,
+                                                     &options, files, error)
+                                : el_sprite_encode(work->result, outcome->output, &options, files, error);
+}
+
+/* An output that is named as a file starts no record, but it keeps one true. A twin is the last of the files.
+ */
+static bool add_records(const Work *work, uint64_t recipe, ElFiles *files, bool *foreign, ElError *error) {
+    const char *output = work->outcome->output;
+    const char *twin = work->outcome->twin_output;
+    bool in_folder = work->build->in_folder;
+    const ElRecord record = {recipe, work->result->layers, work->outcome->figures, work->stats.texels};
+    int own = files->count - (twin != NULL);
+    return (!(in_folder || el_record_exists(output)) ||
+            el_record_add(output, &record, files, 0, own, foreign, error)) &&
+           (!twin || !(in_folder || el_record_exists(twin)) ||
+            el_record_add(twin, &record, files, own, 1, foreign, error));
+}
+
+static ElState write_result(const Work *work, uint64_t recipe, ElError *error) {
     double start = el_seconds();
-    bool ok = make_room(outcome->output, stamped, error);
-    if (outcome->twin_output) {
-        ok = ok && make_room(outcome->twin_output, stamped, error) &&
-             el_sprite_write_twins(work->result, outcome->output, outcome->twin_output, &options, error);
-    } else {
-        ok = ok && el_sprite_write(work->result, outcome->output, &options, error);
+    ElFiles files = {0};
+    bool foreign = false;
+    bool ok = encode_result(work, &files, error) && add_records(work, recipe, &files, &foreign, error);
+    bool kept = foreign && work->build->in_folder && !work->options->force;
+    for (int i = 0; ok && !kept && i < files.count; i++) {
+        ok = el_folder_create_for(files.items[i].path, error);
     }
-    outcome->seconds[EL_STAGE_WRITE] = el_seconds() - start;
-    return ok;
+    ok = ok && (kept || el_files_write(&files, error));
+    el_files_free(&files);
+    work->outcome->seconds[EL_STAGE_WRITE] = el_seconds() - start;
+    return !ok ? EL_STATE_FAILED : kept ? EL_STATE_KEPT : EL_STATE_DONE;
 }
 
 /* A report shows skipped units too, so their files are read back for it. */
-static bool recall(Work *work, const ElStamp *stamp, bool with_pictures, ElError *error) {
-    const ElFigures *figures = &stamp->figures;
+static bool recall(Work *work, const ElRecord *record, bool with_pictures, ElError *error) {
+    const ElFigures *figures = &record->figures;
     work->outcome->figures = *figures;
     work->stats = (ElRebuildStats){.carved = figures->carved,
                                    .lifted = figures->lifted,
                                    .copied = figures->copied,
-                                   .texels = stamp->texels,
+                                   .texels = record->texels,
                                    .fit = figures->fit,
                                    .top_down = figures->top_down};
     if (!with_pictures) {
@@ -110,20 +163,28 @@ static bool recall(Work *work, const ElStamp *stamp, bool with_pictures, ElError
     return work->result && el_unit_open(work->outcome->input, &work->options->unit, &work->unit, error);
 }
 
-static ElState bring_up_to_date(const ElUnitBuild *build, Work *work, ElError *error) {
-    ElOutcome *outcome = work->outcome;
-    ElStamp stamp = {0};
-    if (build->stamped && !el_stamp_recipe(outcome, work->options, &stamp.recipe, error)) {
+static ElStanding consult_records(const ElOutcome *outcome, ElRecord *record) {
+    ElRecord twins = *record;
+    ElStanding own = el_record_consult(outcome->output, record);
+    ElStanding twin =
+        outcome->twin_output && own != EL_STALE ? el_record_consult(outcome->twin_output, &twins) : own;
+    return twin > own ? twin : own;
+}
+
+static ElState bring_up_to_date(Work *work, ElError *error) {
+    const ElUnitBuild *build = work->build;
+    ElRecord record = {.recipe = EL_NO_RECIPE, .figures = el_no_figures()};
+    if (build->in_folder && !el_recipe(work->outcome, work->options, &record.recipe, error)) {
         return EL_STATE_FAILED;
     }
-    if (build->stamped && !work->options->force && el_stamp_holds(outcome, &stamp)) {
-        return recall(work, &stamp, build->report != NULL, error) ? EL_STATE_SKIPPED : EL_STATE_FAILED;
+    ElStanding standing = work->options->force ? EL_STALE : consult_records(work->outcome, &record);
+    if (standing == EL_STALE) {
+        return redraw(work, error) ? write_result(work, record.recipe, error) : EL_STATE_FAILED;
     }
-    if (!redraw(work, error) || !write_result(work, build->stamped, error)) {
+    if (!recall(work, &record, build->report && standing == EL_UP_TO_DATE, error)) {
         return EL_STATE_FAILED;
     }
-    stamp = (ElStamp){stamp.recipe, work->result->layers, outcome->figures, work->stats.texels};
-    return !build->stamped || el_stamp_write(outcome, &stamp, error) ? EL_STATE_DONE : EL_STATE_FAILED;
+    return standing == EL_UP_TO_DATE ? EL_STATE_SKIPPED : EL_STATE_KEPT;
 }
 
 static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *error) {
@@ -131,10 +192,13 @@ static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *e
         [EL_STATE_FAILED] = EL_REPORT_FAILED,
         [EL_STATE_DONE] = EL_REPORT_BUILT,
         [EL_STATE_SKIPPED] = EL_REPORT_SKIPPED,
+        [EL_STATE_KEPT] = EL_REPORT_SKIPPED,
     };
     ElReportUnit unit = {.name = build->name, .state = STATES[work->outcome->state]};
     if (work->outcome->state == EL_STATE_FAILED) {
         unit.message = work->outcome->error.message;
+    } else if (work->outcome->state == EL_STATE_KEPT) {
+        unit.message = "Its output is not as a build left it, so it was kept.";
     } else {
         unit.before = work->unit.sprite;
         unit.survey = work->unit.sprite ? &work->unit.survey : NULL;
@@ -144,15 +208,16 @@ static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *e
     return el_report_add(build->report, &unit, error);
 }
 
-void el_build_unit(const ElUnitBuild *build, ElOutcome *outcome) {
-    Work work = {.options = &build->options, .outcome = outcome};
-    outcome->state = bring_up_to_date(build, &work, &outcome->error);
+size_t el_build_unit(const ElUnitBuild *build, ElOutcome *outcome) {
+    Work work = {.build = build, .options = &build->options, .outcome = outcome};
+    outcome->state = bring_up_to_date(&work, &outcome->error);
     ElError unshown = {0};
-    if (build->report && !add_to_report(build, &work, &unshown)) {
+    if (build->report && work.awaited_memory == 0 && !add_to_report(build, &work, &unshown)) {
         el_error_set(&outcome->error, unshown.kind, "%s: cannot be shown in the report: %s", outcome->input,
                      unshown.message);
         outcome->state = EL_STATE_FAILED;
     }
     el_sprite_free(work.result);
     el_unit_free(&work.unit);
+    return work.awaited_memory;
 }

@@ -7,12 +7,14 @@
 
 typedef struct ElUnitBuild {
     ElBuildOptions options; /* with this unit's own format, calibration file and progress */
-    bool stamped;           /* skip it if it is up to date, and leave a stamp if it is not */
+    bool in_folder;         /* it is skipped if it is up to date, and kept if it was changed */
+    bool alone;             /* it is the job's only unit */
+    bool may_wait;          /* for its turn, if it needs more memory than its options give */
     ElReport *report;       /* may be NULL */
     const char *name;       /* in the report */
 } ElUnitBuild;
 
-/* Goes by the outcome's paths, and fills in the rest of it. */
-void el_build_unit(const ElUnitBuild *build, ElOutcome *outcome);
+/* Goes by the outcome's paths, and fills in the rest of it. Returns as an ElUnitTask does. */
+size_t el_build_unit(const ElUnitBuild *build, ElOutcome *outcome);
 
 #endif

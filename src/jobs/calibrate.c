@@ -2,12 +2,16 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "eyelevel/calibration.h"
+#include "formats/png.h"
 #include "jobs/batch.h"
+#include "jobs/calibration_folder.h"
 #include "jobs/unit.h"
+#include "rebuild/memory.h"
 
 #include <string.h>
 
 static const char PLOT_ENDING[] = ".plot.png";
+static const char PLOT_KEY[] = "eyelevel-plot"; /* of the text chunk that tells a plot from other pictures */
 
 typedef struct Job {
     const ElCalibrateOptions *options;
@@ -24,7 +28,8 @@ static char *plot_path(const char *plot, bool single, const ElEntry *entry, cons
         return el_string_print(error, "%s", plot);
     }
     if (*plot && !el_names_folder(plot) && (single || picture)) {
-        el_error_set(error, EL_ERROR_USAGE, "%s: --plot takes a folder%s", plot,
+        el_error_point_at(error, "plot");
+        el_error_set(error, EL_ERROR_USAGE, "%s: plots go to a folder%s", plot,
                      single ? " or a .png" : " when there are several units");
         return NULL;
     }
@@ -52,6 +57,20 @@ static bool place_unit(const Job *job, const ElEntry *entry, const char *output,
     return error->kind == EL_ERROR_NONE;
 }
 
+static bool check_plot_path(const char *path, ElError *error) {
+    if (!path || el_path_kind(path) != EL_PATH_FILE || el_file_status(path).size == 0) {
+        return true;
+    }
+    ElImage image;
+    ElPngExtras extras = {.text_key = PLOT_KEY};
+    ElError unread = {0};
+    el_png_read(path, &image, &extras, &unread);
+    el_image_free(&image);
+    return el_error_forgive(&unread, error) &&
+           (extras.text[0] || EL_FAIL_AT(error, "plot", EL_ERROR_USAGE,
+                                         "%s: is not an earlier plot, so a plot does not replace it", path));
+}
+
 static bool place_units(const Job *job, const ElRoster *roster, const char *output, ElError *error) {
     ElClaims claims = {0};
     bool ok = true;
@@ -64,6 +83,9 @@ static bool place_units(const Job *job, const ElRoster *roster, const char *outp
     }
     ok = ok && el_claims_settle(&claims, error);
     el_claims_free(&claims);
+    for (int i = 0; ok && i < roster->count; i++) {
+        ok = check_plot_path(job->batch->outcomes[i].plot, error);
+    }
     return ok;
 }
 
@@ -78,7 +100,11 @@ static bool survey_unit(const ElUnitOptions *options, const ElOutcome *outcome, 
     if (!unit->sprite || !el_folder_create_for(outcome->output, error)) {
         return false;
     }
-    bool ok = el_calibrate(unit->sprite, &options->survey, outcome->output, &unit->survey, error);
+    ElArtTag art = {0};
+    bool ok =
+        el_art_tag_for(outcome->output, outcome->input, &options->read, &art, error) &&
+        el_calibrate_tagged(unit->sprite, &options->survey, &art, outcome->output, &unit->survey, error);
+    free(art.file);
     if (!ok) {
         el_error_prefix(error, outcome->input);
     }
@@ -95,15 +121,15 @@ static bool plot_unit(const ElUnit *unit, bool single, ElOutcome *outcome, ElErr
         return (!single && undrawn.kind != EL_ERROR_MEMORY) ||
                EL_FAIL(error, undrawn.kind, "%s: %s", outcome->input, undrawn.message);
     }
-    bool ok = el_folder_create_for(outcome->plot, error) && el_image_write(&plot, outcome->plot, error);
+    bool ok = el_folder_create_for(outcome->plot, error) &&
+              el_png_write(&plot, &(ElPngExtras){.text_key = PLOT_KEY, .text = "1"}, outcome->plot, error);
     el_image_free(&plot);
     return ok;
 }
 
-static void calibrate_unit(void *context, int index, ElProgress progress) {
-    (void)progress;
+static size_t calibrate_unit(void *context, const ElTurnToRun *turn) {
     const Job *job = context;
-    ElOutcome *outcome = &job->batch->outcomes[index];
+    ElOutcome *outcome = &job->batch->outcomes[turn->index];
     ElUnit unit = {0};
     double start = el_seconds();
     bool ok = survey_unit(&job->options->unit, outcome, &unit, &outcome->error);
@@ -114,6 +140,7 @@ static void calibrate_unit(void *context, int index, ElProgress progress) {
     }
     outcome->state = ok ? EL_STATE_DONE : EL_STATE_FAILED;
     el_unit_free(&unit);
+    return 0;
 }
 
 bool el_calibrate_all(const ElPaths *inputs, const char *output, const ElCalibrateOptions *options,
@@ -127,7 +154,7 @@ bool el_calibrate_all(const ElPaths *inputs, const char *output, const ElCalibra
               place_units(&job, &roster, output, error);
     el_roster_free(&roster);
     if (ok) {
-        el_batch_run(batch, calibrate_unit, &job, options->progress);
+        el_batch_run(batch, calibrate_unit, &job, EL_WORKING_MEMORY, options->progress);
     } else {
         el_batch_free(batch);
     }

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "eyelevel/system.h"
 #include "formats/project/calibration.h"
+#include "jobs/calibration_folder.h"
 
 #include <math.h>
 
@@ -67,8 +68,8 @@ static bool set_corrections(const ElCorrection *corrections, int count, ElCalibr
     return file->corrections != NULL;
 }
 
-bool el_calibrate(const ElSprite *sprite, const ElSurveyOptions *options, const char *path, ElSurvey *survey,
-                  ElError *error) {
+bool el_calibrate_tagged(const ElSprite *sprite, const ElSurveyOptions *options, const ElArtTag *art,
+                         const char *path, ElSurvey *survey, ElError *error) {
     *survey = (ElSurvey){0};
     ElCalibrationFile file = {.edits = el_survey_defaults().given};
     bool ok = (el_path_kind(path) != EL_PATH_FILE || el_calibration_read(path, &file, error)) &&
@@ -89,13 +90,20 @@ bool el_calibrate(const ElSprite *sprite, const ElSurveyOptions *options, const 
     }
     if (ok) {
         file.values = either(survey->calibration, &file.edits);
-        ok = (file.corrections_edited ||
-              set_corrections(survey->corrections, survey->correction_count, &file, error)) &&
-             el_calibration_write(&file, path, error);
+        ok = file.corrections_edited ||
+             set_corrections(survey->corrections, survey->correction_count, &file, error);
+        ElCalibrationFile tagged = file;
+        tagged.art = art->file ? *art : file.art;
+        ok = ok && el_calibration_write(&tagged, path, error);
     }
     el_calibration_free(&file);
     if (!ok) {
         el_survey_free(survey);
     }
     return ok;
+}
+
+bool el_calibrate(const ElSprite *sprite, const ElSurveyOptions *options, const char *path, ElSurvey *survey,
+                  ElError *error) {
+    return el_calibrate_tagged(sprite, options, &(ElArtTag){0}, path, survey, error);
 }

@@ -1,5 +1,6 @@
 /* Changing a sprite's format, with no carving. */
 #include "core/file.h"
+#include "formats/sprites/files.h"
 #include "jobs/outputs.h"
 #include "jobs/roster.h"
 
@@ -8,7 +9,7 @@ static char *name_output(const char *output, const char *input, ElFormat format,
     if (!el_names_folder(output)) {
         return el_string_print(error, "%s", output);
     }
-    ElFormat other = el_format_after(input) == EL_FORMAT_PNG ? EL_FORMAT_ANIM : EL_FORMAT_PNG;
+    ElFormat other = el_format_by_name(input)->converted_to;
     return el_output_path(output, el_path_name(input), format != EL_FORMAT_NONE ? format : other, error);
 }
 

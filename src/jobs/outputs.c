@@ -1,6 +1,7 @@
 #include "jobs/outputs.h"
 
 #include "core/file.h"
+#include "formats/sprites/files.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -162,7 +163,7 @@ bool el_outputs_prepare(const ElPaths *inputs, const ElPaths *outputs, ElError *
 
 bool el_output_write(const ElSprite *sprite, const char *path, ElFormat format, const ElPaths *inputs,
                      ElPaths *written, ElError *error) {
-    const ElWriteOptions options = {.format = format};
+    const ElWriteOptions options = {format, el_sprite_origin(sprite).stored_tilt};
     return el_sprite_outputs(sprite->layers, path, &options, written, error) &&
            el_outputs_prepare(inputs, written, error) && el_sprite_write(sprite, path, &options, error);
 }
@@ -173,12 +174,11 @@ bool el_names_folder(const char *path) {
 }
 
 ElFormat el_format_after(const char *input) {
-    ElFormat format = el_format_of(input);
-    return format == EL_FORMAT_ANIM || format == EL_FORMAT_GRP ? format : EL_FORMAT_PNG;
+    return el_format_by_name(input)->rebuilt_as;
 }
 
 static const char *extension_of(ElFormat format) {
-    return format == EL_FORMAT_ANIM ? ".anim" : format == EL_FORMAT_GRP ? ".grp" : ".png";
+    return el_format(el_format(format)->rebuilt_as)->extension;
 }
 
 char *el_output_path(const char *folder, const char *name, ElFormat format, ElError *error) {
@@ -193,10 +193,11 @@ char *el_output_path(const char *folder, const char *name, ElFormat format, ElEr
 }
 
 ElFormat el_output_format(const char *output, ElFormat wanted, const char *input, ElError *error) {
-    ElFormat named = el_format_of(output) == EL_FORMAT_FLARE ? EL_FORMAT_NONE : el_format_of(output);
+    ElFormat named = el_format_by_name(output)->encode ? el_format_of(output) : EL_FORMAT_NONE;
     if (named != EL_FORMAT_NONE && wanted != EL_FORMAT_NONE &&
         strcmp(extension_of(named), extension_of(wanted)) != 0) {
-        el_error_set(error, EL_ERROR_USAGE, "%s: its extension contradicts --format %s", output,
+        el_error_point_at(error, "format");
+        el_error_set(error, EL_ERROR_USAGE, "%s: its extension contradicts the format %s", output,
                      extension_of(wanted) + 1);
         return EL_FORMAT_NONE;
     }

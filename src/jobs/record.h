@@ -1,30 +1,37 @@
-/* What a batch remembers of each output, in .eyelevel/NAME.json beside it, to know when it is up to date. */
+/* What a batch remembers of each output, in .eyelevel/NAME.json beside it: what it was made from, and the
+ * bytes that were written. */
 #ifndef EL_JOBS_RECORD_H
 #define EL_JOBS_RECORD_H
 
-#include "eyelevel/build.h"
+#include "core/file.h"
+#include "jobs/recipe.h"
 
-typedef struct ElStamp {
-    uint64_t recipe;   /* a hash of the release, the options and every input's content */
+typedef struct ElRecord {
+    uint64_t recipe;
     ElLayerSet layers; /* which say what files a sheet has */
     ElFigures figures;
     ElDrawCounts texels;
-} ElStamp;
+} ElRecord;
 
-/* Where an output's stamp is. Release it with free. */
-char *el_stamp_path(const char *output, ElError *error);
+/* In rising order of weight, where a unit has two outputs. */
+typedef enum ElStanding {
+    EL_UP_TO_DATE,
+    EL_STALE,     /* it must be built to know more */
+    EL_RETOUCHED, /* it was built from this recipe, and has been changed since */
+} ElStanding;
 
-/* Whether a batch has written `output`, or set out to. */
-bool el_stamp_exists(const char *output);
+/* Where an output's record is. Release it with free. */
+char *el_record_path(const char *output, ElError *error);
 
-/* Marks `output` as a batch's own before it is written, so that a later run cannot take it for an input. */
-bool el_stamp_reserve(const char *output, ElError *error);
+/* Whether a batch has written `output`. */
+bool el_record_exists(const char *output);
 
-bool el_stamp_recipe(const ElOutcome *outcome, const ElBuildOptions *options, uint64_t *recipe,
-                     ElError *error);
+/* Judges an output by `record->recipe`. Unless it is stale, the rest of the record is filled in. */
+ElStanding el_record_consult(const char *output, ElRecord *record);
 
-/* Whether the outcome's outputs are just as `stamp->recipe` once made them. If so, it fills in the stamp. */
-bool el_stamp_holds(const ElOutcome *outcome, ElStamp *stamp);
-bool el_stamp_write(const ElOutcome *outcome, const ElStamp *stamp, ElError *error);
+/* Adds to `files` the record of an output that is `count` of them, from `first`. Sets `*foreign` if one would
+ * replace something else than a build wrote. */
+bool el_record_add(const char *output, const ElRecord *record, ElFiles *files, int first, int count,
+                   bool *foreign, ElError *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "jobs/roster.h"
 
 #include "core/file.h"
+#include "formats/sprites/files.h"
 #include "jobs/record.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 typedef struct Folder {
     const char *path;
     const struct Folder *parent;
-    bool own; /* it is an output folder, or inside one */
+
 } Folder;
 
 typedef struct Search {
@@ -16,6 +17,7 @@ typedef struct Search {
     ElRoster *roster;
     size_t root_length; /* of the named folder's path, with its separator */
     ElPaths described;  /* the descriptions met so far, and the pictures that they name */
+    bool with_outputs;
 } Search;
 
 static bool add_unit(ElRoster *roster, const char *path, size_t name_start, ElError *error) {
@@ -43,75 +45,72 @@ static bool has_grid(const Search *search) {
     return search->options->read.grid.cell_width > 0;
 }
 
-/* Folders hold other text too. One that cannot be read counts as a damaged description, and so as a unit that
- * will fail, only if it is named like a picture that nothing else explains. */
-static bool consider_description(Search *search, const Folder *folder, const char *path, ElError *error) {
+static bool is_left_out(const Search *search, const char *output) {
+    return !search->with_outputs && el_record_exists(output);
+}
+
+/* Folders hold other text too. One that cannot be read is a damaged description, and so a unit that will
+ * fail, if it looks like one or is named like a picture that nothing else explains. */
+static bool consider_description(Search *search, const char *path, ElError *error) {
     char *picture = el_path_with_extension(path, ".png", error);
     if (!picture) {
         return false;
     }
     ElError unread = {0};
     ElPaths files = {0};
-    bool unit = el_sprite_inputs(path, NULL, &files, &unread) ||
-                (!has_grid(search) && el_path_kind(picture) == EL_PATH_FILE);
-    bool built = folder->own && el_stamp_exists(picture);
-    bool ok = unread.kind != EL_ERROR_MEMORY || EL_FAIL(error, unread.kind, "%s", unread.message);
-    for (int i = 0; ok && unit && i < files.count; i++) {
+    bool sound = el_sprite_inputs(path, NULL, &files, &unread);
+    bool damaged = !sound && (el_format_by_name(path)->is_meant(path, &search->options->read, error) ||
+                              (!has_grid(search) && el_path_kind(picture) == EL_PATH_FILE));
+    bool ok = el_error_forgive(&unread, error) && error->kind == EL_ERROR_NONE &&
+              (!damaged || el_paths_add(&search->described, picture, error));
+    for (int i = 0; ok && sound && i < files.count; i++) {
         ok = el_paths_add(&search->described, files.items[i], error);
     }
-    if (ok && !built) {
-        ok = unit ? add_unit(search->roster, path, search->root_length, error)
-                  : el_paths_add(&search->roster->passed_over, path, error);
+    if (ok && !(el_format_by_name(path)->encode && is_left_out(search, picture))) {
+        ok = sound || damaged ? add_unit(search->roster, path, search->root_length, error)
+                              : el_paths_add(&search->roster->passed_over, path, error);
     }
     el_paths_free(&files);
     free(picture);
     return ok;
 }
 
-static bool consider_file(Search *search, const Folder *folder, const char *path, ElError *error) {
-    ElFormat format = el_format_of(path);
-    if ((folder->own && el_stamp_exists(path)) || (format == EL_FORMAT_PNG && is_described(search, path))) {
+static bool consider_file(Search *search, const char *path, ElError *error) {
+    const ElReadOptions *read = &search->options->read;
+    if (is_left_out(search, path) || is_described(search, path) ||
+        (read->palette && el_same_file(path, read->palette))) {
         return true;
     }
-    const char *palette = search->options->read.palette;
-    if (palette && el_same_file(path, palette)) {
-        return true;
-    }
-    bool unit = format == EL_FORMAT_ANIM || (format == EL_FORMAT_PNG && has_grid(search)) ||
-                (format == EL_FORMAT_GRP && !strstr(el_path_name(path), ".dds.")); /* an unrelated format */
-    return unit && el_path_kind(path) != EL_PATH_STREAM
-               ? add_unit(search->roster, path, search->root_length, error)
-               : el_paths_add(&search->roster->passed_over, path, error);
+    const ElSpriteFormat *format = el_format_by_name(path);
+    bool unit = format->read && el_path_kind(path) != EL_PATH_STREAM &&
+                (!format->is_meant || format->is_meant(path, read, error));
+    return unit ? add_unit(search->roster, path, search->root_length, error)
+                : el_paths_add(&search->roster->passed_over, path, error);
 }
 
 static bool is_description(const char *path) {
-    ElFormat format = el_format_of(path);
-    return (format == EL_FORMAT_SHEET || format == EL_FORMAT_FLARE) && el_path_kind(path) == EL_PATH_FILE;
+    return el_format_by_name(path)->is_description && el_path_kind(path) == EL_PATH_FILE;
 }
 
 static bool search_folder(Search *search, const Folder *parent, const char *path, ElError *error) {
-    Folder folder = {path, parent, parent && parent->own};
+    Folder folder = {path, parent};
     for (const Folder *above = parent; above; above = above->parent) {
         if (el_same_file(above->path, path)) {
             return true; /* a link that leads back up */
         }
     }
-    for (size_t i = 0; parent && i < sizeof search->options->own_folders / sizeof(char *); i++) {
-        const char *own = search->options->own_folders[i];
-        folder.own |= own && el_same_file(own, path);
-    }
     ElPaths items = {0};
     bool ok = el_folder_list(path, &items, error);
     /* Descriptions go first, so that their pictures are not taken for units of their own. */
     for (int i = 0; ok && i < items.count; i++) {
-        ok = !is_description(items.items[i]) || consider_description(search, &folder, items.items[i], error);
+        ok = !is_description(items.items[i]) || consider_description(search, items.items[i], error);
     }
     for (int i = 0; ok && i < items.count; i++) {
         const char *item = items.items[i];
         if (el_path_kind(item) == EL_PATH_FOLDER) {
             ok = search_folder(search, &folder, item, error);
         } else if (!is_description(item)) {
-            ok = consider_file(search, &folder, item, error);
+            ok = consider_file(search, item, error);
         }
     }
     el_paths_free(&items);
@@ -122,12 +121,25 @@ static int by_path(const void *first, const void *second) {
     return strcmp(((const ElEntry *)first)->path, ((const ElEntry *)second)->path);
 }
 
-static bool add_folder(const char *path, const ElRosterOptions *options, ElRoster *roster, ElError *error) {
+static bool search_tree(const char *path, const ElRosterOptions *options, bool with_outputs, ElRoster *roster,
+                        ElError *error) {
     size_t length = strlen(path);
-    Search search = {options, roster, length + !el_is_separator(path[length - 1]), {0}};
-    int first = roster->count;
+    Search search = {options, roster, length + !el_is_separator(path[length - 1]), {0}, with_outputs};
     bool ok = search_folder(&search, NULL, path, error);
     el_paths_free(&search.described);
+    return ok;
+}
+
+static bool add_folder(const char *path, const ElRosterOptions *options, ElRoster *roster, ElError *error) {
+    int first = roster->count;
+    int passed_over = roster->passed_over.count;
+    bool ok = search_tree(path, options, false, roster, error);
+    if (ok && roster->count == first) {
+        while (roster->passed_over.count > passed_over) {
+            free(roster->passed_over.items[--roster->passed_over.count]);
+        }
+        ok = search_tree(path, options, true, roster, error);
+    }
     if (ok && roster->count > first) {
         qsort(roster->entries + first, (size_t)(roster->count - first), sizeof *roster->entries, by_path);
     }
@@ -147,12 +159,12 @@ bool el_roster_find(const ElPaths *inputs, const ElRosterOptions *options, ElRos
         }
     }
     if (roster->count == 0) {
-        return EL_FAIL(error, EL_ERROR_INPUT,
-                       "%s: holds no .anim, .grp or sheet description (plain .png sheets need --grid)",
-                       inputs->items[0]);
+        return EL_FAIL_AT(error, "grid", EL_ERROR_INPUT,
+                          "%s: holds no .anim, .grp or sheet description, and plain .png sheets need a grid",
+                          inputs->items[0]);
     }
     return el_read_options_check(&options->read, &roster->paths, error) &&
-           el_roster_match_names(roster, options->pair_twins, error);
+           el_roster_match_names(roster, options, error);
 }
 
 void el_roster_free(ElRoster *roster) {

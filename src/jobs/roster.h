@@ -21,16 +21,20 @@ typedef struct ElRoster {
 
 typedef struct ElRosterOptions {
     ElReadOptions read;
-    const char *own_folders[2]; /* output folders, or NULL: what builds wrote there is no input */
     bool pair_twins;
+    bool scaled; /* the units are to be drawn larger, which HD and HD2 files cannot be together */
 } ElRosterOptions;
 
-/* A file that is named is a unit, whatever it holds. Fails on a folder that cannot be listed, and if there is
+/* A file that is named is a unit, whatever it holds. In a folder, what a batch wrote is none, unless there is
+ * nothing else. Fails on a folder that cannot be listed, and if there is
  * no unit at all. */
 bool el_roster_find(const ElPaths *inputs, const ElRosterOptions *options, ElRoster *roster, ElError *error);
 void el_roster_free(ElRoster *roster);
 
-/* Sets `name_shared`, after making one entry of each HD file and its HD2 twin if `pair_twins` asks. */
-bool el_roster_match_names(ElRoster *roster, bool pair_twins, ElError *error);
+/* Sets `name_shared`, after making one entry of each HD file and its HD2 twin if the options ask. */
+bool el_roster_match_names(ElRoster *roster, const ElRosterOptions *options, ElError *error);
+
+/* Whether the paths differ only by a folder called HD2, as they do in the game. */
+bool el_is_in_twin_folder(const char *hd2, const char *hd);
 
 #endif

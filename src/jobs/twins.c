@@ -3,6 +3,7 @@
 
 #include "core/file.h"
 #include "core/parallel.h"
+#include "formats/sprites/files.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 
 typedef struct Candidate {
     ElEntry *entry;
-    bool has_namesake;
+    bool to_read;
     int texel_size; /* 0 unless it is an .anim that could be read */
     uint64_t table; /* a hash of the box and the frames' places */
 } Candidate;
@@ -28,13 +29,13 @@ static int by_name(const void *first, const void *second) {
 
 static bool read_table(void *context, int index, ElError *error) {
     Candidate *candidate = (Candidate *)context + index;
-    if (!candidate->has_namesake || el_format_of(candidate->entry->path) != EL_FORMAT_ANIM) {
+    if (!candidate->to_read || !el_format_by_name(candidate->entry->path)->encode_twins) {
         return true;
     }
     ElError unread = {0}; /* a bad file is reported when its turn comes */
     ElSprite *sprite = el_sprite_read(candidate->entry->path, NULL, &unread);
     if (!sprite) {
-        return unread.kind != EL_ERROR_MEMORY || EL_FAIL(error, unread.kind, "%s", unread.message);
+        return el_error_forgive(&unread, error);
     }
     candidate->texel_size = sprite->texel_size;
     const int box[] = {sprite->box_width, sprite->box_height};
@@ -47,16 +48,41 @@ static bool read_table(void *context, int index, ElError *error) {
     return true;
 }
 
-/* Whether the paths differ only by a folder called HD2, as they do in the game. */
-static bool is_in_twin_folder(const char *hd2, const char *hd) {
+static bool starts_with_twin_folder(const char *name) {
+    return toupper((unsigned char)name[0]) == 'H' && toupper((unsigned char)name[1]) == 'D' &&
+           name[2] == '2' && el_is_separator(name[3]);
+}
+
+bool el_is_in_twin_folder(const char *hd2, const char *hd) {
     for (size_t i = 0; hd2[i] && strncmp(hd2, hd, i) == 0; i++) {
-        const char *name = hd2 + i;
-        if (toupper((unsigned char)name[0]) == 'H' && toupper((unsigned char)name[1]) == 'D' &&
-            name[2] == '2' && el_is_separator(name[3]) && strcmp(name + 4, hd + i) == 0) {
+        if (starts_with_twin_folder(hd2 + i) && strcmp(hd2 + i + strlen("HD2/"), hd + i) == 0) {
             return true;
         }
     }
     return false;
+}
+
+/* A scale makes HD of HD2. It would also enlarge the HD units beside them, or fill an HD2 folder with HD. */
+static bool check_scaling(const Candidate *candidates, int count, ElError *error) {
+    bool any_hd = false;
+    for (int i = 0; i < count; i++) {
+        any_hd |= candidates[i].texel_size == 1;
+    }
+    for (const Candidate *hd2 = candidates; hd2 < candidates + count; hd2++) {
+        const char *name = hd2->entry->name;
+        bool misplaced = false;
+        for (const char *at = name; *at; at++) {
+            misplaced |= (at == name || el_is_separator(at[-1])) && starts_with_twin_folder(at);
+        }
+        if (hd2->texel_size == 2 && (any_hd || misplaced)) {
+            return EL_FAIL_AT(error, "scale", EL_ERROR_USAGE,
+                              "%s: a scale makes HD of this HD2 file, %s; name the folder of HD2 files alone",
+                              hd2->entry->path,
+                              any_hd ? "but would enlarge the HD inputs too"
+                                     : "which would still land under HD2/");
+        }
+    }
+    return true;
 }
 
 static bool could_pair(const Candidate *hd, const Candidate *hd2) {
@@ -74,7 +100,7 @@ static void pair(Candidate *group, int count) {
             for (const Candidate *other = group; other < group + count; other++) {
                 rivals += other != hd && other != hd2 && (could_pair(hd, other) || could_pair(other, hd2));
             }
-            if (rivals == 0 || is_in_twin_folder(hd2->entry->path, hd->entry->path)) {
+            if (rivals == 0 || el_is_in_twin_folder(hd2->entry->path, hd->entry->path)) {
                 hd->entry->twin_path = hd2->entry->path;
                 hd->entry->twin_name = hd2->entry->name;
                 hd2->entry->path = NULL;
@@ -104,22 +130,25 @@ static void drop_paired(ElRoster *roster) {
     roster->count = kept;
 }
 
-bool el_roster_match_names(ElRoster *roster, bool pair_twins, ElError *error) {
+bool el_roster_match_names(ElRoster *roster, const ElRosterOptions *options, ElError *error) {
     int count = roster->count;
     Candidate *candidates = el_allocate((size_t)count, sizeof *candidates, error);
     if (!candidates) {
         return false;
     }
     for (int i = 0; i < count; i++) {
-        candidates[i].entry = &roster->entries[i];
+        candidates[i] =
+            (Candidate){.entry = &roster->entries[i],
+                        .to_read = options->scaled && el_path_kind(roster->entries[i].path) == EL_PATH_FILE};
     }
     qsort(candidates, (size_t)count, sizeof *candidates, by_name);
     for (int i = 1; i < count; i++) {
         if (name_order(&candidates[i - 1], &candidates[i]) == 0) {
-            candidates[i - 1].has_namesake = candidates[i].has_namesake = true;
+            candidates[i - 1].to_read = candidates[i].to_read = true;
         }
     }
-    bool ok = !pair_twins || el_parallel_for(count, read_table, candidates, error);
+    bool ok = !options->pair_twins || (el_parallel_for(count, read_table, candidates, error) &&
+                                       (!options->scaled || check_scaling(candidates, count, error)));
     for (int first = 0, end = 0; ok && first < count; first = end) {
         while (end < count && name_order(&candidates[first], &candidates[end]) == 0) {
             end++;

@@ -5,51 +5,14 @@
 #include "eyelevel/bands.h"
 #include "eyelevel/calibration.h"
 #include "eyelevel/export.h"
+#include "formats/sprites/files.h"
+#include "jobs/calibration_folder.h"
 
 #include <math.h>
 #include <string.h>
 
 ElUnitOptions el_unit_defaults(void) {
     return (ElUnitOptions){.survey = el_survey_defaults()};
-}
-
-char *el_calibration_path(const char *folder, const char *name, ElError *error) {
-    char *file = el_path_with_extension(name, ".json", error);
-    char *path = file ? el_path_join(folder, file, error) : NULL;
-    free(file);
-    return path;
-}
-
-/* The longest end of the path that stays inside any folder that it is joined to. */
-static const char *inner_part(const char *path) {
-    const char *part = path;
-    for (const char *at = path; *at; at++) {
-        if (el_is_separator(*at) && (at == part || at[-1] == '.' || at[-1] == ':')) {
-            part = at + 1;
-        }
-    }
-    return part;
-}
-
-bool el_calibration_find(const char *given, const char *input, const char *shortest, char **path,
-                         ElError *error) {
-    *path = NULL;
-    if (!given || el_path_kind(given) != EL_PATH_FOLDER) {
-        *path = given ? el_string_print(error, "%s", given) : NULL;
-        return !given || *path;
-    }
-    const char *longest = inner_part(input);
-    for (const char *name = longest; *name && strlen(name) >= strlen(shortest); name++) {
-        if (name == longest || el_is_separator(name[-1])) {
-            *path = el_calibration_path(given, name, error);
-            if (!*path || el_path_kind(*path) != EL_PATH_MISSING) {
-                return *path != NULL;
-            }
-            free(*path);
-            *path = NULL;
-        }
-    }
-    return true;
 }
 
 bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error) {
@@ -59,24 +22,29 @@ bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *pat
     }
     char *calibration = NULL;
     return el_sprite_inputs(path, &options->read, paths, error) &&
-           el_calibration_find(options->calibration, path, el_path_name(path), &calibration, error) &&
+           el_calibration_find(options, path, el_path_name(path), &calibration, error) &&
            (!calibration || el_paths_take(paths, calibration, error));
 }
 
 bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error) {
-    bool any[EL_FORMAT_FLARE + 1] = {false};
+    bool grid = false;
+    bool shadows = false;
+    bool palette = false;
     for (int i = 0; i < paths->count; i++) {
-        any[el_format_of(paths->items[i])] = true;
+        const ElSpriteFormat *format = el_format_by_name(paths->items[i]);
+        grid |= format->takes_grid;
+        shadows |= format->takes_keep_shadows;
+        palette |= format->takes_palette;
     }
-    bool any_png = any[EL_FORMAT_PNG] || any[EL_FORMAT_NONE]; /* a pipe has no extension, and may hold one */
-    if (options->grid.cell_width > 0 && !any_png) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "--grid is for .png sheets, and no input is one");
+    if (options->grid.cell_width > 0 && !grid) {
+        return EL_FAIL_AT(error, "grid", EL_ERROR_USAGE, "a grid is for .png sheets, and no input is one");
     }
-    if (options->keep_shadows && !any_png && !any[EL_FORMAT_SHEET] && !any[EL_FORMAT_FLARE]) {
-        return EL_FAIL(error, EL_ERROR_USAGE, "--keep-shadows is for sheets, and no input is one");
+    if (options->keep_shadows && !shadows) {
+        return EL_FAIL_AT(error, "keep_shadows", EL_ERROR_USAGE,
+                          "keeping shadows is for sheets, and no input is one");
     }
-    return !options->palette || any[EL_FORMAT_GRP] ||
-           EL_FAIL(error, EL_ERROR_USAGE, "--palette is for .grp files, and no input is one");
+    return !options->palette || palette ||
+           EL_FAIL_AT(error, "palette", EL_ERROR_USAGE, "a palette is for .grp files, and no input is one");
 }
 
 bool el_is_model(const char *path, const ElUnitOptions *options) {
@@ -95,9 +63,10 @@ bool el_is_lone_picture(const char *path) {
 ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error) {
     ElSprite *sprite = el_sprite_read(path, options, error);
     if (sprite && options->grid.cell_width == 0 && el_is_lone_picture(path)) {
+        el_error_point_at(error, "grid directions bands");
         el_error_set(error, EL_ERROR_INPUT,
-                     "%s: is one picture of %d x %d. For a sheet, give its cells with --grid WxH and "
-                     "--directions N, or name its description instead; for a building, give --bands FILE",
+                     "%s: is one picture of %d x %d. For a sheet, give its grid and directions, or name its "
+                     "description instead; for a building, give its band table",
                      path, sprite->box_width, sprite->box_height);
         el_sprite_free(sprite);
         return NULL;
@@ -138,13 +107,13 @@ static bool check_left_out(const ElSurvey *survey, uint64_t without, ElError *er
         most = set->treatment == EL_CARVE && set->count > most ? set->count : most;
     }
     return most == 0 || without >> (most - 1) <= 1 ||
-           EL_FAIL(error, EL_ERROR_USAGE, "--without names a direction that it lacks: it has 0 to %d",
-                   most - 1);
+           EL_FAIL_AT(error, "without", EL_ERROR_USAGE,
+                      "a direction to leave out is one that it lacks: it has 0 to %d", most - 1);
 }
 
 static bool survey_sprite(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
     ElCalibrationFile file = {0};
-    if (!el_calibration_find(options->calibration, path, el_path_name(path), &unit->calibration, error) ||
+    if (!el_calibration_find(options, path, el_path_name(path), &unit->calibration, error) ||
         (unit->calibration && !el_calibration_read(unit->calibration, &file, error))) {
         return false;
     }
@@ -162,20 +131,27 @@ static bool survey_sprite(const char *path, const ElUnitOptions *options, ElUnit
     return ok;
 }
 
-bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+bool el_unit_read(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
     *unit = (ElUnit){0};
     double start = el_seconds();
-    bool ok = false;
     if (el_is_model(path, options)) {
-        ok = open_model(path, options, unit, error);
+        open_model(path, options, unit, error);
     } else {
         unit->sprite = el_unit_read_sprite(path, &options->read, error);
     }
     unit->read_seconds = el_seconds() - start;
-    if (unit->sprite) {
-        ok = survey_sprite(path, options, unit, error);
-        unit->survey_seconds = el_seconds() - start - unit->read_seconds;
-    }
+    return unit->model || unit->sprite;
+}
+
+bool el_unit_survey(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+    double start = el_seconds();
+    bool ok = !unit->sprite || survey_sprite(path, options, unit, error);
+    unit->survey_seconds = el_seconds() - start;
+    return ok;
+}
+
+bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
+    bool ok = el_unit_read(path, options, unit, error) && el_unit_survey(path, options, unit, error);
     if (!ok) {
         el_unit_free(unit);
     }

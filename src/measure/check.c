@@ -6,6 +6,7 @@
 #include "draw/fit.h"
 #include "eyelevel/rebuild.h"
 #include "measure/score.h"
+#include "rebuild/memory.h"
 #include "rebuild/plan.h"
 
 #include <math.h>
@@ -253,7 +254,8 @@ bool el_check(const ElSprite *sprite, const ElSurvey *survey, const ElCheckOptio
                          .tally = {.progress = options->progress}};
     bool ok = check->poses && checking.sets && checking.poses && check_options(sprite, options, error) &&
               list_sets(&checking, check, error) &&
-              el_parallel_for(checking.tally.total, check_pose, &checking, error);
+              el_parallel_for_at_most(el_poses_that_fit(sprite, EL_WORKING_MEMORY), checking.tally.total,
+                                      check_pose, &checking, error);
     if (ok) {
         sum_up(&checking, check);
     } else {

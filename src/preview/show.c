@@ -2,9 +2,10 @@
 
 #include "core/vector.h"
 #include "eyelevel/files.h"
+#include "eyelevel/rebuild.h"
 #include "formats/png.h"
 #include "preview/look.h"
-#include "sprite/meaning.h"
+#include "sprite/poses.h"
 
 enum {
     COMFORTABLE_SIDE = 160, /* pixels that a chosen zoom may bring a frame up to */
@@ -37,32 +38,14 @@ static void add_still(ElSide *side, int frame) {
 
 static void sort_by_survey(ElSide *side, const ElSurvey *survey) {
     for (const ElSet *set = survey->sets; set < survey->sets + survey->set_count; set++) {
-        if (set->treatment == EL_CARVE) {
+        bool is_pose = el_set_is_pose(side->sprite, set);
+        if (is_pose) {
             side->poses[side->pose_count++] = *set;
         }
-        for (int i = 0; i < set->count && set->treatment != EL_CARVE; i++) {
+        for (int i = 0; i < set->count && !is_pose; i++) {
             add_still(side, set->frames[i]);
         }
     }
-}
-
-/* The frames that the file's order puts in one pose with `first`, which is the earliest of them. */
-static ElSet pose_from(const ElSprite *sprite, int first, const bool *taken) {
-    ElSet set = {0};
-    int pose = sprite->frames[first].pose;
-    for (int i = first; i < sprite->frame_count && set.count < EL_MAX_DIRECTIONS; i++) {
-        if (pose == EL_NO_POSE && (sprite->frames[i].pose != pose || set.count >= sprite->run_length)) {
-            break;
-        }
-        if (sprite->frames[i].pose == pose && !taken[i]) {
-            set.frames[set.count] = i;
-            set.headings[set.count] =
-                pose != EL_NO_POSE ? sprite->frames[i].heading : el_run_heading(sprite, set.count);
-            set.count++;
-        }
-    }
-    set.count = pose == EL_NO_POSE && set.count < sprite->run_length ? 0 : set.count;
-    return set;
 }
 
 static void sort_by_order(ElSide *side, bool *taken) {
@@ -70,7 +53,7 @@ static void sort_by_order(ElSide *side, bool *taken) {
         if (taken[frame]) {
             continue;
         }
-        ElSet set = pose_from(side->sprite, frame, taken);
+        ElSet set = el_pose_in_file_order(side->sprite, frame);
         if (set.count < 2) {
             add_still(side, frame);
             continue;

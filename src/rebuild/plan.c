@@ -46,7 +46,7 @@ static int nearest_direction(const ElSprite *sprite, const ElSurvey *survey, con
     return nearest;
 }
 
-static bool is_pose(const ElSprite *sprite, const ElSet *set) {
+bool el_set_is_pose(const ElSprite *sprite, const ElSet *set) {
     int pose = sprite->frames[set->frames[0]].pose;
     return set->count > 1 &&
            (set->treatment == EL_CARVE ||
@@ -69,7 +69,7 @@ static ElPlacing own_placing(const ElSprite *sprite, const ElSurvey *survey, con
 static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey, int index,
                         int directions) {
     const ElSet *set = &survey->sets[index];
-    if (directions > 0 && is_pose(sprite, set)) {
+    if (directions > 0 && el_set_is_pose(sprite, set)) {
         for (int direction = 0; direction < directions; direction++, plan->frame_count++) {
             float heading = new_heading(sprite, survey, set, direction, directions);
             int nearest = nearest_direction(sprite, survey, set, heading);
@@ -81,8 +81,8 @@ static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *su
     }
     for (int direction = 0; direction < set->count; direction++, plan->frame_count++) {
         int frame = set->frames[direction];
-        float heading = is_pose(sprite, set) ? wanted_heading(sprite, survey, set, direction)
-                                             : sprite->frames[frame].heading;
+        float heading = el_set_is_pose(sprite, set) ? wanted_heading(sprite, survey, set, direction)
+                                                    : sprite->frames[frame].heading;
         ElPlacing placing = own_placing(sprite, survey, set, direction);
         plan->frames[plan->frame_count] =
             directions > 0 ? (ElPlannedFrame){frame, plan->frame_count, EL_NO_POSE, 0, placing}

@@ -1,8 +1,11 @@
 #include "core/parallel.h"
+#include "core/progress.h"
 #include "draw/fit.h"
 #include "rebuild/flip.h"
+#include "rebuild/memory.h"
 #include "rebuild/plan.h"
 #include "shape/model.h"
+#include "sprite/store.h"
 #include "style/style.h"
 
 typedef struct Rebuilding {
@@ -15,6 +18,7 @@ typedef struct Rebuilding {
     ElFit *fits;        /* by step */
     ElSprite *output;
     ElRebuildStats stats;
+    ElTally frames_done;
 } Rebuilding;
 
 typedef struct Drawing {
@@ -29,7 +33,7 @@ typedef struct Tally {
 } Tally;
 
 ElRebuildOptions el_rebuild_defaults(void) {
-    return (ElRebuildOptions){.scale = 1, .storage = EL_STORE_EXACT};
+    return (ElRebuildOptions){.scale = 1, .storage = EL_STORE_EXACT, .memory = EL_WORKING_MEMORY};
 }
 
 static void add_tally(void *context) {
@@ -46,15 +50,11 @@ static void add_tally(void *context) {
     stats->carve_seconds += tally->done.carve_seconds;
     stats->draw_seconds += tally->done.draw_seconds;
     stats->encode_seconds += tally->done.encode_seconds;
-    const ElProgress *progress = &rebuilding->options->progress;
-    if (progress->report) {
-        progress->report(progress->context, (double)(stats->carved + stats->lifted + stats->copied) /
-                                                rebuilding->plan.frame_count);
-    }
 }
 
 static void count_work(Rebuilding *rebuilding, ElRebuildStats done) {
     el_one_at_a_time(add_tally, &(Tally){rebuilding, done});
+    el_tally_add(&rebuilding->frames_done, done.carved + done.lifted + done.copied);
 }
 
 /* The output keeps the source's axis and ground, so the unit stands where it stood. */
@@ -189,6 +189,13 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
         frame->heading = planned->heading;
     }
     output->turn_unknown = false;
+    for (int i = 0; i < plan->step_count; i++) {
+        if (plan->steps[i].treatment != EL_COPY) {
+            output->store->origin.eye_level = !options->source_elevation && options->elevation < EL_MIN_TILT;
+        }
+    }
+    rebuilding->frames_done.progress = options->progress;
+    rebuilding->frames_done.total = plan->frame_count;
     rebuilding->output = output;
     rebuilding->fits = el_allocate(plan->step_count, sizeof(ElFit), error);
     return rebuilding->fits != NULL;
@@ -212,7 +219,8 @@ ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElReb
     bool ok = check_options(options, error) && check_sizes(sprite, options->scale, error) &&
               el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
               create_output(&rebuilding, error) && carve_reference(&rebuilding, error) &&
-              el_parallel_for(rebuilding.plan.step_count, run_step, &rebuilding, error);
+              el_parallel_for_at_most(el_poses_that_fit(sprite, options->memory), rebuilding.plan.step_count,
+                                      run_step, &rebuilding, error);
     for (int i = 0; ok && i < rebuilding.plan.step_count; i++) {
         el_fit_merge(&rebuilding.stats.fit, &rebuilding.fits[i]);
     }

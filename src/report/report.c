@@ -1,5 +1,6 @@
 #include "core/file.h"
 #include "core/parallel.h"
+#include "formats/input.h"
 #include "report/card.h"
 
 #include <string.h>
@@ -9,9 +10,12 @@ struct ElReport {
     ElCard *cards;
 };
 
-static const char PAGE_START[] =
+/* This also tells a report from other files. */
+static const char PAGE_TITLE[] =
     "<!DOCTYPE html>\n"
-    "<html lang=\"en\"><head><meta charset=\"utf-8\"><title>eyelevel report</title>\n"
+    "<html lang=\"en\"><head><meta charset=\"utf-8\"><title>eyelevel report</title>\n";
+
+static const char PAGE_START[] =
     "<meta name=\"viewport\" content=\"width=device-width\"><style>\n"
     "body { margin: 0; background: #22252a; color: #e4e6ea; font: 14px/1.4 system-ui, sans-serif }\n"
     "header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 4px 24px;\n"
@@ -106,7 +110,23 @@ static int worst_first(const void *first, const void *second) {
     return memcmp(a->html.data, b->html.data, a->html.size < b->html.size ? a->html.size : b->html.size);
 }
 
+bool el_report_check_path(const char *path, ElError *error) {
+    if (el_path_kind(path) != EL_PATH_FILE) {
+        return true;
+    }
+    ElBuffer page;
+    bool ok = el_file_read(path, EL_LARGEST_SPRITE_FILE, &page, error) &&
+              (page.size == 0 || el_starts_with(page.data, page.size, PAGE_TITLE) ||
+               EL_FAIL_AT(error, "report", EL_ERROR_USAGE,
+                          "%s: is not an earlier report, so a report does not replace it", path));
+    el_buffer_free(&page);
+    return ok;
+}
+
 bool el_report_write(ElReport *report, const char *path, ElError *error) {
+    if (!el_report_check_path(path, error)) {
+        return false;
+    }
     if (report->count > 0) {
         qsort(report->cards, report->count, sizeof *report->cards, worst_first);
     }
@@ -117,11 +137,11 @@ bool el_report_write(ElReport *report, const char *path, ElError *error) {
         size += report->cards[i].html.size;
     }
     ElBuffer page = {0};
-    el_buffer_print(
-        &page,
-        "%s<header><h1>eyelevel</h1><span>%d built, %d skipped as up to date, %d failed; the worst "
-        "first</span><button>Flip before and after (V)</button></header><main>\n",
-        PAGE_START, counts[EL_REPORT_BUILT], counts[EL_REPORT_SKIPPED], counts[EL_REPORT_FAILED]);
+    el_buffer_print(&page,
+                    "%s%s<header><h1>eyelevel</h1><span>%d built, %d skipped, %d failed; the worst "
+                    "first</span><button>Flip before and after (V)</button></header><main>\n",
+                    PAGE_TITLE, PAGE_START, counts[EL_REPORT_BUILT], counts[EL_REPORT_SKIPPED],
+                    counts[EL_REPORT_FAILED]);
     el_buffer_reserve(&page, size);
     for (int i = 0; i < report->count; i++) {
         el_buffer_add(&page, report->cards[i].html.data, report->cards[i].html.size);

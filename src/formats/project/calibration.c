@@ -16,7 +16,7 @@ enum {
 
 #define VALUE_KEYS "tilt", "axis_dx", "ground_dy", "levels_per_px", "centre_level", "eye_distance"
 static const char *const ROOT_KEYS[] = {"version",     "note",  VALUE_KEYS, "rulings",
-                                        "corrections", "found", NULL};
+                                        "corrections", "found", "art",      NULL};
 static const char *const FOUND_KEYS[] = {VALUE_KEYS, "corrections", "iou", NULL};
 static const char *const RULING_KEYS[] = {"first", "last", "treatment", NULL};
 static const char *const CORRECTION_KEYS[] = {"frame", "heading", "turn", "dx", "dy", NULL};
@@ -126,13 +126,31 @@ static bool read_note(ElJson note, ElCalibrationFile *file, ElError *error) {
     return file->note != NULL;
 }
 
+static bool read_art(ElJson art, ElArtTag *tag, ElError *error) {
+    static const char *const KEYS[] = {"file", "hash", NULL};
+    if (!el_json_present(art)) {
+        return true;
+    }
+    const char *path = "";
+    const char *hash = "";
+    if (!el_json_object(art, KEYS, error) || !el_json_require(el_json_key(art, "file"), error) ||
+        !el_json_string(el_json_key(art, "file"), &path, error) ||
+        !el_json_string(el_json_key(art, "hash"), &hash, error)) {
+        return false;
+    }
+    snprintf(tag->hash, sizeof tag->hash, "%s", hash);
+    tag->file = el_string_print(error, "%s", path);
+    return tag->file != NULL;
+}
+
 bool el_calibration_read(const char *path, ElCalibrationFile *file, ElError *error) {
     *file = (ElCalibrationFile){.values = el_survey_defaults().given, .edits = el_survey_defaults().given};
     ElJson root = {0};
     bool ok = el_json_load(path, &root, error) && el_json_version(root, VERSION, error) &&
               el_json_object(root, ROOT_KEYS, error) && read_values(root, file, error) &&
               read_rulings(el_json_key(root, "rulings"), file, error) &&
-              read_corrections(root, file, error) && read_note(el_json_key(root, "note"), file, error);
+              read_corrections(root, file, error) && read_note(el_json_key(root, "note"), file, error) &&
+              read_art(el_json_key(root, "art"), &file->art, error);
     el_json_free(&root);
     if (!ok) {
         el_calibration_free(file);
@@ -145,6 +163,7 @@ void el_calibration_free(ElCalibrationFile *file) {
         free(file->rulings);
         free(file->corrections);
         free(file->note);
+        free(file->art.file);
         *file = (ElCalibrationFile){0};
     }
 }
@@ -181,6 +200,10 @@ static json_t *corrections_json(const ElCalibrationFile *file) {
 
 bool el_calibration_write(const ElCalibrationFile *file, const char *path, ElError *error) {
     json_t *root = json_pack("{siss}", "version", VERSION, "note", file->note ? file->note : "");
+    if (file->art.file) {
+        root = el_json_with(
+            root, "art", json_pack("{soss}", "file", el_json_text(file->art.file), "hash", file->art.hash));
+    }
     json_t *found = json_object();
     for (const ElValueKind *kind = EL_VALUE_KINDS; kind < EL_VALUE_KINDS + EL_VALUE_COUNT; kind++) {
         double value = el_value_get(&file->values, kind);
