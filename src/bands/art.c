@@ -3,6 +3,7 @@
 #include "bands/sketch.h"
 #include "core/memory.h"
 #include "core/vector.h"
+#include "sprite/flood.h"
 #include "sprite/palette.h"
 #include "sprite/picture.h"
 
@@ -107,7 +108,7 @@ static bool clear_backdrop(ElImage *image, ElError *error) {
     }
     for (int i = 0; ok && i < total; i++) {
         bool on_border = i < width || i >= total - width || i % width == 0 || i % width == width - 1;
-        int count = on_border ? el_flood(light, width, image->height, i, patch) : 0;
+        int count = on_border ? el_flood(light, width, image->height, EL_BY_SIDES, i, patch) : 0;
         while (count > 0) {
             image->pixels[patch[--count]] = (ElPixel){0};
         }

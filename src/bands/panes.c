@@ -5,6 +5,7 @@
 #include "bands/table.h"
 #include "core/memory.h"
 #include "core/vector.h"
+#include "sprite/flood.h"
 #include "sprite/palette.h"
 
 /* The share of its band's width from which a patch is the wall between corner posts, unless wall frames it.
@@ -59,7 +60,7 @@ static void find_patches(const ElSketch *sketch, const ElBandTable *table, bool 
         open[i] = el_sketch_is_paint(sketch, i % image->width, i / image->width);
     }
     for (int i = 0, listed = 0; i < image->width * image->height; i++) {
-        int count = el_flood(open, image->width, image->height, i, patches->pixels + listed);
+        int count = el_flood(open, image->width, image->height, EL_BY_SIDES, i, patches->pixels + listed);
         if (count == 0) {
             continue;
         }

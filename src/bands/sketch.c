@@ -109,26 +109,3 @@ ElStretch el_sketch_columns(const ElSketch *sketch, ElStretch rows) {
     }
     return columns;
 }
-
-int el_flood(bool *open, int width, int height, int start, int *patch) {
-    if (!open[start]) {
-        return 0;
-    }
-    int count = 0;
-    open[start] = false;
-    patch[count++] = start;
-    for (int done = 0; done < count; done++) {
-        int at = patch[done];
-        int x = at % width;
-        int row = at / width;
-        int neighbours[] = {x > 0 ? at - 1 : at, x + 1 < width ? at + 1 : at, row > 0 ? at - width : at,
-                            row + 1 < height ? at + width : at};
-        for (int i = 0; i < 4; i++) {
-            if (open[neighbours[i]]) {
-                open[neighbours[i]] = false;
-                patch[count++] = neighbours[i];
-            }
-        }
-    }
-    return count;
-}

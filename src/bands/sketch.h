@@ -45,8 +45,4 @@ ElPixel el_sketch_behind(const ElSketch *sketch, int x, int row);
 ElStretch el_sketch_columns(const ElSketch *sketch, ElStretch rows);
 ElStretch el_sketch_rows(const ElSketch *sketch, int x, ElStretch rows);
 
-/* Takes the 4-connected patch of `open` pixels that holds pixel `start`: closes them, lists them in `patch`,
- * which has room for every pixel, and returns how many they are. */
-int el_flood(bool *open, int width, int height, int start, int *patch);
-
 #endif
