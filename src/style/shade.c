@@ -39,7 +39,7 @@ static bool borders_other_colour(ElImage image, int x, int y) {
     return false;
 }
 
-bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
+static inline bool is_shade(const ElShade *shade, ElImage image, int x, int y) {
     ElPixel pixel = el_pixel_at(image, x, y);
     if (pixel.a == 0 || (pixel.a <= EL_DENSEST_SHADE) != (shade->kind == EL_SHADE_TRANSLUCENT)) {
         return false;
@@ -49,29 +49,44 @@ bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
            !(shade->outlines && borders_other_colour(image, x, y));
 }
 
+bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
+    return is_shade(shade, image, x, y);
+}
+
 /* The diagonal neighbours serve a chessboard too. */
-bool el_is_inner_shade(const ElShade *shade, ElImage image, int x, int y) {
-    int least = UINT8_MAX;
-    int most = 0;
-    for (int i = 0; i < 9; i += 2) {
-        if (!el_is_shade(shade, image, x + i % 3 - 1, y + i / 3 - 1)) {
-            return false;
-        }
-        least = el_min(least, el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a);
-        most = el_max(most, el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a);
+static bool is_even(ElImage image, int x, int y) {
+    if (x < 1 || y < 1 || x >= image.width - 1 || y >= image.height - 1) {
+        return false;
     }
+    const ElPixel *middle = &image.pixels[el_area(image.width, y) + (size_t)x];
+    const ElPixel *above = middle - image.width;
+    const ElPixel *below = middle + image.width;
+    int least = el_min(el_min(el_min(above[-1].a, above[1].a), el_min(below[-1].a, below[1].a)), middle->a);
+    int most = el_max(el_max(el_max(above[-1].a, above[1].a), el_max(below[-1].a, below[1].a)), middle->a);
     return least >= FAINTEST_SHADE && most - least <= UNEVENNESS;
+}
+
+/* Whether a texel of shade has even shade all round it. A texel in one of the `known` patches is shade. */
+static bool is_inner(const ElShade *shade, ElImage image, const ElPatches *known, int x, int y) {
+    bool inner = is_even(image, x, y);
+    for (int i = 0; inner && i < 4; i++) {
+        int column = x + (i & 1 ? 1 : -1);
+        int row = y + (i & 2 ? 1 : -1);
+        inner = el_patch_at(known, column, row) > 0 || is_shade(shade, image, column, row);
+    }
+    return inner;
 }
 
 /* Only each frame's lower half has a say, since smoke and domes are above it. */
 static ElShade find_dark(const ElSprite *sprite, ElShadeKind kind) {
     const ElShade any = {kind, BLACK, .tolerance = EL_DARK};
+    const ElPatches none = {0};
     ElColourCounts counts = {0};
     for (int frame = 0; frame < sprite->frame_count; frame++) {
         ElImage image = el_sprite_colours(sprite, frame);
         for (int y = image.height / 2; y < image.height; y++) {
             for (int x = 0; x < image.width; x++) {
-                if (el_is_shade(&any, image, x, y) && el_is_inner_shade(&any, image, x, y)) {
+                if (is_shade(&any, image, x, y) && is_inner(&any, image, &none, x, y)) {
                     el_colours_add(&counts, el_pixel_at(image, x, y));
                 }
             }
@@ -140,20 +155,29 @@ ElExtent el_extents_join(ElExtent a, ElExtent b) {
 /* Beside a black part of the unit, translucent shade may be that part's soft edge. */
 static bool is_free_shade(const void *context, ElImage image, int x, int y) {
     const ElShade *shade = context;
-    bool free_shade = el_is_shade(shade, image, x, y);
-    for (int i = 0; free_shade && shade->kind == EL_SHADE_TRANSLUCENT && i < 9; i++) {
-        ElPixel beside = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
-        free_shade = beside.a <= EL_DENSEST_SHADE ||
-                     el_colour_distance(beside, shade->colour) > shade->tolerance + BLACK_PART;
+    if (!is_shade(shade, image, x, y)) {
+        return false;
     }
-    return free_shade;
+    int last_row = shade->kind == EL_SHADE_TRANSLUCENT ? el_min(y + 1, image.height - 1) : -1;
+    for (int row = el_max(y - 1, 0); row <= last_row; row++) {
+        const ElPixel *line = image.pixels + el_area(image.width, row);
+        for (int column = el_max(x - 1, 0); column <= el_min(x + 1, image.width - 1); column++) {
+            if (line[column].a > EL_DENSEST_SHADE &&
+                el_colour_distance(line[column], shade->colour) <= shade->tolerance + BLACK_PART) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static void add_to_patch(const ElShade *shade, ElImage image, int x, int y, ElShadeMap *map) {
     ElShadePatch *patch = &map->patches[el_patch_at(&map->numbers, x, y)];
     patch->extent = el_extents_join(patch->area > 0 ? patch->extent : EL_NO_EXTENT, (ElExtent){x, x, y, y});
     patch->area++;
-    patch->inner += el_is_inner_shade(shade, image, x, y);
+    bool inner = is_inner(shade, image, &map->numbers, x, y);
+    map->inner[y * image.width + x] = inner;
+    patch->inner += inner;
     patch->typical += abs(el_pixel_at(image, x, y).a - shade->density) <= NOISE;
     patch->exposed += el_pixel_at(image, x, y - 1).a == 0;
     patch->open = patch->open || el_clear_sides(image, x, y) > 0;
@@ -169,11 +193,15 @@ bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError 
         return false;
     }
     map->patches = el_pool_allocate(&map->pool, (size_t)map->numbers.count + 1, sizeof *map->patches, error);
+    map->inner = el_pool_allocate(&map->pool, el_area(image.width, image.height), sizeof *map->inner, error);
     int lit = 0;
-    for (int y = 0; map->patches && y < image.height; y++) {
+    for (int y = 0; !map->pool.failed && y < image.height; y++) {
         for (int x = 0; x < image.width; x++) {
             ElPixel pixel = el_pixel_at(image, x, y);
-            map->visible += pixel.a > 0;
+            if (pixel.a == 0) {
+                continue;
+            }
+            map->visible++;
             if (el_patch_at(&map->numbers, x, y) > 0) {
                 add_to_patch(shade, image, x, y, map);
             } else if (pixel.a > EL_DENSEST_SHADE ||
@@ -184,7 +212,7 @@ bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError 
         }
     }
     map->has_body = lit > LIT_SHARE * map->visible;
-    return map->patches != NULL;
+    return !map->pool.failed;
 }
 
 bool el_is_grounded(const ElShadeMap *map, const ElShadePatch *patch) {

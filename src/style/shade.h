@@ -44,6 +44,7 @@ typedef struct ElShadePatch {
 typedef struct ElShadeMap {
     ElPatches numbers;
     ElShadePatch *patches; /* by number */
+    bool *inner;           /* by texel: it is in a patch, with even shade all round it */
     ElExtent body;
     bool has_body; /* something solid, and not all of the shade's colour, could cast a shadow */
     int visible;   /* texels */
@@ -54,7 +55,6 @@ typedef struct ElShadeMap {
 ElShade el_shade_find(const ElSprite *sprite, ElShadeKind kind);
 
 bool el_is_shade(const ElShade *shade, ElImage image, int x, int y);
-bool el_is_inner_shade(const ElShade *shade, ElImage image, int x, int y);
 
 /* Free the map's pool, after a failure too. */
 bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError *error);

@@ -69,9 +69,8 @@ static bool measure_frame(const ElSprite *sprite, int index, ElShadow *shadow, L
     *lie = ok ? sum_up(&map) : (Lie){0};
     for (int y = 0; lie->patch.inner > 0 && y < image.height; y++) {
         for (int x = 0; x < image.width; x++) {
-            int number = el_patch_at(&map.numbers, x, y);
-            if (number > 0 && el_is_grounded(&map, &map.patches[number]) &&
-                el_is_inner_shade(&shadow->shade, image, x, y)) {
+            if (map.inner[y * image.width + x] &&
+                el_is_grounded(&map, &map.patches[el_patch_at(&map.numbers, x, y)])) {
                 mark_ground(shadow, frame->left + x * sprite->texel_size, frame->top + y * sprite->texel_size,
                             sprite->texel_size);
             }

@@ -56,7 +56,7 @@ static uint8_t unblended(uint8_t level, uint8_t shadow, float both, float alpha)
 static ElPixel without_translucent(const void *context, ElImage image, int x, int y) {
     const Clearing *clearing = context;
     ElPixel pixel = el_pixel_at(image, x, y);
-    if (pixel.a == UINT8_MAX || is_ground(clearing, image, x, y)) {
+    if (pixel.a == UINT8_MAX || pixel.a == 0 || is_shadow(clearing, x, y)) {
         return pixel.a == UINT8_MAX ? pixel : (ElPixel){0};
     }
     float behind = density_behind(clearing, image, x, y);
