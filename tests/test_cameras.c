@@ -298,7 +298,7 @@ static void frames_that_were_each_centred_stand_on_one_ground(void **state) {
     (void)state;
     ElSprite *sprite =
         synth_unit("{" SHEET WALKER ", 'footing': 'every_pose', 'poses': [{}, {'move': {'body': [0, 0, -8]},"
-                   " 'turn': {'left': [60, 0, 0], 'right': [-50, 0, 0]}}]}",
+                   " 'turn': {'left': [60, 0, 0], 'right': [-50, 0, 0]}}, {'turn': {'body': [80, 0, 0]}}]}",
                    NULL);
     centre_frames(sprite);
     ElSurvey survey = survey_of(sprite);

@@ -170,6 +170,34 @@ static void the_ground_is_not_the_wedge_under_a_wide_base(void **state) {
     assert_ground(&outcome, 1);
 }
 
+/* Lengthens one column of a frame, as a stray texel on the edge does. */
+static void add_drip(ElSprite *sprite, int frame) {
+    ElError error = {0};
+    ElPicture picture;
+    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
+    ElPixel *column = picture.layers[EL_DIFFUSE] + picture.width / 2;
+    for (ptrdiff_t row = picture.height - 1; row >= 3; row--) {
+        column[row * picture.width].a |= column[(row - 3) * picture.width].a;
+    }
+    assert_true(el_sprite_put(sprite, frame, &picture, &error));
+    el_picture_free(&picture);
+}
+
+static void a_stray_texel_under_the_edge_does_not_set_the_ground(void **state) {
+    (void)state;
+    Outcome outcome;
+    ElSprite *sprite = synth_unit(
+        "{'layers': ['diffuse'], 'directions': 6, 'camera': {'tilt': 45}, " CRATE "}", &outcome.truth);
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        add_drip(sprite, frame);
+    }
+    ElSurvey survey = survey_with(sprite, el_survey_defaults());
+    outcome.found = survey.calibration;
+    assert_ground(&outcome, 1);
+    el_survey_free(&survey);
+    el_sprite_free(sprite);
+}
+
 static void the_ground_is_the_lowest_of_all_poses(void **state) {
     (void)state;
     Outcome outcome = outcome_of("{'layers': ['diffuse'], 'poses': [{'move': {'body': [0, 0, 6]}}, {}, "
@@ -337,6 +365,7 @@ int main(void) {
         cmocka_unit_test(depth_of_zeros_has_no_scale),
         cmocka_unit_test(depth_of_noise_has_no_scale),
         cmocka_unit_test(the_ground_is_not_the_wedge_under_a_wide_base),
+        cmocka_unit_test(a_stray_texel_under_the_edge_does_not_set_the_ground),
         cmocka_unit_test(the_ground_is_the_lowest_of_all_poses),
         cmocka_unit_test(a_round_unit_has_its_tilt_found_from_depth),
         cmocka_unit_test(given_values_are_kept_and_the_rest_fit_them),

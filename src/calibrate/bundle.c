@@ -9,22 +9,17 @@
 #include <string.h>
 
 enum {
-    ROUGH_PAIRS = 2, /* for each view */
-    MOST_PASSES = 12,
-    REWEIGHTINGS = 3,   /* in each pass */
-    INNER_MATCHES = 10, /* kept for each pair of views, on average; a usual unit has 6 */
+    ROUGH_PAIRS = 2,  /* for each view */
+    REWEIGHTINGS = 3, /* in each pass */
 };
 
-static const double SETTLED = 0.03;  /* texels by which a last pass moves the gaps, on average */
-static const double NUDGE = 0.05;    /* degrees over which a derivative is taken */
-static const double STEEPEST = 80;   /* degrees: from straight above, any flat picture fits */
-static const float WIDEST_MATCH = 1; /* texels between inner frontier points that may be the same one */
+static const double NUDGE = 0.05; /* degrees over which a derivative is taken */
+/* Degrees. From straight above any flat picture fits, so a rough fit keeps as far from that as from level. */
+static const double STEEPEST = 90 - EL_MIN_TILT;
 
-/* Priors, as standard deviations. They settle only what the gaps leave open, such as where the model's origin
- * is once every frame may move. */
-static const double OFFSET_SPREAD = 4; /* texels */
-static const double TURN_SPREAD = 10;  /* degrees */
-static const double DAMPING = 1e-3;    /* Levenberg's, against 1 for a gap that an unknown moves by a texel */
+/* Tikhonov's, against 1 for a gap that an unknown moves by a texel. It damps each step, and draws corrections
+ * to zero where the gaps leave them open, as they do the model's origin once every frame may move. */
+static const double REGULARISATION = 1e-3;
 
 /* The unknowns. Those of each correction follow, in the order of the second list. */
 enum {
@@ -150,7 +145,7 @@ static void match_inner(Solver *solver, const Pair *pair) {
         for (int a = 0; a < first[side].count; a++) {
             for (int b = 0; b < second[side].count; b++) {
                 ElPoint points[2] = {first[side].points[a], second[side].points[b]};
-                if (fabsf(first[side].planes[a] - second[side].planes[b]) < WIDEST_MATCH &&
+                if (fabsf(first[side].planes[a] - second[side].planes[b]) < EL_OUTLIER * EL_GAP_NOISE &&
                     !el_outline_may_be_cut_at(pair->views[0]->outline, points[0]) &&
                     !el_outline_may_be_cut_at(pair->views[1]->outline, points[1])) {
                     add_residual(solver, pair, points);
@@ -209,11 +204,9 @@ static void match(Solver *solver, bool inner) {
 
 /* Solving */
 
-static void add_prior(const Solver *solver, int column, double excess, double spread) {
+static void add_prior(const Solver *solver, int column, double excess) {
     if (column >= 0) {
-        double weight = pow(EL_GAP_NOISE / spread, 2);
-        solver->matrix[column * (solver->column_count + 1)] += weight;
-        solver->steps[column] -= weight * excess;
+        solver->steps[column] -= REGULARISATION * excess;
     }
 }
 
@@ -223,13 +216,13 @@ static void start_equations(const Solver *solver) {
     memset(solver->matrix, 0, count * count * sizeof *solver->matrix);
     memset(solver->steps, 0, count * sizeof *solver->steps);
     for (size_t i = 0; i < count; i++) {
-        solver->matrix[i * (count + 1)] = DAMPING;
+        solver->matrix[i * (count + 1)] = REGULARISATION;
     }
     double texel = bundle->evidence->sprite->texel_size;
     for (int i = 0; i < bundle->correction_count; i++) {
-        add_prior(solver, column_of(solver, i, DX), bundle->corrections[i].dx / texel, OFFSET_SPREAD);
-        add_prior(solver, column_of(solver, i, DY), bundle->corrections[i].dy / texel, OFFSET_SPREAD);
-        add_prior(solver, column_of(solver, i, TURN), bundle->corrections[i].turn, TURN_SPREAD);
+        add_prior(solver, column_of(solver, i, DX), bundle->corrections[i].dx / texel);
+        add_prior(solver, column_of(solver, i, DY), bundle->corrections[i].dy / texel);
+        add_prior(solver, column_of(solver, i, TURN), bundle->corrections[i].turn);
     }
 }
 
@@ -323,7 +316,7 @@ static double take_steps(const Solver *solver) {
 }
 
 static void converge(Solver *solver, bool inner) {
-    for (int pass = 0; pass < MOST_PASSES; pass++) {
+    for (int pass = 0; pass < EL_MOST_STEPS; pass++) {
         match(solver, inner);
         if (solver->residual_count == 0) {
             return;
@@ -332,7 +325,7 @@ static void converge(Solver *solver, bool inner) {
         for (int round = 0; round < (inner ? 3 : 1) * REWEIGHTINGS; round++) {
             reweight(solver, inner);
         }
-        if (take_steps(solver) < (inner ? 3 : 1) * SETTLED) {
+        if (take_steps(solver) < (inner ? 3 : 1) * EL_SETTLED) {
             break;
         }
     }
@@ -351,7 +344,7 @@ bool el_bundle_adjust(ElBundle *bundle, ElError *error) {
     for (int i = 0; i < bundle->pose_count; i++) {
         int views = bundle->poses[i]->view_count;
         solver.room +=
-            views * el_min(pairs_a_view(bundle), views / 2) * (bundle->contours[i] ? INNER_MATCHES : 2);
+            views * el_min(pairs_a_view(bundle), views / 2) * (bundle->contours[i] ? EL_MOST_EXTREMA : 2);
     }
     size_t count = solver.column_count;
     ElPool pool = {0};

@@ -2,12 +2,6 @@
 
 #include "calibrate/bundle.h"
 
-static const double LEEWAY_STEP = 5; /* degrees */
-
-/* A misfit within this many times another, plus this many texels, may differ from it by noise alone. */
-static const float EQUAL_RATIO = 1.3F;
-static const float EQUAL_SLACK = 0.025F;
-
 bool el_camera_fit_pose(const ElEvidence *evidence, ElPoseFit *pose, ElError *error) {
     pose->misfit = INFINITY;
     for (int way = 1; way >= (pose->declared ? -1 : 1); way -= 2) {
@@ -31,35 +25,7 @@ bool el_camera_fit_pose(const ElEvidence *evidence, ElPoseFit *pose, ElError *er
     return true;
 }
 
-static float most_equal_to(float misfit) {
-    return EQUAL_RATIO * misfit + EQUAL_SLACK;
-}
-
-static float misfit_at(const ElEvidence *evidence, ElCalibration camera, const ElPoseFit *pose, double tilt) {
-    camera.tilt = tilt;
-    return el_pose_misfit(evidence, &camera, pose);
-}
-
-bool el_camera_wants_own_tilt(const ElEvidence *evidence, const ElCalibration *camera,
-                              const ElPoseFit *pose) {
-    return pose->misfit <= el_pose_tolerance(pose) &&
-           el_pose_misfit(evidence, camera, pose) > most_equal_to(pose->misfit) &&
-           misfit_at(evidence, *camera, pose, EL_USUAL_TILT) > pose->misfit + EL_GAP_NOISE;
-}
-
-double el_camera_last_fitting_tilt(const ElEvidence *evidence, const ElCalibration *camera,
-                                   const ElPoseFit *pose, int way) {
-    float most = most_equal_to(el_pose_misfit(evidence, camera, pose));
-    for (double tilt = camera->tilt;;) {
-        double next = el_tilt_in_range(tilt + way * LEEWAY_STEP);
-        if (next == tilt || misfit_at(evidence, *camera, pose, next) > most) {
-            return tilt;
-        }
-        tilt = next;
-    }
-}
-
-double el_camera_leeway(const ElEvidence *evidence, const ElCalibration *camera, const ElPoseFit *pose) {
-    return el_camera_last_fitting_tilt(evidence, camera, pose, 1) -
-           el_camera_last_fitting_tilt(evidence, camera, pose, -1);
+bool el_camera_tilt_is_open(const ElEvidence *evidence, const ElPoseFit *pose) {
+    ElCalibration usual = el_plain_camera(EL_USUAL_TILT, pose->own_axis);
+    return el_pose_misfit(evidence, &usual, pose) <= pose->misfit + EL_GAP_NOISE;
 }

@@ -13,15 +13,7 @@ static inline ElCalibration el_plain_camera(double tilt, double axis_dx) {
  * the same as a negative tilt, which is tried too if the pose is declared. */
 bool el_camera_fit_pose(const ElEvidence *evidence, ElPoseFit *pose, ElError *error);
 
-/* Whether a pose fits its own tilt, and clearly better than this camera. A round unit's never does. */
-bool el_camera_wants_own_tilt(const ElEvidence *evidence, const ElCalibration *camera, const ElPoseFit *pose);
-
-/* The last tilt, going up (`way` 1) or down (-1), that suits the pose about as well as the camera's. It is
- * the camera's own unless the unit is narrow or nearly round. */
-double el_camera_last_fitting_tilt(const ElEvidence *evidence, const ElCalibration *camera,
-                                   const ElPoseFit *pose, int way);
-
-/* The width in degrees of the range between those two. */
-double el_camera_leeway(const ElEvidence *evidence, const ElCalibration *camera, const ElPoseFit *pose);
+/* Whether the usual tilt suits a pose about as well as its own, as it does a round unit's. */
+bool el_camera_tilt_is_open(const ElEvidence *evidence, const ElPoseFit *pose);
 
 #endif

@@ -11,9 +11,6 @@
 
 #include <string.h>
 
-/* Share of what a pose's hull misses that offsets of its own must recover. */
-static const double OWN_GAIN = 0.5;
-
 typedef struct Placing {
     const ElEvidence *evidence;
     const ElSelection *selection;
@@ -65,21 +62,19 @@ static bool place_pose(void *context, int index, ElError *error) {
     }
     bool surely = placing->natural ? placing->natural->items[index].displaced : placing->selection->by_frame;
     if (!surely && (placing->natural || pose->motionless || !el_pose_is_plausible(pose) ||
-                    el_pose_misfit(placing->evidence, calibration, pose) < 2 * EL_GAP_NOISE)) {
+                    el_pose_misfit(placing->evidence, calibration, pose) < EL_EDGE_SLACK)) {
         return true;
     }
     ElHull hull;
     ElPoseFit moved = *pose;
     bool ok = el_hull_read(placing->evidence->sprite, pose, &hull, error) &&
               fit_own_offsets(placing, &hull, &moved, error);
-    if (ok) {
-        double before = miss_of(&hull, calibration, pose);
-        double gain = before - miss_of(&hull, calibration, &moved);
-        if (surely || gain > OWN_GAIN * before) {
-            *pose = moved;
-            pose->displaced = true;
-            pose->ground = el_ground_find(&hull, calibration);
-        }
+    if (ok && (surely || el_offsets_are_worthwhile(miss_of(&hull, calibration, pose),
+                                                   miss_of(&hull, calibration, &moved)))) {
+        *pose = moved;
+        pose->displaced = true;
+        el_hull_aim(&hull, calibration, pose);
+        pose->ground = el_ground_find(&hull, calibration);
     }
     el_hull_free(&hull);
     return ok;

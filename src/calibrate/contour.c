@@ -5,7 +5,6 @@
 
 enum {
     PROMINENCE = 5, /* points to either side that a corner must stand out beyond */
-    SHORTEST_LOOP = 4 * PROMINENCE,
     RAGGEDNESS = 4, /* the longest loop kept, as a multiple of the way round the frame */
 };
 
@@ -82,7 +81,7 @@ static void trace_loop(const Tracing *tracing, Crack crack, ElContour *contour) 
         }
         crack = next_crack(silhouette, crack);
     }
-    for (int i = 0; length >= SHORTEST_LOOP && length <= tracing->room && i < length; i++) {
+    for (int i = 0; length > 2 * PROMINENCE && length <= tracing->room && i < length; i++) {
         ElPoint here = tracing->loop[i];
         ElPoint before = tracing->loop[i > 0 ? i - 1 : length - 1];
         ElPoint after = tracing->loop[i + 1 < length ? i + 1 : 0];

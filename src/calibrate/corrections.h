@@ -4,7 +4,7 @@
 
 #include "calibrate/pose.h"
 
-#define EL_MOST_OFFSET 4096.0 /* box pixels: beyond any frame */
+#define EL_MOST_OFFSET (2.0 * EL_MAX_FRAME_SIDE) /* box pixels: beyond any frame, of half-size texels too */
 
 /* The index of the correction that names a direction's frame, or else its heading; -1 if there is none. */
 int el_correction_find(const ElCorrection *corrections, int count, const ElPoseFit *pose, int direction);

@@ -14,31 +14,10 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-enum {
-    FEWEST_MATCHES = 100,
-    FEWEST_AT_LEVEL = 25, /* probes that must land on a level to say whether it is bent */
-    SHARE_COUNT = 8,      /* parts in which the probes are summed, whatever the number of threads */
-    MOST_ROUNDS = 30,
-    MOST_STARTS = 4,
-    SCAN_STEPS = 25,
-    SCAN_STRIDE = 17, /* probes of which the scan takes one */
-};
-
-static const double HULL_TOUCH = 0.05;     /* share of the texels at which the hull is as far as the unit */
-static const double FLATTEST_SCALE = -0.1; /* levels per texel at which the scan starts; it ends near -12 */
-static const double SCAN_RATIO = 1.22;
-static const float PLACE_NOISE = 0.5F; /* texels: outweighs the levels' own noise where they are fine */
-static const float FIRST_NOISE = 6;    /* levels of disagreement allowed while the line is far off */
-static const float NOISE_DECAY = 0.7F; /* a round */
-static const float LEVEL_NOISE = 1.5F; /* levels: what 8 bits and DXT leave */
-static const float CLIFF = 6;          /* texels, and levels, between neighbours that mean two surfaces */
-static const double OVERSHOOT = 1.4;   /* of each step: noise in the slopes makes the plain ones fall short */
-static const double SETTLED = 0.01;    /* levels or degrees that a last step moves */
-static const double OUTLINE_WEIGHT = 400;  /* of the outline's tilt, in probes that move a level a degree */
-static const double FAIR_LEEWAY = 5;       /* degrees of leeway that halve it */
-static const double MOST_STRETCH = 2;      /* times the relief of the hull, which fills hollows in */
-static const double FAR_MOVE = 3;          /* degrees of tilt after which the hull's hint was a poor one */
-static const double LEAST_AGREEMENT = 0.3; /* unrelated levels reach about half of it */
+static const double HULL_TOUCH = 0.05;   /* share of the texels at which the hull is as far as the unit */
+static const float CLIFF = 6;            /* texels, and levels, between neighbours that mean two surfaces */
+static const float OUTLINE_WEIGHT = 400; /* of the outline's tilt, in probes that move a level a degree */
+static const double MOST_STRETCH = 2;    /* times the relief of the hull, which fills hollows in */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
 enum {
@@ -68,20 +47,9 @@ typedef struct Round {
     ElProjection *cameras; /* by view */
     Line line;
     float noise;
-    float ceiling; /* levels from here up are left out */
-    Share shares[SHARE_COUNT];
+    float ceiling;                   /* levels from here up are left out */
+    Share shares[EL_MAX_DIRECTIONS]; /* as many as there are views, whatever the number of threads */
 } Round;
-
-typedef struct Start {
-    double scale, centre;
-    int agreeing;
-} Start;
-
-typedef struct Scan {
-    Round round;
-    const double *given;
-    Start starts[SCAN_STEPS];
-} Scan;
 
 static Line line_of(const double unknowns[EL_UNKNOWNS]) {
     return (Line){(float)unknowns[SCALE], (float)unknowns[CENTRE]};
@@ -141,11 +109,11 @@ static inline bool land(const Round *round, const ElProbe *probe, Landing *landi
     return true;
 }
 
-static Share sum_some(const Round *round, int first, int end, int stride) {
+static Share sum_some(const Round *round, int first, int end) {
     const ElProbes *probes = round->probes;
-    float noise = el_maxf(round->noise, -round->line.scale * PLACE_NOISE);
+    float noise = el_maxf(round->noise, -round->line.scale * EL_EDGE_SLACK);
     Share share = {0};
-    for (int i = first; i < end; i += stride) {
+    for (int i = first; i < end; i++) {
         Landing landing;
         if (land(round, &probes->items[i], &landing) &&
             el_maxf(landing.found, probes->items[i].level) < round->ceiling) {
@@ -164,14 +132,15 @@ static bool sum_share(void *context, int index, ElError *error) {
     (void)error;
     Round *round = context;
     int count = round->probes->count;
-    round->shares[index] = sum_some(round, count * index / SHARE_COUNT, count * (index + 1) / SHARE_COUNT, 1);
+    int parts = round->probes->hull.count;
+    round->shares[index] = sum_some(round, count * index / parts, count * (index + 1) / parts);
     return true;
 }
 
 static bool sum_probes(Round *round, Share *sum, ElError *error) {
-    bool ok = el_parallel_for(SHARE_COUNT, sum_share, round, error);
+    bool ok = el_parallel_for(round->probes->hull.count, sum_share, round, error);
     *sum = (Share){0};
-    for (int i = 0; i < SHARE_COUNT; i++) {
+    for (int i = 0; i < round->probes->hull.count; i++) {
         el_equations_merge(&sum->equations, &round->shares[i].equations);
         sum->landed += round->shares[i].landed;
         sum->agreeing += round->shares[i].agreeing;
@@ -189,57 +158,38 @@ static double centre_from_hull(const ElProbes *probes, double scale) {
                             (size_t)((1 - HULL_TOUCH) * (probes->ray_count - 1)));
 }
 
-/* Tries one scale, with the unit just inside its hull. */
-static bool try_scale(void *context, int step, ElError *error) {
-    (void)error;
-    Scan *scan = context;
-    Round round = scan->round;
-    const double *given = scan->given;
-    double scale = isnan(given[SCALE]) ? FLATTEST_SCALE * pow(SCAN_RATIO, step) : given[SCALE];
-    double centre = isnan(given[CENTRE]) ? centre_from_hull(round.probes, scale) : given[CENTRE];
-    round.line = (Line){(float)scale, (float)centre};
-    scan->starts[step] =
-        (Start){scale, centre, sum_some(&round, 0, round.probes->count, SCAN_STRIDE).agreeing};
-    return true;
-}
-
-/* Gives the scale and centre that are NAN the values on which most probes roughly agree, if any do. */
-static bool find_start(Round round, double unknowns[EL_UNKNOWNS], ElError *error) {
-    Scan scan = {.round = round, .given = unknowns};
-    bool ok = el_parallel_for(isnan(unknowns[SCALE]) ? SCAN_STEPS : 1, try_scale, &scan, error);
-    Start best = {unknowns[SCALE], unknowns[CENTRE], 0};
-    for (int step = 0; step < SCAN_STEPS; step++) {
-        best = scan.starts[step].agreeing > best.agreeing ? scan.starts[step] : best;
-    }
-    unknowns[SCALE] = best.scale;
-    unknowns[CENTRE] = best.centre;
-    return ok;
+/* The scale that gives the unit as much relief as its hull. */
+static double scale_from_hull(const ElProbes *probes) {
+    return -gsl_stats_sd(probes->ray_levels, 1, probes->ray_count) /
+           gsl_stats_sd(probes->ray_entries, 1, probes->ray_count);
 }
 
 /* Gauss-Newton steps, ever less forgiving of misses. */
 static bool refine(Round *round, const bool open[EL_UNKNOWNS], double unknowns[EL_UNKNOWNS], ElDepthFit *fit,
                    ElError *error) {
-    double outline_weight = OUTLINE_WEIGHT / (1 + pow(fit->leeway / FAIR_LEEWAY, 4));
+    float outline_weight = fit->outline_tells_tilt ? OUTLINE_WEIGHT : 0;
     bool settled = false;
     round->line = line_of(unknowns);
-    for (int done = 0; done < MOST_ROUNDS && !settled && unknowns[SCALE] < 0; done++) {
+    for (int done = 0; done < EL_MOST_STEPS && !settled && unknowns[SCALE] < 0; done++) {
         Share sum;
         if (!sum_probes(round, &sum, error)) {
             return false;
         }
-        fit->agreement = sum.landed >= FEWEST_MATCHES ? (double)sum.agreeing / sum.landed : NAN;
+        fit->agreement = sum.landed >= EL_FEWEST_SAMPLES ? (double)sum.agreeing / sum.landed : NAN;
         el_equations_add(&sum.equations, (float[EL_UNKNOWNS]){[TILT] = 1},
-                         (float)(unknowns[TILT] - round->probes->camera.tilt), (float)outline_weight);
+                         (float)(unknowns[TILT] - round->probes->camera.tilt), outline_weight);
         double steps[EL_UNKNOWNS];
         el_equations_solve(&sum.equations, open, steps);
         for (int i = 0; i < EL_UNKNOWNS; i++) {
-            unknowns[i] += OVERSHOOT * steps[i];
+            unknowns[i] += steps[i];
         }
         unknowns[TILT] = el_tilt_in_range(unknowns[TILT]);
         round->line = line_of(unknowns);
         aim(round->probes, unknowns[TILT], round->cameras);
-        settled = round->noise == LEVEL_NOISE && fabs(steps[CENTRE]) < SETTLED && fabs(steps[TILT]) < SETTLED;
-        round->noise = el_maxf(round->noise * NOISE_DECAY, LEVEL_NOISE);
+        settled = round->noise == EL_LEVEL_NOISE &&
+                  fabs(steps[CENTRE]) + fabs(steps[TILT]) + fabs(steps[SCALE]) * round->probes->pose->size <
+                      EL_SETTLED;
+        round->noise = el_maxf(CLIFF / (float)(done + 2), EL_LEVEL_NOISE);
     }
     return true;
 }
@@ -252,10 +202,10 @@ static bool has_plateau(const Round *round) {
     for (const ElProbe *probe = probes->items;
          probes->clipping.piles_up && probe < probes->items + probes->count; probe++) {
         Landing landing;
-        bool top = probe->level >= (float)probes->clipping.top - LEVEL_NOISE;
+        bool top = probe->level >= (float)probes->clipping.top - EL_LEVEL_NOISE;
         if ((top || probe->level < (float)probes->clipping.linear_below) && land(round, probe, &landing)) {
             landed[top]++;
-            agreeing[top] += fabsf(landing.found - landing.expected) < LEVEL_NOISE;
+            agreeing[top] += fabsf(landing.found - landing.expected) < EL_LEVEL_NOISE;
         }
     }
     return agreeing[1] * landed[0] < agreeing[0] * landed[1];
@@ -271,14 +221,15 @@ static int find_clip_level(const Round *round) {
         Landing landing;
         /* A probe that finds much more than it expects is hidden behind something. */
         if (probes->items[i].level < (float)clipping->linear_below &&
-            land(round, &probes->items[i], &landing) && landing.found < landing.expected + 2 * LEVEL_NOISE) {
+            land(round, &probes->items[i], &landing) &&
+            landing.found < landing.expected + 2 * EL_LEVEL_NOISE) {
             landed[el_to_byte(landing.found)]++;
-            short_of[el_to_byte(landing.found)] += landing.expected - landing.found > LEVEL_NOISE / 2;
+            short_of[el_to_byte(landing.found)] += landing.expected - landing.found > EL_LEVEL_NOISE / 2;
         }
     }
     bool plateau = has_plateau(round);
     for (int level = clipping->linear_below; level <= clipping->top; level++) {
-        bool bent = landed[level] >= FEWEST_AT_LEVEL ? 2 * short_of[level] >= landed[level] : plateau;
+        bool bent = landed[level] >= EL_FEWEST_SAMPLES ? 2 * short_of[level] >= landed[level] : plateau;
         if (bent) {
             return level;
         }
@@ -289,8 +240,7 @@ static int find_clip_level(const Round *round) {
 /* Where there is more noise than relief, the fit slides to a scale that gives the unit far more relief than
  * its hull. */
 static bool is_stretched(const ElProbes *probes, double scale) {
-    double relief = gsl_stats_sd(probes->ray_levels, 1, probes->ray_count) / -scale;
-    return relief > MOST_STRETCH * gsl_stats_sd(probes->ray_entries, 1, probes->ray_count);
+    return scale_from_hull(probes) / scale > MOST_STRETCH;
 }
 
 /* Where levels change from view to view, turning explains them in a unit, but not in an animated building. */
@@ -305,12 +255,12 @@ static double agreement_where_moving(const Round *round) {
         Landing landing;
         if (surface_under(round, probe, probe->place.x - from->column + to->column,
                           probe->place.y - from->row + to->row, &unmoved) &&
-            fabsf(unmoved.z - probe->level) > 2 * LEVEL_NOISE && land(round, probe, &landing)) {
+            fabsf(unmoved.z - probe->level) > 2 * EL_LEVEL_NOISE && land(round, probe, &landing)) {
             moving++;
-            agreeing += fabsf(landing.found - landing.expected) < LEVEL_NOISE;
+            agreeing += fabsf(landing.found - landing.expected) < EL_LEVEL_NOISE;
         }
     }
-    return moving >= FEWEST_MATCHES ? (double)agreeing / moving : NAN;
+    return moving >= EL_FEWEST_SAMPLES ? (double)agreeing / moving : NAN;
 }
 
 /* Moves the unknowns to where the views agree best: first below any clipping, then on all levels if none are.
@@ -318,13 +268,15 @@ static double agreement_where_moving(const Round *round) {
 static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthFit *fit, ElError *error) {
     bool open[EL_UNKNOWNS] = {isnan(unknowns[SCALE]), isnan(unknowns[CENTRE]), fit->tilt_open};
     ElProjection cameras[EL_MAX_DIRECTIONS];
-    Round round = {probes, cameras, .noise = FIRST_NOISE, .ceiling = (float)probes->clipping.linear_below};
+    Round round = {probes, cameras, .noise = CLIFF, .ceiling = (float)probes->clipping.linear_below};
     fit->agreement = NAN;
     aim(probes, unknowns[TILT], cameras);
-    if (!find_start(round, unknowns, error) || !refine(&round, open, unknowns, fit, error)) {
+    unknowns[SCALE] = open[SCALE] ? scale_from_hull(probes) : unknowns[SCALE];
+    unknowns[CENTRE] = open[CENTRE] ? centre_from_hull(probes, unknowns[SCALE]) : unknowns[CENTRE];
+    if (!refine(&round, open, unknowns, fit, error)) {
         return false;
     }
-    round.noise = LEVEL_NOISE;
+    round.noise = EL_LEVEL_NOISE;
     round.ceiling = EL_LEVEL_COUNT;
     return find_clip_level(&round) < EL_LEVEL_COUNT || refine(&round, open, unknowns, fit, error);
 }
@@ -339,7 +291,7 @@ static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS],
     fit->moving_agreement = agreement_where_moving(&round);
     bool sound = !isnan(known->levels_per_px) ||
                  (el_is_depth_scale(unknowns[SCALE] / texel_size) && !is_stretched(probes, unknowns[SCALE]));
-    if (sound && fit->agreement >= LEAST_AGREEMENT) {
+    if (sound && fit->agreement >= EL_LEAST_AGREEMENT) {
         known->tilt = fit->tilt_open ? NAN : known->tilt;
         el_settle(&known->tilt, unknowns[TILT], EL_HUNDREDTHS);
         el_settle(&known->levels_per_px, unknowns[SCALE] / texel_size, EL_TEN_THOUSANDTHS);
@@ -356,20 +308,17 @@ bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *pose, ElDepthFit *fit
     const ElCalibration *known = &fit->calibration;
     ElCalibration camera = *known;
     camera.ground_dy = 0; /* so that the centre level is the origin's */
-    bool ok = true;
-    bool again = sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH);
-    for (int starts = 1; again; starts++) {
-        double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
-                                        camera.tilt};
-        ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
-        bool enough = probes && probes->count >= FEWEST_MATCHES && probes->ray_count > 0;
-        ok = probes && (!enough || solve(probes, unknowns, fit, error));
-        again = ok && starts < MOST_STARTS && fabs(unknowns[TILT] - camera.tilt) > FAR_MOVE;
-        if (ok && enough && !again) {
-            conclude(probes, unknowns, sprite->texel_size, fit);
-        }
-        camera.tilt = unknowns[TILT];
-        el_probes_free(probes);
+    if (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH))) {
+        return true;
     }
+    double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
+                                    camera.tilt};
+    ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
+    bool enough = probes && probes->ray_count > 1;
+    bool ok = probes && (!enough || solve(probes, unknowns, fit, error));
+    if (ok && enough) {
+        conclude(probes, unknowns, sprite->texel_size, fit);
+    }
+    el_probes_free(probes);
     return ok;
 }

@@ -1,7 +1,5 @@
 #include "calibrate/epipolar.h"
 
-static const float WIDEST_GAP = 3; /* times the tolerance: an aerial that comes and goes counts no more */
-
 int el_pairs_list(const ElPoseFit *pose, int pairs_a_view, ElViewPair pairs[EL_MOST_PAIRS]) {
     int stride = el_max((pose->view_count - 1 + 2 * pairs_a_view - 1) / (2 * pairs_a_view), 1);
     int count = 0;
@@ -49,7 +47,7 @@ float el_pose_misfit(const ElEvidence *evidence, const ElCalibration *calibratio
     }
     ElViewPair pairs[EL_MOST_PAIRS];
     int pair_count = el_pairs_list(pose, EL_MOST_PAIRS / EL_MAX_DIRECTIONS, pairs);
-    float widest = WIDEST_GAP * el_pose_tolerance(pose);
+    float widest = EL_OUTLIER * el_pose_tolerance(pose); /* an aerial that comes and goes counts no more */
     float sum = 0;
     int count = 0;
     for (int i = 0; i < pair_count; i++) {

@@ -2,18 +2,13 @@
 #include "calibrate/facets.h"
 
 #include "core/memory.h"
+#include "sprite/dxt.h"
 #include "sprite/meaning.h"
 
 enum {
-    MOST_FRAMES = 4,
-    RADIUS = 3,         /* texels: enough for a slope to rise above the noise of the levels */
-    BLOCK = 4,          /* texels: the side of a DXT block */
-    MOST_BEND = 3,      /* levels by which the slope of a smooth surface may seem to change in a texel */
-    SMALL_FRAME = 2500, /* covered texels, under which the radius is one less, so that patches still fit */
+    RADIUS = 3, /* texels: enough for a slope to rise above the noise of the levels */
 };
 
-static const float FLAT_NOISE = 0.6F;   /* levels by which 8 bits and DXT roughen a plane, */
-static const float FLAT_SHARE = 0.3F;   /* and texels, as steep depth is coarser */
 static const float LEAST_FACING = 0.2F; /* of a normal towards the camera, for it to tell a slope */
 
 typedef struct Still {
@@ -21,8 +16,8 @@ typedef struct Still {
     ElRaster silhouette;
     ElRaster levels; /* no values if it has no depth of its own */
     bool has_normals;
-    int radius;
-    float top; /* texels from the box's centre down to the frame */
+    int radius; /* of its patches */
+    float top;  /* texels from the box's centre down to the frame */
 } Still;
 
 /* False where the square has a hole, a step or a crease. */
@@ -51,7 +46,8 @@ static bool fit_plane(const Still *still, int column, int row, ElFacet *facet) {
     double roughness = squares / count - pow(sum / count, 2) - spread * steepness;
     facet->level = (float)(sum / count);
     facet->level_slope = slope;
-    return roughness < FLAT_NOISE * FLAT_NOISE + FLAT_SHARE * FLAT_SHARE * steepness;
+    /* No level of a plane is an outlier, and steep depth is as coarse as its place is. */
+    return roughness < pow(EL_LEVEL_NOISE / EL_OUTLIER, 2) + EL_GAP_NOISE * EL_GAP_NOISE * steepness;
 }
 
 static ElPoint normal_slope(const Still *still, int column, int row) {
@@ -68,10 +64,10 @@ static ElPoint normal_slope(const Still *still, int column, int row) {
     return (ElPoint){sum.x / 9, sum.y / 9};
 }
 
-static void add_facets(const Still *still, int wanted, ElFacets *facets) {
+static void add_facets(const Still *still, int end, ElFacets *facets) {
     const ElRaster *silhouette = &still->silhouette;
     ElScatter at = el_scatter(silhouette);
-    for (int end = facets->count + wanted; facets->count < end && el_scatter_next(&at);) {
+    while (facets->count < end && el_scatter_next(&at)) {
         ElFacet facet = {0, {NAN, NAN}, {NAN, NAN}};
         bool inside = at.value >= EL_OPAQUE && el_min(at.column, at.row) >= still->radius &&
                       at.column < silhouette->width - still->radius &&
@@ -89,8 +85,8 @@ static void add_facets(const Still *still, int wanted, ElFacets *facets) {
 static bool is_clear_of_edge(const ElRaster *levels, int column, int row) {
     const uint8_t *level = el_raster_at(levels, column, row);
     ptrdiff_t up = -levels->stride;
-    for (int i = 0; i < BLOCK - 1; i++, level += up) {
-        if (level[0] == 0 || abs(level[0] - 2 * level[up] + level[2 * up]) > MOST_BEND) {
+    for (int i = 0; i < EL_BLOCK_SIDE - 1; i++, level += up) {
+        if (level[0] == 0 || !el_same_level(level[0], 2 * level[up] - level[2 * up])) {
             return false;
         }
     }
@@ -102,14 +98,14 @@ static void add_rim(const Still *still, int most, ElFacets *facets) {
     const ElRaster *levels = &still->levels;
     for (int column = 0; column < levels->width; column += (levels->width + most - 1) / most) {
         float edge = el_silhouette_edge(&still->silhouette, EL_BOTTOM, column);
-        for (int row = isnan(edge) ? -1 : (int)edge - 2; row >= BLOCK && edge - (float)row < 2 * BLOCK;
-             row--) {
+        for (int row = isnan(edge) ? -1 : (int)edge - 2;
+             row >= EL_BLOCK_SIDE && edge - (float)row < 2 * EL_BLOCK_SIDE; row--) {
             if (is_clear_of_edge(levels, column, row)) {
                 float level = *el_raster_at(levels, column, row);
-                float above = *el_raster_at(levels, column, row - BLOCK);
+                float above = *el_raster_at(levels, column, row - EL_BLOCK_SIDE);
                 float centre = el_texel_centre(column, row).y;
                 facets->rim[facets->rim_count++] =
-                    (ElRimPoint){still->top + centre, level, edge - centre, (level - above) / BLOCK};
+                    (ElRimPoint){still->top + centre, level, edge - centre, (level - above) / EL_BLOCK_SIDE};
                 break;
             }
         }
@@ -145,7 +141,6 @@ static bool read_still(const ElEvidence *evidence, int frame, Still *still, ElEr
     }
     ElRelief relief = el_relief_of(&still->picture);
     still->has_normals = relief.normals;
-    still->radius = evidence->outlines[frame].covered < SMALL_FRAME ? RADIUS - 1 : RADIUS;
     still->top = ((float)still->picture.top - (float)sprite->box_height / 2) / (float)sprite->texel_size;
     return !relief.depth ||
            el_levels_from_picture(&still->picture, &still->silhouette, &still->levels, error);
@@ -159,8 +154,10 @@ static bool sample_one(const ElEvidence *evidence, int frame, int end, int share
         Still still = {0};
         ok = evidence->outlines[frame].opaque == 0 || read_still(evidence, frame, &still, error);
         found = ok && (still.levels.values || still.has_normals);
-        if (found) {
-            add_facets(&still, EL_MOST_FACETS / share, facets);
+        /* A small frame has room for few whole patches, so smaller ones make up the number. */
+        int full = facets->count + EL_MOST_FACETS / share;
+        for (still.radius = RADIUS; found && still.radius > 1; still.radius--) {
+            add_facets(&still, full, facets);
         }
         if (found && still.levels.values) {
             add_rim(&still, EL_MOST_RIM_POINTS / share, facets);
@@ -180,7 +177,7 @@ ElFacets *el_facets_gather(const ElEvidence *evidence, ElError *error) {
     const ElSprite *sprite = evidence->sprite;
     ElFacets *facets = el_allocate(1, sizeof *facets, error);
     bool has_relief = sprite->layers & (EL_LAYER_BIT(EL_NORMAL) | EL_LAYER_BIT(EL_AO_DEPTH));
-    int parts = has_relief ? el_min(sprite->frame_count, MOST_FRAMES) : 0;
+    int parts = has_relief ? el_min(sprite->frame_count, EL_SAMPLED_POSES) : 0;
     for (int part = 0; facets && part < parts; part++) {
         if (!sample_one(evidence, part * sprite->frame_count / parts,
                         (part + 1) * sprite->frame_count / parts, parts, facets, error)) {

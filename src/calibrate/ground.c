@@ -8,10 +8,10 @@
 
 #include <gsl/gsl_statistics_float.h>
 
-/* A ray that just missed the rim would run on into the wedge, so rays are aimed inside the edge, and any
- * trace of the unit stops them. */
-static const float INSET = 0.75F; /* texels */
-/* Texels, measured on units of known shape: what those two add to the height, and how far in from the rim a
+/* A ray that just missed the rim would run on into the wedge, so rays are aimed inside the edge by as much
+ * as it may be off, and any trace of the unit stops them.
+ *
+ * Texels, measured on units of known shape: what those two add to the height, and how far in from the rim a
  * rounded sole is still falling, unseen. */
 static const float SHORTFALL = 1.05F;
 static const float HIDDEN = 0.7F;
@@ -29,8 +29,8 @@ typedef struct Casting {
 } Casting;
 
 static float entry_height(const ElHull *hull, int view, int column) {
-    ElPoint place = {(float)column + 0.5F,
-                     el_silhouette_edge(&hull->silhouettes[view], EL_BOTTOM, column) - INSET};
+    ElPoint place = {(float)column + 0.5F, el_silhouette_edge(&hull->silhouettes[view], EL_BOTTOM, column) -
+                                               (EL_EDGE_SLACK + EL_GAP_NOISE)};
     float distance = isnan(place.y) ? NAN : el_hull_entry(hull, view, place, EL_TRACE);
     return isnan(distance) ? INFINITY
                            : el_from_image(&hull->cameras[view], (ElVector){place.x, place.y, distance}).z;

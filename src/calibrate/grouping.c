@@ -5,9 +5,7 @@
 #include "core/parallel.h"
 #include "sprite/meaning.h"
 
-static const float WIDTH_SLACK = 2;        /* texels by which a run's opposite ends may differ in width, */
-static const float WIDTH_TOLERANCE = 0.1F; /* and the share of that width, which allows for a muzzle flash */
-static const float ALIGNED_MERIT = 0.05F;  /* for a run on the grid, against up to 1 for its fit */
+static const float ALIGNED_MERIT = 0.05F; /* for a run on the grid, against up to 1 for its fit */
 
 typedef struct Member {
     int pose, frame;
@@ -127,7 +125,7 @@ static bool ends_match(const ElEvidence *evidence, int start) {
     float behind = width_of(&evidence->outlines[start]);
     float before = width_of(&evidence->outlines[start + last]);
     return (evidence->options->without & (1 | (uint64_t)1 << last)) != 0 ||
-           fabsf(behind - before) <= WIDTH_SLACK + WIDTH_TOLERANCE * el_maxf(behind, before);
+           fabsf(behind - before) <= EL_OUTLIER * el_misfit_tolerance(el_maxf(behind, before));
 }
 
 /* Nearly every file starts its poses at multiples of their length. Only a good fit moves a run off that grid.

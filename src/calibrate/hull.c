@@ -1,5 +1,6 @@
 #include "calibrate/hull.h"
 
+#include "calibrate/values.h"
 #include "core/parallel.h"
 
 #include <stdatomic.h>
@@ -11,11 +12,9 @@ static const float SOFT_BOUND = 112;
 static const float HARD_BOUND = 64;
 
 static const float STRIDE = 0.7F;    /* texels along a ray: too short to pass through a limb */
-static const float MARGIN = 0.1F;    /* texels that keep rounding from carrying a sample off its raster */
-static const float FARTHEST = 65536; /* texels: beyond any box */
+static const float PRECISION = 0.1F; /* texels to which a place is found, and kept inside its raster */
 enum {
     RAY_COUNT = 1000, /* gives an IoU to 0.01 or better */
-    HALVINGS = 3,     /* place an entry to a tenth of a texel */
 };
 
 typedef struct Reading {
@@ -85,13 +84,13 @@ static inline ElVector homogeneous(const ElProjection *camera, ElVector vector, 
 
 /* Narrows a ray to where `start + distance * step` is not negative. */
 static inline void narrow(Ray *ray, float start, float step) {
-    if (fabsf(step) < MARGIN / FARTHEST) {
-        ray->to = start > MARGIN ? ray->to : -FARTHEST;
+    if (fabsf(step) < PRECISION / (float)EL_FARTHEST) {
+        ray->to = start > PRECISION ? ray->to : -(float)EL_FARTHEST;
         return;
     }
     float end = -start / step;
-    ray->from = el_maxf(ray->from, step > 0 ? end : -FARTHEST);
-    ray->to = el_minf(ray->to, step > 0 ? FARTHEST : end);
+    ray->from = el_maxf(ray->from, step > 0 ? end : -(float)EL_FARTHEST);
+    ray->to = el_minf(ray->to, step > 0 ? (float)EL_FARTHEST : end);
 }
 
 /* Past a side that is cut off, the unit is taken to reach by at most the frame's own size. */
@@ -100,7 +99,7 @@ static inline void narrow_to_frame(Ray *ray, const Track *track) {
     float height = (float)track->silhouette->height;
     float beyond[EL_EDGE_COUNT];
     for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
-        beyond[side] = track->cut_sides >> side & 1 ? el_maxf(width, height) : 0.5F - MARGIN;
+        beyond[side] = track->cut_sides >> side & 1 ? el_maxf(width, height) : 0.5F - PRECISION;
     }
     ElVector start = track->start;
     ElVector step = track->step;
@@ -117,8 +116,8 @@ static int cast(const ElHull *hull, int view, ElPoint place, float inside, Ray *
     const ElProjection *camera = &hull->cameras[view];
     ElVector start = el_from_image(camera, (ElVector){place.x, place.y, 0});
     ElVector direction = el_along(camera->axes.away, start, camera->perspective);
-    ray->from = -FARTHEST;
-    ray->to = FARTHEST;
+    ray->from = -(float)EL_FARTHEST;
+    ray->to = (float)EL_FARTHEST;
     ray->inside = inside;
     ray->plain = camera->perspective == 0;
     ray->count = 0;
@@ -165,7 +164,7 @@ float el_hull_entry(const ElHull *hull, int view, ElPoint place, float inside) {
         if (!is_in_hull(&ray, distance)) {
             continue;
         }
-        for (int halving = 1; i > 0 && halving <= HALVINGS; halving++) {
+        for (int halving = 1; i > 0 && STRIDE / (float)(1 << (halving - 1)) > PRECISION; halving++) {
             float nearer = distance - STRIDE / (float)(1 << halving);
             distance = is_in_hull(&ray, nearer) ? nearer : distance;
         }

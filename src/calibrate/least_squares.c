@@ -1,16 +1,37 @@
 #include "calibrate/least_squares.h"
 
-#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
+
+/* Four sums, which the processor can work on at once: GSL's reference BLAS is several times slower. */
+static double dot(const double *first, const double *second, ptrdiff_t count) {
+    double sums[4] = {0};
+    ptrdiff_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        for (int lane = 0; lane < 4; lane++) {
+            sums[lane] += first[i + lane] * second[i + lane];
+        }
+    }
+    for (; i < count; i++) {
+        sums[0] += first[i] * second[i];
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+/* Solves the first `count` rows of a lower triangle, in place. */
+static void substitute_forwards(const double *matrix, ptrdiff_t stride, ptrdiff_t count, double *values) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+        values[i] = (values[i] - dot(matrix + i * stride, values, i)) / matrix[i * stride + i];
+    }
+}
 
 /* In place, in the lower triangle. GSL's own reports a singular matrix to a handler that belongs to the host
  * program, and that aborts it by default. */
 static bool factorise(int count, double *matrix) {
     for (ptrdiff_t i = 0; i < count; i++) {
         double *row = matrix + i * count;
-        cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, (int)i, matrix, count, row, 1);
-        double square = row[i] - cblas_ddot((int)i, row, 1, row, 1);
+        substitute_forwards(matrix, count, i, row);
+        double square = row[i] - dot(row, row, i);
         if (!(square > 0)) {
             return false;
         }
@@ -24,8 +45,13 @@ void el_normal_solve(int count, double *matrix, double *right_side) {
         memset(right_side, 0, (size_t)count * sizeof *right_side);
         return;
     }
-    cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, count, matrix, count, right_side, 1);
-    cblas_dtrsv(CblasRowMajor, CblasLower, CblasTrans, CblasNonUnit, count, matrix, count, right_side, 1);
+    substitute_forwards(matrix, count, count, right_side);
+    for (ptrdiff_t i = count - 1; i >= 0; i--) {
+        right_side[i] /= matrix[i * count + i];
+        for (ptrdiff_t j = 0; j < i; j++) {
+            right_side[j] -= right_side[i] * matrix[i * count + j];
+        }
+    }
 }
 
 void el_equations_merge(ElEquations *sum, const ElEquations *part) {

@@ -6,15 +6,13 @@
 
 enum {
     COLOUR_NOISE = 16, /* levels by which DXT may move a flat colour */
-    PLATEAU_DEPTH = 3, /* levels over which DXT spreads a plateau */
 };
 
 static const double STRAY_SHARE = 0.002; /* of the texels, at either end, that may be noise */
-static const double LEAST_VARIED = 0.05; /* share of a frame that normals must differ from its corner on */
-static const double LEAST_KNOWN = 0.25;  /* share of the covered texels that must have depth */
-static const double MOST_FOREIGN = 0.2;  /* share of them by which its outline may differ */
-static const double PILE_UP = 1.6;       /* times the mean count of a level that may be a plateau */
-static const double ROLL_OFF = 0.25;     /* share of the range that the softest known clip bends */
+static const double TELLING_SHARE =
+    0.2; /* of the covered texels: enough to show that depth is present, or foreign */
+static const double PILE_UP = 1.6;   /* times the mean count of a level that may be a plateau */
+static const double ROLL_OFF = 0.25; /* share of the range that the softest known clip bends */
 
 bool el_levels_from_picture(const ElPicture *picture, const ElRaster *silhouette, ElRaster *levels,
                             ElError *error) {
@@ -66,7 +64,7 @@ static bool has_normals(const ElPicture *picture) {
     for (int i = 0; i < area; i++) {
         varied += abs(normals[i].r - normals[0].r) + abs(normals[i].a - normals[0].a) > COLOUR_NOISE;
     }
-    return varied > LEAST_VARIED * area;
+    return varied > EL_FEWEST_SAMPLES;
 }
 
 /* Another picture's depth shows its backdrop inside this one's silhouette, or a surface outside it. */
@@ -79,15 +77,14 @@ ElRelief el_relief_of(const ElPicture *picture) {
     int stray = 0;
     for (int i = 0; depth && i < picture->width * picture->height; i++) {
         int alpha = picture->layers[EL_DIFFUSE][i].a;
-        bool blank =
-            abs(depth[i].a - backdrop.a) <= PLATEAU_DEPTH && abs(depth[i].g - backdrop.g) <= COLOUR_NOISE;
+        bool blank = el_same_level(depth[i].a, backdrop.a) && abs(depth[i].g - backdrop.g) <= COLOUR_NOISE;
         covered += alpha >= EL_HALF_COVERED;
         known += alpha >= EL_HALF_COVERED && depth[i].a > 0;
         hollow += alpha >= EL_OPAQUE && depth[i].a > 0 && blank;
         stray += alpha == 0 && depth[i].a > 0 && abs(depth[i].a - backdrop.a) > COLOUR_NOISE;
     }
-    bool foreign = hollow + stray > MOST_FOREIGN * covered;
-    return (ElRelief){!foreign && known > LEAST_KNOWN * covered, !foreign && has_normals(picture)};
+    bool foreign = hollow + stray > TELLING_SHARE * covered;
+    return (ElRelief){!foreign && known > TELLING_SHARE * covered, !foreign && has_normals(picture)};
 }
 
 void el_levels_count(const ElRaster *levels, ElLevelCounts *counts) {
@@ -118,9 +115,8 @@ static int quantile(const ElLevelCounts *counts, double share) {
 /* An unclipped unit's nearest levels are its rarest. */
 ElClipping el_levels_clipping(const ElLevelCounts *counts) {
     int top = quantile(counts, 1 - STRAY_SHARE);
-    int foot = el_max(top + 1 - PLATEAU_DEPTH, 0);
     int plateau = top;
-    for (int level = foot; level < top; level++) {
+    for (int level = top - 1; level > 0 && el_same_level(level, top + 1); level--) {
         plateau = counts->at[level] > counts->at[plateau] ? level : plateau;
     }
     int farthest = quantile(counts, STRAY_SHARE);

@@ -2,7 +2,10 @@
 #ifndef EL_CALIBRATE_LEVELS_H
 #define EL_CALIBRATE_LEVELS_H
 
+#include "calibrate/noise.h"
 #include "calibrate/silhouette.h"
+
+#include <stdlib.h>
 
 enum {
     EL_LEVEL_COUNT = 256
@@ -23,6 +26,11 @@ typedef struct ElClipping {
 typedef struct ElRelief {
     bool depth, normals;
 } ElRelief;
+
+/* Whether noise on each of two levels could account for their difference. */
+static inline bool el_same_level(int first, int second) {
+    return (float)abs(first - second) <= 2 * EL_LEVEL_NOISE;
+}
 
 /* Copies out a picture's depth, with 0 on and beside the edge, where it is blended with the backdrop.
  * Free the raster's values. */

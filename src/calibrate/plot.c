@@ -6,13 +6,13 @@
 #include "eyelevel/calibration.h"
 
 enum {
-    MARGIN = 16,
     LINE = 16,
+    MARGIN = LINE,
     SQUARE = 10, /* pixels a side, in the map */
     MAP_LEFT = MARGIN + 32,
     MAP_TOP = MARGIN + 3 * LINE,
-    TILT_STEPS = 56, /* a degree each, from EL_MIN_TILT to EL_MAX_TILT */
-    AXIS_REACH = 12, /* half texels to either side of the axis */
+    TILT_STEPS = (int)EL_MAX_TILT - (int)EL_MIN_TILT + 1, /* a degree each */
+    AXIS_REACH = 12,                                      /* half texels to either side of the axis */
     AXIS_STEPS = 2 * AXIS_REACH + 1,
     POSES_TOP = MAP_TOP + AXIS_STEPS * SQUARE + 3 * LINE,
     CELL = 144, /* pixels a side, for one direction */

@@ -9,12 +9,9 @@ enum {
 };
 
 static const float TURNING_GAIN = 2; /* times its misfit that a turning outline moves, on average, at least */
-static const float MISFIT_SLACK = 0.5F;  /* texels: what hard edges and lost hairs do to any outline */
 static const float MISFIT_SHARE = 0.03F; /* of a pose's size: what glows and retouching add */
-static const float SOLID_SHARE = 0.2F;   /* of the visible texels that are opaque, at least, in a solid, */
-static const float VEILED_SHARE = 0.25F; /* unless it is so thin that fewer than this share are veiled */
-static const float UNFITNESS_SPREAD = 3; /* times the best pose's, beyond which a pose is left out */
-static const float STIR = 1.5F;          /* texels that an outline must move, somewhere, to be turning */
+/* An effect has under this share of its visible texels opaque, and over it veiled: thin parts are neither. */
+static const float SOLID_SHARE = 0.2F;
 
 /* A square building looks alike a quarter turn on, so only nearer directions can be repeats. */
 static bool same_as_previous(const ElOutline *outlines, const ElSet *set, int d) {
@@ -88,7 +85,7 @@ bool el_pose_is_motionless(const ElEvidence *evidence, const ElPoseFit *pose) {
         }
     }
     float mean = sum / (float)(BEARINGS * (pose->view_count - 1));
-    return most <= STIR ||
+    return most <= EL_OUTLIER * EL_EDGE_SLACK ||
            (pose->misfit <= el_pose_tolerance(pose) && mean < TURNING_GAIN * (pose->misfit - EL_GAP_NOISE));
 }
 
@@ -122,7 +119,7 @@ bool el_pose_examine(const ElEvidence *evidence, ElPoseFit *pose, ElError *error
         }
     }
     pose->size = sqrtf(covered / (float)el_max(pose->view_count, 1));
-    pose->translucent = opaque < SOLID_SHARE * visible && veiled > VEILED_SHARE * visible;
+    pose->translucent = opaque < SOLID_SHARE * visible && veiled > SOLID_SHARE * visible;
     pose->misfit = INFINITY;
     pose->set.treatment = EL_COPY;
     pose->set.iou = NAN;
@@ -133,13 +130,13 @@ bool el_pose_examine(const ElEvidence *evidence, ElPoseFit *pose, ElError *error
     return true;
 }
 
-float el_pose_tolerance(const ElPoseFit *pose) {
-    return MISFIT_SLACK + MISFIT_SHARE * pose->size;
+float el_misfit_tolerance(float size) {
+    return EL_EDGE_SLACK + MISFIT_SHARE * size;
 }
 
 /* A pose that hardly moves fits any tilt, and so is poor evidence. */
 static float unfitness(const ElPoseFit *pose) {
-    return pose->misfit + (pose->motionless ? STIR : EL_GAP_NOISE);
+    return pose->misfit + (pose->motionless ? EL_OUTLIER * EL_EDGE_SLACK : EL_GAP_NOISE);
 }
 
 int el_poses_rank(const ElPoseFit *poses, int count, int most, const ElPoseFit **best) {
@@ -154,9 +151,6 @@ int el_poses_rank(const ElPoseFit *poses, int count, int most, const ElPoseFit *
             best[place] = best[place - 1];
         }
         best[place] = pose;
-    }
-    while (listed > 1 && unfitness(best[listed - 1]) > UNFITNESS_SPREAD * unfitness(best[0])) {
-        listed--;
     }
     return listed;
 }

@@ -5,6 +5,7 @@
 #include "calibrate/evidence.h"
 #include "calibrate/frame_camera.h"
 #include "calibrate/likeness.h"
+#include "calibrate/noise.h"
 
 #include <stdio.h>
 
@@ -12,7 +13,6 @@ enum {
     EL_FEWEST_VIEWS = 3, /* two silhouettes fit almost any camera */
 };
 
-#define EL_GAP_NOISE 0.25F /* texels by which the outlines of a perfect turntable still disagree */
 #define EL_USUAL_TILT 35.0 /* degrees: taken when the pixels do not say */
 
 typedef enum ElGrade {
@@ -61,11 +61,14 @@ bool el_pose_examine(const ElEvidence *evidence, ElPoseFit *pose, ElError *error
 /* Whether a pose whose misfit is known shows too little sign of turning. */
 bool el_pose_is_motionless(const ElEvidence *evidence, const ElPoseFit *pose);
 
-/* The greatest misfit that a turntable of this size can have. */
-float el_pose_tolerance(const ElPoseFit *pose);
+/* The greatest misfit that a turntable of this size, in texels, can have. */
+float el_misfit_tolerance(float size);
 
-/* Lists up to `most` poses, the best evidence first, and returns their count. Those that fit far worse than
- * the best are left out. */
+static inline float el_pose_tolerance(const ElPoseFit *pose) {
+    return el_misfit_tolerance(pose->size);
+}
+
+/* Lists up to `most` poses, the best evidence first, and returns their count. */
 int el_poses_rank(const ElPoseFit *poses, int count, int most, const ElPoseFit **best);
 
 /* Makes the headings run the other way round from each pose's first. */

@@ -3,8 +3,8 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 
-static const float LEAST_TURN = 30; /* degrees between two views, for distance to move a texel */
-static const float MOST_TURN = 70;  /* degrees, for them still to see the same surface */
+/* Degrees between two views: enough for distance to move a texel, and few enough to see the same surface. */
+static const float BEST_TURN = 45;
 
 static bool read_levels(void *context, int view, ElError *error) {
     ElProbes *probes = context;
@@ -12,28 +12,26 @@ static bool read_levels(void *context, int view, ElError *error) {
                           &probes->hull.silhouettes[view], &probes->levels[view], error);
 }
 
-/* Each view at a useful turn from this one, or else the nearest to that. */
-static int list_partners(const ElPoseFit *pose, int view, uint8_t partners[EL_MAX_DIRECTIONS]) {
+/* The other view that is nearest to being `turn` degrees on from this one. */
+static int find_partner(const ElPoseFit *pose, int view, float turn) {
     const float *headings = pose->set.headings;
-    int count = 0;
+    int partner = 0;
     float least = INFINITY;
     for (int other = 0; other < pose->view_count; other++) {
-        float turn = fabsf(remainderf(headings[pose->views[other]] - headings[pose->views[view]], 360));
-        float shortfall = fabsf(turn - el_clampf(turn, LEAST_TURN, MOST_TURN));
-        if (other != view && shortfall <= least) {
-            count = shortfall < least ? 0 : count;
-            least = shortfall;
-            partners[count++] = (uint8_t)other;
+        float off = fabsf(remainderf(headings[pose->views[other]] - headings[pose->views[view]] - turn, 360));
+        if (other != view && off < least) {
+            least = off;
+            partner = other;
         }
     }
-    return count;
+    return partner;
 }
 
 static void add_probes(ElProbes *probes, int view, int wanted) {
-    uint8_t partners[EL_MAX_DIRECTIONS];
-    int partner_count = list_partners(probes->pose, view, partners);
+    int partners[2] = {find_partner(probes->pose, view, -BEST_TURN),
+                       find_partner(probes->pose, view, BEST_TURN)};
     ElScatter at = el_scatter(&probes->levels[view]);
-    for (int added = 0; added < wanted && partner_count > 0 && el_scatter_next(&at);) {
+    for (int added = 0; added < wanted && el_scatter_next(&at);) {
         if (at.value == 0) {
             continue;
         }
@@ -45,7 +43,7 @@ static void add_probes(ElProbes *probes, int view, int wanted) {
             probes->ray_entries[probes->ray_count] = entry;
             probes->ray_count += !isnan(entry);
         }
-        probes->items[probes->count++] = (ElProbe){place, at.value, view, partners[added++ % partner_count]};
+        probes->items[probes->count++] = (ElProbe){place, at.value, view, partners[added++ % 2]};
     }
 }
 

@@ -13,17 +13,16 @@
 #include <string.h>
 
 enum {
-    MOST_SAMPLES = 4, /* poses whose contours and hulls are used */
     PLAIN = EL_FREE_TILT | EL_FREE_AXIS,
 };
 
 static const float CLEAN_GAP = 0.85F;   /* share of the gaps that more freedom leaves in art with no flaw */
 static const double MISS_NOISE = 0.004; /* share of the silhouettes: a gain of much less is worth nothing */
-static const double POOR_MISS = 0.05;   /* more than thin parts explain */
-static const double USUAL_EYE = 5;      /* frames away, from where a search for perspective starts */
+static const double POOR_MISS =
+    0.05; /* of their area or their corners: more than thin parts and noise explain */
+static const double USUAL_EYE = 5; /* frames away, from where a search for perspective starts */
 /* Texels, times the views, by which a corner may overshoot before the hull misses it. */
 static const double CORNER_ROUNDING = 8;
-static const double LOST_CORNERS = 0.04; /* share of them that noise may take from the hull */
 static const double STEEPEST_BOUND = 52; /* degrees: a steeper bound on the tilt is a rounded base's */
 
 /* How many times better a model must score for each step of its complexity. A shared value is one step. */
@@ -35,7 +34,7 @@ typedef struct Model {
     int complexity;
 } Model;
 
-/* The first SIMPLE_COUNT have at most one flaw. */
+/* Those with at most one flaw come first, and end with the offsets. */
 static const Model MODELS[] = {
     {0, false, 0},
     {EL_FREE_EYE, false, 1},
@@ -51,7 +50,6 @@ static const Model MODELS[] = {
 };
 
 enum {
-    SIMPLE_COUNT = 4,
     MODEL_COUNT = sizeof MODELS / sizeof *MODELS
 };
 
@@ -63,7 +61,7 @@ typedef struct Sample {
 typedef struct Contest {
     ElBundle plain;
     int sample_count;
-    Sample samples[MOST_SAMPLES];
+    Sample samples[EL_SAMPLED_POSES];
     ElSelection fits[MODEL_COUNT];
     int tried, best; /* models */
 } Contest;
@@ -122,7 +120,7 @@ static Contest *open_contest(const ElEvidence *evidence, const ElPoses *poses, E
     }
     plain->calibration = el_plain_camera(gsl_stats_median(tilts, 1, plain->pose_count),
                                          gsl_stats_median(axes, 1, plain->pose_count));
-    contest->sample_count = el_min(plain->pose_count, MOST_SAMPLES);
+    contest->sample_count = el_min(plain->pose_count, EL_SAMPLED_POSES);
     if (!el_parallel_for(contest->sample_count, read_sample, contest, error)) {
         free_contest(contest);
         return NULL;
@@ -212,6 +210,19 @@ static bool try_model(void *context, int index, ElError *error) {
     return true;
 }
 
+static int count_simple_models(void) {
+    int count = 0;
+    while ((MODELS[count].freedom & (MODELS[count].freedom - 1)) == 0) {
+        count++;
+    }
+    return count;
+}
+
+bool el_offsets_are_worthwhile(double miss_without, double miss_with) {
+    const Model *offsets = &MODELS[count_simple_models() - 1];
+    return (miss_with + MISS_NOISE) * pow(PENALTY, offsets->complexity) < miss_without + MISS_NOISE;
+}
+
 /* Tries the models up to `end`, and keeps the best of all so far. */
 static bool try_models(Contest *contest, int end, ElError *error) {
     bool ok = el_parallel_for(end - contest->tried, try_model, contest, error);
@@ -258,13 +269,12 @@ static void settle_open_tilt(Contest *contest) {
     ElCalibration *camera = &plain->calibration;
     const ElPoseFit *best = plain->poses[0];
     if (!(best->motionless || camera->tilt < 1.5 * EL_MIN_TILT) || best->misfit > el_pose_tolerance(best) ||
-        el_camera_last_fitting_tilt(plain->evidence, camera, best, 1) < EL_USUAL_TILT ||
-        el_camera_last_fitting_tilt(plain->evidence, camera, best, -1) > EL_USUAL_TILT) {
+        !el_camera_tilt_is_open(plain->evidence, best)) {
         return;
     }
     double low = camera->tilt = EL_MIN_TILT;
     double high = EL_MAX_TILT;
-    double most = contour_miss(contest) + LOST_CORNERS;
+    double most = contour_miss(contest) + POOR_MISS;
     while (high - low > 1) {
         camera->tilt = (low + high) / 2;
         *(contour_miss(contest) > most ? &high : &low) = camera->tilt;
@@ -289,9 +299,11 @@ static bool hold_contest(const ElEvidence *evidence, const ElPoses *poses, ElSel
     if (ok) {
         settle_open_tilt(contest);
         contest->fits[0].bundle = contest->plain;
-        ok = !flawed || try_models(contest, SIMPLE_COUNT, error);
+        ok = !flawed || try_models(contest, count_simple_models(), error);
     }
-    if (ok && (contest->best > 0 || contest->fits[0].miss > POOR_MISS)) {
+    /* A run of frames that no simple model helps is more likely no pose than one with many flaws. */
+    if (ok &&
+        (contest->best > 0 || (contest->fits[0].miss > POOR_MISS && contest->plain.poses[0]->declared))) {
         ok = try_models(contest, MODEL_COUNT, error);
     }
     if (ok) {

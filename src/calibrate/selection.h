@@ -19,4 +19,8 @@ bool el_select_model(const ElEvidence *evidence, ElPoses *poses, ElSelection *se
  * those corrections. */
 bool el_refit_model(const ElPoses *poses, const ElCalibration *given, ElSelection *selection, ElError *error);
 
+/* Whether offsets recover enough of what a hull misses, as shares of the silhouettes, to pay their penalty.
+ */
+bool el_offsets_are_worthwhile(double miss_without, double miss_with);
+
 #endif

@@ -17,23 +17,18 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_FACETS = 20,
     AZIMUTH_BINS = 180,
 };
 
-static const float LEAST_SLOPE = 0.2F;  /* flatter facets tell no scale */
-static const float USUAL_SLOPE = 0.9F;  /* stands in for normals: the median on a ball */
 static const double FLATTENED = 0.5;    /* share of the scale below which a facet is clipped */
-static const float RIM_NOISE = 1.5F;    /* texels */
+static const float RIM_NOISE = 1.5F;    /* texels by which the foot of a wall strays from the ground */
 static const float ANGLE_NOISE = 1.2F;  /* degrees of tilt that a facet's slope is good to */
 static const float SCALE_NOISE = 0.08F; /* share by which DXT moves the scale that one facet tells */
-static const double SCALE_SPREAD = 0.2; /* share by which their median may be off, with long tails */
 static const double TILT_SPREAD = 4;    /* degrees from the usual one: the width of a long-tailed prior */
 
 /* What each cue adds to a rating, as a logarithm of the odds, if the whole sprite bears it out. Upright walls
  * count least, as many lean. */
-static const double GROUND_WEIGHT = 10;
-static const double NORMAL_WEIGHT = 10;
+static const double SCALE_WEIGHT = 10; /* the normals and the ground alike */
 static const double SQUARE_WEIGHT = 25;
 static const double UPRIGHT_WEIGHT = 3;
 
@@ -56,9 +51,9 @@ static float ratio_of(const ElFacet *facet, bool by_normals) {
     ElPoint run = facet->normal_slope;
     float steepness = run.x * run.x + run.y * run.y;
     if (!by_normals) {
-        return hypotf(level.x, level.y) / USUAL_SLOPE;
+        return hypotf(level.x, level.y); /* the median slope on a ball is 1 */
     }
-    return steepness > LEAST_SLOPE * LEAST_SLOPE ? -(level.x * run.x + level.y * run.y) / steepness : NAN;
+    return steepness > 0 ? -(level.x * run.x + level.y * run.y) / steepness : NAN;
 }
 
 /* Lists the ratios under the ceiling, and returns their median; NAN if there are too few. */
@@ -71,8 +66,8 @@ static double find_ratios(Cues *cues, bool by_normals) {
             cues->ratios[cues->ratio_count++] = ratio;
         }
     }
-    return cues->ratio_count >= FEWEST_FACETS ? gsl_stats_float_median(cues->ratios, 1, cues->ratio_count)
-                                              : NAN;
+    return cues->ratio_count >= EL_FEWEST_SAMPLES ? gsl_stats_float_median(cues->ratios, 1, cues->ratio_count)
+                                                  : NAN;
 }
 
 /* Clipped depth is flat where the normals slope. This is the level above which that best holds. */
@@ -80,14 +75,14 @@ static int find_flattening(const ElFacets *facets, double scale) {
     int votes[EL_LEVEL_COUNT] = {0};
     for (const ElFacet *facet = facets->items; facet < facets->items + facets->count; facet++) {
         float run = hypotf(facet->normal_slope.x, facet->normal_slope.y);
-        if (run > LEAST_SLOPE) {
+        if (run > 0) {
             bool flat =
                 hypotf(facet->level_slope.x, facet->level_slope.y) < FLATTENED * scale * el_minf(run, 1);
             votes[(int)facet->level] += flat ? 1 : -1;
         }
     }
     int ceiling = EL_LEVEL_COUNT;
-    for (int level = EL_LEVEL_COUNT - 1, sum = 0, most = FEWEST_FACETS; level > 0; level--) {
+    for (int level = EL_LEVEL_COUNT - 1, sum = 0, most = EL_FEWEST_SAMPLES; level > 0; level--) {
         sum += votes[level];
         ceiling = sum > most ? level : ceiling;
         most = el_max(most, sum);
@@ -135,13 +130,13 @@ static double ground_support(const Cues *cues, double slope, double *row) {
     *row = NAN;
     for (int i = count - 1; i >= count * 3 / 4; i -= 1 + count / 100) {
         float support = 0;
-        for (int k = count - 1; k >= 0 && rows[k] > rows[i] - 3 * RIM_NOISE; k--) {
-            support += rows[k] > rows[i] + 3 * RIM_NOISE ? -1 : bell(rows[k] - rows[i], RIM_NOISE);
+        for (int k = count - 1; k >= 0 && rows[k] > rows[i] - EL_OUTLIER * RIM_NOISE; k--) {
+            support += rows[k] > rows[i] + EL_OUTLIER * RIM_NOISE ? -1 : bell(rows[k] - rows[i], RIM_NOISE);
         }
         *row = support > best ? rows[i] : *row;
         best = el_maxf(best, support);
     }
-    return count >= FEWEST_FACETS ? best / (float)count : 0;
+    return count >= EL_FEWEST_SAMPLES ? best / (float)count : 0;
 }
 
 /* Tries the slopes that go with a rough scale at any tilt, coarsely and then finely. */
@@ -202,8 +197,9 @@ static double rate_facets(const Cues *cues, double tilt, double scale) {
             azimuths[((int)bin + 1) % AZIMUTH_BINS] += bin - floorf(bin);
         }
     }
-    return count >= FEWEST_FACETS ? (UPRIGHT_WEIGHT * upright + SQUARE_WEIGHT * squareness(azimuths)) / count
-                                  : 0;
+    return count >= EL_FEWEST_SAMPLES
+               ? (UPRIGHT_WEIGHT * upright + SQUARE_WEIGHT * squareness(azimuths)) / count
+               : 0;
 }
 
 static void consider(const Cues *cues, double tilt, double scale, double slope, Hypothesis *best) {
@@ -215,9 +211,10 @@ static void consider(const Cues *cues, double tilt, double scale, double slope, 
         for (int i = 0; i < cues->ratio_count; i++) {
             agreeing += bell(cues->ratios[i] / (float)scale - 1, SCALE_NOISE);
         }
-        rating -= log1p(pow(log(scale / cues->rough_scale) / SCALE_SPREAD, 2));
-        rating += NORMAL_WEIGHT * agreeing / el_max(cues->ratio_count, 1) +
-                  GROUND_WEIGHT * ground_support(cues, scale / tanf(el_radians(tilt)), &row);
+        /* Smoothed normals can move even their median, by as much as an outlier. */
+        rating -= log1p(pow(log(scale / cues->rough_scale) / (EL_OUTLIER * SCALE_NOISE), 2));
+        rating += SCALE_WEIGHT * (agreeing / (float)el_max(cues->ratio_count, 1) +
+                                  ground_support(cues, scale / tanf(el_radians(tilt)), &row));
     }
     *best = rating > best->rating ? (Hypothesis){tilt, scale, rating} : *best;
 }

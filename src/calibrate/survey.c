@@ -62,9 +62,8 @@ static bool fit_depth(const ElEvidence *evidence, bool tilt_open, ElCameras *cam
     if (!el_pose_is_plausible(best)) {
         return true;
     }
-    ElDepthFit fit = {.calibration = cameras->calibration,
-                      .tilt_open = tilt_open,
-                      .leeway = el_camera_leeway(evidence, &cameras->calibration, best)};
+    ElDepthFit fit = {
+        .calibration = cameras->calibration, .tilt_open = tilt_open, .outline_tells_tilt = !best->motionless};
     bool ok = el_depth_fit(evidence->sprite, best, &fit, error);
     cameras->calibration = fit.calibration;
     *clip_level = fit.clip_level;

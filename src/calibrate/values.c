@@ -5,15 +5,13 @@
 #include <math.h>
 #include <string.h>
 
-#define FARTHEST 100000.0 /* pixels or levels: beyond any box, and still exact in a float */
-
 const ElValueKind EL_VALUE_KINDS[EL_VALUE_COUNT] = {
     {"tilt", offsetof(ElCalibration, tilt), EL_MIN_TILT, EL_MAX_TILT},
-    {"axis_dx", offsetof(ElCalibration, axis_dx), -FARTHEST, FARTHEST},
-    {"ground_dy", offsetof(ElCalibration, ground_dy), -FARTHEST, FARTHEST},
+    {"axis_dx", offsetof(ElCalibration, axis_dx), -EL_FARTHEST, EL_FARTHEST},
+    {"ground_dy", offsetof(ElCalibration, ground_dy), -EL_FARTHEST, EL_FARTHEST},
     {"levels_per_px", offsetof(ElCalibration, levels_per_px), EL_STEEPEST_SCALE, EL_FLATTEST_SCALE},
-    {"centre_level", offsetof(ElCalibration, centre_level), -FARTHEST, FARTHEST},
-    {"eye_distance", offsetof(ElCalibration, eye_distance), 0, FARTHEST},
+    {"centre_level", offsetof(ElCalibration, centre_level), -EL_FARTHEST, EL_FARTHEST},
+    {"eye_distance", offsetof(ElCalibration, eye_distance), 0, EL_FARTHEST},
 };
 
 double el_value_get(const ElCalibration *calibration, const ElValueKind *kind) {

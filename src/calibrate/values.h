@@ -8,6 +8,8 @@ enum {
     EL_VALUE_COUNT = 6
 };
 
+#define EL_FARTHEST 100000.0 /* pixels or levels: beyond any box, and still exact in a float */
+
 /* Levels per pixel. Past these, 256 levels would span a few pixels, or far more than the largest frame. */
 #define EL_STEEPEST_SCALE (-64.0)
 #define EL_FLATTEST_SCALE (-0.02)

@@ -8,12 +8,10 @@
 
 #include <string.h>
 
-static const double SOUND_IOU = 0.9;              /* proves a turntable */
-static const double LEAST_IOU = 0.75;             /* below it, a carving is worse than frames stood upright */
-static const double ROUND_IOU = 0.985;            /* an outline that never changes must be a round unit's */
-static const float MOST_ROUND_MISFIT = 0.6F;      /* texels: what hard edges do, but no moving part */
-static const double LEAST_ROUND_AGREEMENT = 0.7;  /* of its depth with itself, turned: little gets hidden */
-static const double LEAST_MOVING_AGREEMENT = 0.3; /* where it changes; an animation reaches half of it */
+static const double SOUND_IOU = 0.9;             /* proves a turntable */
+static const double LEAST_IOU = 0.75;            /* below it, a carving is worse than frames stood upright */
+static const double ROUND_IOU = 0.985;           /* an outline that never changes must be a round unit's */
+static const double LEAST_ROUND_AGREEMENT = 0.7; /* of its depth with itself, turned: little gets hidden */
 static const double TILT_SLACK = 3; /* degrees by which one pose's own tilt may leave the range */
 
 typedef struct Trial {
@@ -61,11 +59,12 @@ static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, El
         return EL_TURNS;
     }
     if (pose->motionless) {
-        bool round = misfit <= MOST_ROUND_MISFIT && covers(hull, iou, ROUND_IOU);
+        bool round = misfit <= EL_EDGE_SLACK && covers(hull, iou, ROUND_IOU);
         EL_EXPLAIN(pose, "%s", round ? "round: it looks alike from all sides" : "does not turn");
         return round ? EL_TURNS : EL_NO_TURNTABLE;
     }
-    if (leaves_range(pose) && el_camera_wants_own_tilt(evidence, camera, pose)) {
+    if (leaves_range(pose) && pose->misfit <= el_pose_tolerance(pose) &&
+        misfit > pose->misfit + EL_GAP_NOISE / 2 && !el_camera_tilt_is_open(evidence, pose)) {
         ElGrade graded = grade_misfit(pose, misfit);
         if (pose->own_tilt < -EL_MIN_TILT) {
             EL_EXPLAIN(pose, "no turntable: IoU %.2f, but it seems to turn the other way round", iou);
@@ -90,9 +89,8 @@ static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, El
 /* A pyramid that never turns has the outline of a cone that does. Only depth can tell them apart. */
 static bool check_roundness(const Trial *trial, const ElPoseFit *natural, ElPoseFit *pose, ElError *error) {
     ElDepthFit fit = {.calibration = trial->natural->calibration, .tilt_open = true};
-    fit.leeway = el_camera_leeway(trial->evidence, &fit.calibration, natural);
     bool ok = el_depth_fit(trial->evidence->sprite, natural, &fit, error);
-    bool detail_turns = fit.moving_agreement >= LEAST_MOVING_AGREEMENT;
+    bool detail_turns = fit.moving_agreement >= EL_LEAST_AGREEMENT;
     if (fit.agreement < LEAST_ROUND_AGREEMENT && !detail_turns) {
         pose->grade = EL_NO_TURNTABLE;
         EL_EXPLAIN(pose, "does not turn");
