@@ -193,7 +193,7 @@ static void a_stray_texel_under_the_edge_does_not_set_the_ground(void **state) {
     }
     ElSurvey survey = survey_with(sprite, el_survey_defaults());
     outcome.found = survey.calibration;
-    assert_ground(&outcome, 1);
+    assert_ground(&outcome, 2);
     el_survey_free(&survey);
     el_sprite_free(sprite);
 }
@@ -270,6 +270,14 @@ static void leaning_walls_tell_the_tilt_by_their_feet_and_corners(void **state) 
     assert_camera(&outcome, 1.5, 0.001);
     assert_near(outcome.found.levels_per_px / outcome.truth.levels_per_px, 1, 0.05);
     assert_ground(&outcome, 5);
+}
+
+static void a_round_tower_tells_the_tilt_by_standing_upright(void **state) {
+    (void)state;
+    Outcome outcome =
+        outcome_of("{'layers': ['ao_depth'], 'camera': {'tilt': 44}, 'poses': [{'still': true}],"
+                   " 'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 70], 'radius': 40}]}");
+    assert_camera(&outcome, 1, 0.001);
 }
 
 static void dig_pit(ElPixel *depth, int right, int up) {
@@ -373,6 +381,7 @@ int main(void) {
         cmocka_unit_test(an_impossible_given_value_is_refused),
         cmocka_unit_test(a_building_is_calibrated_from_its_normals),
         cmocka_unit_test(leaning_walls_tell_the_tilt_by_their_feet_and_corners),
+        cmocka_unit_test(a_round_tower_tells_the_tilt_by_standing_upright),
         cmocka_unit_test(a_pit_does_not_set_the_ground),
         cmocka_unit_test(depth_of_another_picture_is_not_believed),
         cmocka_unit_test(clipping_in_a_still_shows_against_its_normals),

@@ -17,7 +17,8 @@
 static const double HULL_TOUCH = 0.05;   /* share of the texels at which the hull is as far as the unit */
 static const float CLIFF = 6;            /* texels, and levels, between neighbours that mean two surfaces */
 static const float OUTLINE_WEIGHT = 400; /* of the outline's tilt, in probes that move a level a degree */
-static const double MOST_STRETCH = 2;    /* times the relief of the hull, which fills hollows in */
+static const double FAR_MOVE = 3;        /* degrees of tilt that change the hull */
+static const double MOST_STRETCH = 1.7;  /* times the relief of the hull, which fills hollows in */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
 enum {
@@ -302,23 +303,27 @@ static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS],
     fit->clip_level = find_clip_level(&round);
 }
 
+/* A fit that moves the tilt far began from a poor hull, and starts again from a better one. */
 bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *pose, ElDepthFit *fit, ElError *error) {
     fit->clip_level = EL_LEVEL_COUNT;
     fit->agreement = fit->moving_agreement = NAN;
     const ElCalibration *known = &fit->calibration;
     ElCalibration camera = *known;
     camera.ground_dy = 0; /* so that the centre level is the origin's */
-    if (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH))) {
-        return true;
+    bool ok = true;
+    bool again = sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH);
+    for (bool first = true; again; first = false) {
+        double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
+                                        camera.tilt};
+        ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
+        bool enough = probes && probes->ray_count > 1;
+        ok = probes && (!enough || solve(probes, unknowns, fit, error));
+        again = ok && first && fabs(unknowns[TILT] - camera.tilt) > FAR_MOVE;
+        if (ok && enough && !again) {
+            conclude(probes, unknowns, sprite->texel_size, fit);
+        }
+        camera.tilt = unknowns[TILT];
+        el_probes_free(probes);
     }
-    double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
-                                    camera.tilt};
-    ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
-    bool enough = probes && probes->ray_count > 1;
-    bool ok = probes && (!enough || solve(probes, unknowns, fit, error));
-    if (ok && enough) {
-        conclude(probes, unknowns, sprite->texel_size, fit);
-    }
-    el_probes_free(probes);
     return ok;
 }

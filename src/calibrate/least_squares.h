@@ -10,7 +10,7 @@ void el_normal_solve(int count, double *matrix, double *right_side);
 
 enum {
     EL_UNKNOWNS = 3,
-    EL_MOST_STEPS = 20, /* a fit that has not settled by then only wanders */
+    EL_MOST_STEPS = 30, /* a fit that has not settled by then only wanders */
 };
 
 #define EL_SETTLED 0.03 /* texels, levels or degrees that a last step moves */

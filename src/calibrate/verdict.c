@@ -12,7 +12,6 @@ static const double SOUND_IOU = 0.9;             /* proves a turntable */
 static const double LEAST_IOU = 0.75;            /* below it, a carving is worse than frames stood upright */
 static const double ROUND_IOU = 0.985;           /* an outline that never changes must be a round unit's */
 static const double LEAST_ROUND_AGREEMENT = 0.7; /* of its depth with itself, turned: little gets hidden */
-static const double TILT_SLACK = 3; /* degrees by which one pose's own tilt may leave the range */
 
 typedef struct Trial {
     const ElEvidence *evidence;
@@ -21,7 +20,7 @@ typedef struct Trial {
 } Trial;
 
 static bool leaves_range(const ElPoseFit *pose) {
-    return fabs(pose->own_tilt - el_tilt_in_range(pose->own_tilt)) > TILT_SLACK;
+    return pose->own_tilt != el_tilt_in_range(pose->own_tilt);
 }
 
 /* A blade or a wire is faint in the views that see it edge on, and that is no fault of the turntable's. With
