@@ -96,6 +96,12 @@ static ElPixel styled_block(ElImage frame, float heading, int x, int y) {
     return (ElPixel){level, level, 0, depth >= 0 || (x >= 68 && x < 94 && y >= 56 && y < 74) ? 255 : 0};
 }
 
+static ElPixel block_without_line(ElImage frame, float heading, int x, int y) {
+    ElPixel pixel = styled_block(frame, heading, x, y);
+    pixel.b = (uint8_t)((x / 2 + y / 2) % 4 * 20); /* an edge of one colour would be an outline */
+    return pixel.r > 0 ? pixel : (ElPixel){0};
+}
+
 static bool restyle_job(const void *path, ElError *error) {
     ElPicture picture = {0};
     ElSprite *sprite = el_sprite_read(path, NULL, error);
@@ -112,7 +118,11 @@ static void finding_and_drawing_a_style(void **state) {
     ElSprite *read = shipped(art);
     ElOrigin origin = el_sprite_origin(read);
     assert_true(origin.enlargement == 2 && origin.shadow_removed);
-    assert_true(origin.outline_width == 1 && origin.black_edged);
+    assert_int_equal(origin.outline_width, 1);
+    fail_each_allocation(restyle_job, "art.png");
+    el_sprite_free(read);
+    read = shipped(retouched(art, block_without_line));
+    assert_true(el_sprite_origin(read).black_edged);
     fail_each_allocation(restyle_job, "art.png");
     el_sprite_free(read);
     el_sprite_free(art);

@@ -12,6 +12,7 @@ static const double SOUND_IOU = 0.9;             /* proves a turntable */
 static const double LEAST_IOU = 0.75;            /* below it, a carving is worse than frames stood upright */
 static const double ROUND_IOU = 0.985;           /* an outline that never changes must be a round unit's */
 static const double LEAST_ROUND_AGREEMENT = 0.7; /* of its depth with itself, turned: little gets hidden */
+static const float CLEARLY_WORSE = 0.125F;       /* texels of misfit that noise does not add */
 
 typedef struct Trial {
     const ElEvidence *evidence;
@@ -63,7 +64,7 @@ static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, El
         return round ? EL_TURNS : EL_NO_TURNTABLE;
     }
     if (leaves_range(pose) && pose->misfit <= el_pose_tolerance(pose) &&
-        misfit > pose->misfit + EL_GAP_NOISE / 2 && !el_camera_tilt_is_open(evidence, pose)) {
+        misfit > pose->misfit + CLEARLY_WORSE && !el_camera_tilt_is_open(evidence, pose)) {
         ElGrade graded = grade_misfit(pose, misfit);
         if (pose->own_tilt < -EL_MIN_TILT) {
             EL_EXPLAIN(pose, "no turntable: IoU %.2f, but it seems to turn the other way round", iou);
