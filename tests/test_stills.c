@@ -107,6 +107,18 @@ static void a_porch_shows_the_wall_that_its_roof_hid(void **state) {
                       0, NULL, 0.08);
 }
 
+static void a_scrap_in_the_air_goes_and_one_on_the_ground_stays(void **state) {
+    (void)state;
+    ElSprite *result = rebuild_edited("{" CAMERA "'directions': 1, 'parts': ["
+                                      "{'shape': 'box', 'at': [0, 0, 40], 'size': [110, 110, 80]},"
+                                      "{'shape': 'box', 'at': [68, 0, 60], 'size': [6, 2, 6]},"
+                                      "{'shape': 'box', 'at': [-68, 0, 3], 'size': [6, 2, 6]}]}",
+                                      0, NULL);
+    assert_near(result->frames[0].left, AXIS - 71, 1);
+    assert_near(result->frames[0].left + result->frames[0].width, AXIS + 55, 1);
+    el_sprite_free(result);
+}
+
 static void a_figure_gets_no_wall_between_its_legs(void **state) {
     (void)state;
     assert_like_truth("{" DYING "}", DIRECTIONS, NULL, 0.16);
@@ -222,6 +234,7 @@ static void a_smoking_figure_is_redrawn_under_its_smoke(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_porch_shows_the_wall_that_its_roof_hid),
+        cmocka_unit_test(a_scrap_in_the_air_goes_and_one_on_the_ground_stays),
         cmocka_unit_test(a_figure_gets_no_wall_between_its_legs),
         cmocka_unit_test(a_still_without_depth_borrows_it_from_a_like_one),
         cmocka_unit_test(on_a_plain_sheet_a_figure_stands_and_a_corpse_lies),

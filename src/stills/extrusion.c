@@ -14,13 +14,15 @@ static const float THICKENING = 2.2F;
 /* As a share of the unit's size, the most that one part is thick. A longer step in depth is between two. */
 static const float MOST_THICKNESS = 0.25F;
 
+/* As a share of the unit's size. A thinner part is an arm and no roof, unless it is as near the ground. */
+static const float SLENDER = 0.1F;
+
 /* Degrees by which an unseen back wall may lean in from its foot, as a tent's does. */
 static const float WALL_LEAN = 30.0F;
 
-/* Columns to either side that must share an interior: a narrower one would hang like a drip. */
-enum {
-    LEAST_ROOM = 3
-};
+/* As a share of the unit's size, how far to either side an interior must reach: less would hang like a drip.
+ */
+static const float LEAST_ROOM = 0.03F;
 
 /* Whether a part ends here: against the backdrop, or well in front of another. */
 static bool is_rim(const ElExtrusion *extrusion, int at, float step) {
@@ -54,8 +56,8 @@ static void thicken(const ElExtrusion *extrusion, float most) {
 }
 
 /* A back wall's line keeps to one column, and recedes evenly as it drops. Going up, find the nearest line
- * that is hidden all the way from the ground; going down, the farthest that starts in the shell. */
-static void support_column(const ElExtrusion *extrusion, int x) {
+ * that is hidden all the way from the ground; going down, the farthest that starts in a roof. */
+static void support_column(const ElExtrusion *extrusion, int x, float slender) {
     const ElView *view = extrusion->view;
     const ElSlab *shell = &extrusion->shell;
     const ElSlab *interior = &extrusion->interior;
@@ -70,7 +72,10 @@ static void support_column(const ElExtrusion *extrusion, int x) {
     }
     float farthest = -EL_FAR;
     for (int at = top; at < top + view->height; at++) {
-        farthest = el_maxf(farthest + recession, shell->back[at]);
+        float height =
+            (el_distance_at_height(view, at - top, 0) - shell->front[at]) * -view->camera.axes.away.z;
+        bool roof = shell->back[at] - shell->front[at] > slender || height < slender;
+        farthest = el_maxf(farthest + recession, roof ? shell->back[at] : -EL_FAR);
         farthest = el_is_covered(view, at) && farthest >= interior->front[at] ? farthest : -EL_FAR;
         interior->back[at] = farthest;
     }
@@ -89,8 +94,8 @@ static void bridge_column(const ElExtrusion *extrusion, int x, float longest) {
 }
 
 /* Half of a morphological opening along the rows: an erosion if `sign` is 1, and a dilation if it is -1. */
-static void spread_least(const ElView *view, float sign, const float *from, float *to) {
-    int aside = LEAST_ROOM * view->height;
+static void spread_least(const ElView *view, int reach, float sign, const float *from, float *to) {
+    int aside = reach * view->height;
     for (int at = 0; at < el_view_area(view); at++) {
         to[at] = -EL_FAR;
     }
@@ -103,7 +108,8 @@ static void spread_least(const ElView *view, float sign, const float *from, floa
     }
 }
 
-typedef void Visit(void *context, ElVector point);
+/* Is given a stretch of a ray, and its length in steps of about a texel. */
+typedef void Visit(void *context, ElVector start, ElVector end, int steps);
 
 static void walk_slab(const ElView *view, const ElSlab *slab, Visit *visit, void *context) {
     for (int x = 0, at = 0; x < view->width; x++) {
@@ -113,30 +119,38 @@ static void walk_slab(const ElView *view, const ElSlab *slab, Visit *visit, void
             }
             float start = slab->front[at] - EL_RELIEF_MARGIN;
             float end = el_minf(slab->back[at], el_distance_at_height(view, y, 0)) + EL_RELIEF_MARGIN;
-            for (int step = 0; start + (float)step <= end; step++) {
-                ElVector place = {(float)x + 0.5F, (float)y + 0.5F, start + (float)step};
-                visit(context, el_from_image(&view->camera, place));
+            if (start <= end) {
+                int steps = (int)(end - start);
+                ElVector entry = {(float)x + 0.5F, (float)y + 0.5F, start};
+                ElVector exit = {entry.x, entry.y, start + (float)steps};
+                visit(context, el_from_image(&view->camera, entry), el_from_image(&view->camera, exit),
+                      steps);
             }
         }
     }
 }
 
-/* Visits the points, about a texel apart, on each ray's way through the solid and a little beyond. */
+/* Visits each ray's way through the solid and a little beyond. */
 static void walk_rays(const ElExtrusion *extrusion, Visit *visit, void *context) {
     walk_slab(extrusion->view, &extrusion->shell, visit, context);
     walk_slab(extrusion->view, &extrusion->interior, visit, context);
 }
 
-static void widen_box(void *context, ElVector point) {
+static void widen_box(void *context, ElVector start, ElVector end, int steps) {
+    (void)steps;
     ElVector *corners = context;
-    corners[0] = el_lowest(corners[0], point);
-    corners[1] = el_highest(corners[1], point);
+    corners[0] = el_lowest(corners[0], el_lowest(start, end));
+    corners[1] = el_highest(corners[1], el_highest(start, end));
 }
 
-static void widen_span(void *context, ElVector point) {
+static void widen_spans(void *context, ElVector start, ElVector end, int steps) {
     const ElSolid *solid = context;
-    ElVector cell = el_to_cells(solid, point);
-    el_solid_reach(solid, (int)(cell.x + 0.5F), (int)(cell.y + 0.5F), (int)cell.z, 2);
+    ElVector first = el_to_cells(solid, start);
+    ElVector stride = el_scale(el_subtract(end, start), 1 / (float)el_max(steps, 1));
+    for (int step = 0; step <= steps; step++) {
+        ElVector cell = el_along(first, stride, (float)step);
+        el_solid_reach(solid, (int)(cell.x + 0.5F), (int)(cell.y + 0.5F), (int)cell.z, 2);
+    }
 }
 
 static bool enclose(const ElExtrusion *extrusion, ElError *error) {
@@ -147,7 +161,7 @@ static bool enclose(const ElExtrusion *extrusion, ElError *error) {
     if (!el_solid_create(extrusion->solid, corners[0], corners[1], 1, error)) {
         return false;
     }
-    walk_rays(extrusion, widen_span, extrusion->solid);
+    walk_rays(extrusion, widen_spans, extrusion->solid);
     return true;
 }
 
@@ -168,17 +182,18 @@ bool el_extrude(ElSolid *solid, const ElView *view, const float *relief, ElPhysi
     float *eroded = el_view_map(view, sizeof(float), &pool, error);
     bool ok = !pool.failed;
     if (ok) {
+        int reach = (int)(physique.size * LEAST_ROOM);
         memcpy(extrusion.shell.front, relief, (size_t)el_view_area(view) * sizeof *relief);
         thicken(&extrusion, physique.size * MOST_THICKNESS);
         for (int x = 0; x < view->width; x++) {
             if (physique.walled) {
-                support_column(&extrusion, x);
+                support_column(&extrusion, x, physique.size * SLENDER);
             } else {
                 bridge_column(&extrusion, x, physique.size * MOST_THICKNESS);
             }
         }
-        spread_least(view, 1, extrusion.interior.back, eroded);
-        spread_least(view, -1, eroded, extrusion.interior.back);
+        spread_least(view, reach, 1, extrusion.interior.back, eroded);
+        spread_least(view, reach, -1, eroded, extrusion.interior.back);
         ok = enclose(&extrusion, error) && el_parallel_for(solid->size_x, fill_slice, &extrusion, error);
     }
     el_pool_free(&pool);

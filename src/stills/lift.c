@@ -1,7 +1,7 @@
 /* The stages that turn one frame into a model. */
 #include "calibrate/levels.h"
 #include "shape/model.h"
-#include "shape/pieces.h"
+#include "stills/debris.h"
 #include "stills/extrusion.h"
 #include "stills/key_frame.h"
 #include "stills/like_frame.h"
@@ -107,14 +107,12 @@ static ElPhysique physique_of(const ElSprite *sprite, const ElSurvey *survey) {
 static bool lift(Lifting *lifting, ElError *error) {
     ElModel *model = lifting->model;
     const ElView *view = &model->views.view[0];
-    ElPieces pieces = {0};
     lifting->distances = el_view_map(view, sizeof(float), &lifting->pool, error);
     bool ok = lifting->distances &&
               el_sprite_get(lifting->sprite, lifting->frame, EL_ALL_LAYERS, &lifting->picture, error) &&
               find_relief(lifting, error) &&
               el_extrude(&model->solid, view, lifting->distances, lifting->physique, error) &&
-              el_remove_specks(&model->solid, &pieces, error);
-    free(pieces.runs);
+              el_remove_debris(&model->solid, error);
     el_picture_free(&lifting->picture);
     el_pool_free(&lifting->pool);
     return ok;
