@@ -121,7 +121,16 @@ static void a_scrap_in_the_air_goes_and_one_on_the_ground_stays(void **state) {
 
 static void a_figure_gets_no_wall_between_its_legs(void **state) {
     (void)state;
-    assert_like_truth("{" DYING "}", DIRECTIONS, NULL, 0.16);
+    ElSprite *result = rebuild_edited(
+        "{" CAMERA "'directions': 5, 'poses': [{}, {'still': true}], 'parts': ["
+        "{'shape': 'ellipsoid', 'at': [0, 0, 36], 'size': [50, 70, 30]},"
+        "{'shape': 'cylinder', 'from': [18, -12, 0], 'to': [18, -12, 36], 'radius': 3, 'mirror': true}]}",
+        0, NULL);
+    ElImage image = box_image(result, DIRECTIONS);
+    assert_int_equal(el_pixel_at(image, AXIS, GROUND - 5).a, 0);
+    assert_int_equal(el_pixel_at(image, AXIS, GROUND - 36).a, 255);
+    el_image_free(&image);
+    el_sprite_free(result);
 }
 
 static void blank_shape(ElPicture *picture) {
