@@ -15,8 +15,10 @@ static const float LYING_SIZE = 0.2F;
 /* What is drawn far above the foot of the axis is in the air, and not on the ground a long way behind. */
 static float altitude(const ElView *view, float leeway) {
     int lowest = 0;
-    for (int at = 0; at < el_view_area(view); at++) {
-        lowest = el_is_covered(view, at) ? el_max(lowest, at % view->height) : lowest;
+    for (int x = 0, at = 0; x < view->width; x++) {
+        for (int y = 0; y < view->height; y++, at++) {
+            lowest = el_is_covered(view, at) ? el_max(lowest, y) : lowest;
+        }
     }
     return el_maxf(view->camera.row - (float)lowest - leeway, 0) / -view->camera.axes.down.z;
 }
@@ -38,8 +40,10 @@ void el_mound(const ElViews *views, float size, float *distances) {
     }
     float most = LYING_SIZE * size;
     float base = EL_LEAST_HEIGHT + altitude(view, most);
-    for (int at = 0; at < area; at++) {
-        distances[at] = el_distance_at_height(
-            view, at % aside, base + most * heights[at] / sqrtf(most * most + heights[at] * heights[at]));
+    for (int x = 0, at = 0; x < view->width; x++) {
+        for (int y = 0; y < view->height; y++, at++) {
+            distances[at] = el_distance_at_height(
+                view, y, base + most * heights[at] / sqrtf(most * most + heights[at] * heights[at]));
+        }
     }
 }
