@@ -3,7 +3,7 @@
 #include "core/vector.h"
 #include "sprite/poses.h"
 
-/* Bytes, fitted to the peak memory of builds of units from 100 to 500 texels across. */
+/* Bytes, rounded from the peak memory of builds of units from 100 to 300 texels across. */
 static const double PER_VIEW_TEXEL = 80; /* the decoded layers, and the maps that are made of them */
 static const double PER_SOLID_CELL = 4;  /* the solid, and what completing it needs */
 
