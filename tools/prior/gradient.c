@@ -112,8 +112,8 @@ static void upsample_back(const Backward *back) {
 static void stage_back(const ElInference *inference, int stage, float *const by_values[], float *gradient,
                        float *scratch) {
     const ElStageDesign *design = &EL_NETWORK[stage];
-    Backward back = {el_stage_work(inference, stage), by_values[stage], by_values[design->input],
-                     gradient + el_weights_before(stage)};
+    Backward back = {el_stage_work(inference, stage), by_values[stage], by_values[design->input], NULL};
+    back.by_weights = gradient + el_weights_before(stage);
     float *by_output = by_values[stage];
     int total = (back.work.count + 1) * design->width;
     for (int at = 0; design->operation != EL_POINTWISE && at < total; at++) {
