@@ -121,7 +121,7 @@ static void two_limbs_are_joined_to_the_body_and_not_to_each_other(void **state)
     ElModel *model = carve_scene("{'camera': {'tilt': 45}, " PLACED "'parts': ["
                                  "{'shape': 'cylinder', 'from': [4, 0, 0], 'to': [4, 0, 30], 'radius': 2.5},"
                                  "{'shape': 'cylinder', 'from': [-4, 0, 3], 'to': [-4, 0, 30], 'radius': 2},"
-                                 "{'shape': 'box', 'at': [0, 0, 32], 'size': [36, 36, 4]}]}");
+                                 "{'shape': 'box', 'at': [0, 0, 32], 'size': [44, 44, 4]}]}");
     assert_true(rises_unbroken(model, 5, 32));
     assert_true(el_model_distance(model, (ElVector){0, 0, 7}) > 0);
     el_model_free(model);

@@ -8,7 +8,7 @@
 #include "shape/steadying.h"
 
 /* Texels. A carved solid is a little full, so that its corners reach the outlines. */
-static const float CARVED_FULLNESS = 0.15F;
+static const float CARVED_FULLNESS = 0.05F;
 
 static bool carve(ElModel *model, const ElSolid *steady, ElError *error) {
     const ElViews *views = &model->views;

@@ -28,7 +28,7 @@ static const float LOST = 0.3F;
 static const float EVEN_SPREAD = 0.3F;
 
 /* Texels: enough for an opaque texel beside the edge. The full half would give every plate a thick rim. */
-static const float RIM_CLEARANCE = -0.3F;
+static const float RIM_CLEARANCE = -0.35F;
 
 /* Texels outside the outline past which no ray is cast: the prior keeps to the hull better than that. */
 static const float BEYOND_EDGE = 1.3F;
