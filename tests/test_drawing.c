@@ -101,7 +101,9 @@ static void a_scrap_too_thin_to_draw_whole_is_left_out(void **state) {
     ElModel *model =
         carve_scene("{" PLACED "'parts': [{'shape': 'ellipsoid', 'at': [0, 0, 20], 'size': [40, 40, 40]}]}");
     ElVector cell = el_to_cells(&model->solid, (ElVector){18.5F, 0.5F, 38.5F});
-    el_solid_set(&model->solid, (int)cell.x, (int)cell.y, (int)cell.z, -1);
+    for (int i = 0; i < 8; i++) {
+        el_solid_set(&model->solid, (int)cell.x + i % 2, (int)cell.y + i / 2 % 2, (int)cell.z + i / 4, -0.5F);
+    }
     el_points_free(&model->surface);
     assert_true(el_solid_surface(&model->solid, &model->surface, &error));
     assert_true(el_model_distance(model, (ElVector){18.5F, 0.5F, 38.5F}) < 0);
@@ -109,6 +111,44 @@ static void a_scrap_too_thin_to_draw_whole_is_left_out(void **state) {
     assert_int_equal(pixel_at(&picture, 18, -39).a, 0);
     el_picture_free(&picture);
     el_model_free(model);
+}
+
+static void paint_fringe_blue(ElSprite *sprite) {
+    ElError error = {0};
+    for (int frame = 0; frame < sprite->frame_count; frame++) {
+        ElPicture picture;
+        assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
+        for (int at = 0; at < picture.width * picture.height; at++) {
+            ElPixel *pixel = &picture.layers[EL_DIFFUSE][at];
+            *pixel = pixel->a < 200 ? (ElPixel){0, 0, 255, pixel->a} : (ElPixel){255, 0, 0, pixel->a};
+        }
+        assert_true(el_sprite_put(sprite, frame, &picture, &error));
+        el_picture_free(&picture);
+    }
+}
+
+/* A post's outline in one view is inside its side in the next. */
+static void a_fringe_mixed_with_the_backdrop_stays_off_the_model(void **state) {
+    (void)state;
+    ElError error = {0};
+    Specimen specimen = make_specimen(
+        "{" PLACED "'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3.6}]}");
+    paint_fringe_blue(specimen.sprite);
+    ElModel *model =
+        el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0}, &error);
+    assert_non_null(model);
+    float blue = 0;
+    for (int heading = 0; heading < 180; heading += 20) {
+        ElPicture picture = drawn(model, (float)heading, 0);
+        for (int i = 0; i < 8 * 20; i++) {
+            blue += (float)pixel_at(&picture, i % 8 - 4, -5 - i / 8).b / (9 * 8 * 20);
+        }
+        el_picture_free(&picture);
+    }
+    print_message("%.1f levels of the backdrop\n", blue);
+    assert_true(blue < 45); /* 52 if every texel counts alike */
+    el_model_free(model);
+    free_specimen(&specimen);
 }
 
 /* Makes each frame of a ball a flash: white in the middle and red at the rim. */
@@ -216,6 +256,7 @@ int main(void) {
         cmocka_unit_test(a_plate_has_its_pattern_on_both_sides),
         cmocka_unit_test(what_no_view_sees_takes_the_colour_about_it),
         cmocka_unit_test(a_scrap_too_thin_to_draw_whole_is_left_out),
+        cmocka_unit_test(a_fringe_mixed_with_the_backdrop_stays_off_the_model),
         cmocka_unit_test(a_flash_keeps_its_core_in_the_middle),
         cmocka_unit_test(the_unseen_left_side_is_painted_from_the_right),
         cmocka_unit_test(a_borrowed_colour_is_lit_anew),

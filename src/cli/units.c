@@ -103,9 +103,15 @@ json_t *json_result(const ElFigures *figures) {
 }
 
 void print_warnings(const char *input, const ElFigures *figures) {
+    static const char *const SEE[EL_WARNING_KIND_COUNT] = {
+        [EL_WARNING_POOR_FIT] = "eyelevel calibrate --plot",
+        [EL_WARNING_LOST_PART] = "eyelevel calibrate --plot, --without",
+        [EL_WARNING_HOLES] = "--without",
+        [EL_WARNING_TOP_DOWN] = "eyelevel info",
+    };
     ElWarnings warnings = el_warnings(&figures->fit, figures->top_down, figures->reason);
     for (int i = 0; i < warnings.count; i++) {
-        say("Warning: %s: %s", input, warnings.items[i].text);
+        say("Warning: %s: %s (see %s)", input, warnings.items[i].text, SEE[warnings.items[i].kind]);
     }
 }
 

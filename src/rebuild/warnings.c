@@ -27,30 +27,26 @@ ElWarnings el_warnings(const ElFit *fit, int top_down, const char *reason) {
     ElWarnings warnings = {0};
     if (fit->outline_error.value > POOR_OUTLINE && fit->worst_iou.value < POOR_IOU) {
         warn(&warnings, EL_WARNING_POOR_FIT,
-             "the pose at frame %d fits its frames poorly (IoU %.2f); if you gave a camera, try without it, "
-             "and otherwise "
-             "see what \"eyelevel calibrate --plot\" shows",
+             "the pose at frame %d fits its frames poorly (IoU %.2f); "
+             "if you gave a camera, try without it, and otherwise look at the calibration's plot",
              fit->worst_iou.first_frame, fit->worst_iou.value);
     }
     if (fit->lost_share.value > NOTICEABLE_LOSS) {
         warn(&warnings, EL_WARNING_LOST_PART,
              "the pose at frame %d has lost a part (%.1f%% of it), on which its directions disagree; "
-             "\"eyelevel "
-             "calibrate --plot\" shows where, and --without leaves a direction out",
+             "find the odd one in the calibration's plot, and leave it out",
              fit->lost_share.first_frame, 100 * fit->lost_share.value);
     }
     if (fit->hole_share.value > NOTICEABLE_HOLES) {
         warn(&warnings, EL_WARNING_HOLES,
-             "the pose at frame %d has holes (%.1f%% of it); look for a gap or a backdrop colour inside the "
-             "unit in one "
-             "direction, and mend that frame or leave it out with --without",
+             "the pose at frame %d has holes (%.1f%% of it); look for a gap or a backdrop colour "
+             "inside the unit in one direction, and mend that frame or leave it out",
              fit->hole_share.first_frame, 100 * fit->hole_share.value);
     }
     if (top_down > 0) {
         warn(&warnings, EL_WARNING_TOP_DOWN,
-             "%d frame%s copied, and still seen from above%s%s; \"eyelevel info\" says which, and a ruling "
-             "in a calibration "
-             "file can have them carved or lifted",
+             "%d frame%s copied, and still seen from above%s%s; "
+             "a ruling in a calibration file can have them carved or lifted",
              top_down, top_down == 1 ? " was" : "s were", *reason ? ": " : "", reason);
     }
     return warnings;
