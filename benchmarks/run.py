@@ -30,7 +30,7 @@ COMMAND_UNITS = ("13-poses", "600-px")
 # The scenes of data/ that are scored, and the kinds of art that each is drawn as.
 SCENES = ("trooper", "knight", "wyvern", "truck", "tank-hull", "flyer")
 ART: dict[str, dict[str, object]] = {"all layers": {}, "no depth or normals": {"layers": ["bright", "teamcolor"]},
-                                     "colour only, 9 views": {"layers": [], "flaws": {"paired_views": True}}}
+                                     "colour only, 9 views": {"layers": ["diffuse"], "flaws": {"paired_views": True}}}
 # A command, and the extension of what it writes.
 COMMANDS = (("calibrate", ""), ("info", ""), ("check", ""), ("preview", ".png"), ("preview", ".webp"),
             ("convert", ".png"), ("export", ".glb"), ("export", ".vox"), ("synth", ".anim"))
