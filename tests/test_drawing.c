@@ -137,16 +137,15 @@ static void a_fringe_mixed_with_the_backdrop_stays_off_the_model(void **state) {
     ElModel *model =
         el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0}, &error);
     assert_non_null(model);
-    float blue = 0;
+    int blue = 0;
     for (int heading = 0; heading < 180; heading += 20) {
         ElPicture picture = drawn(model, (float)heading, 0);
         for (int i = 0; i < 8 * 20; i++) {
-            blue += (float)pixel_at(&picture, i % 8 - 4, -5 - i / 8).b / (9 * 8 * 20);
+            blue += pixel_at(&picture, i % 8 - 4, -5 - i / 8).b;
         }
         el_picture_free(&picture);
     }
-    print_message("%.1f levels of the backdrop\n", blue);
-    assert_true(blue < 45); /* 52 if every texel counts alike */
+    assert_in_range(blue / (9 * 8 * 20), 0, 45); /* 52 if every texel counts alike */
     el_model_free(model);
     free_specimen(&specimen);
 }
