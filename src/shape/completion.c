@@ -13,6 +13,7 @@ enum {
     SITES_PER_TASK = 2048,
     CELLS_PER_SLAB = 80000,   /* about: so that a slab's values stay in the processor's cache */
     BAND_CELLS_PER_AREA = 20, /* for each texel of a silhouette: four of surface, five cells thick */
+    THINNEST_SLAB = 12,       /* slices: a thinner one spends most of its time on its halo */
 };
 
 typedef struct Slabs {
@@ -142,10 +143,12 @@ bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError 
     float *weights = el_weights_load(error);
     ElCompletion completion = {.evidence = evidence, .inference.weights = weights};
     float band_cells = BAND_CELLS_PER_AREA * evidence->views->size * evidence->views->size;
-    Slabs slabs = {&completion, solid, (int)(band_cells / CELLS_PER_SLAB) + 1};
     bool ok = weights && el_complete_nodes(&completion, error) &&
-              create_about_nodes(solid, &completion.inference.lattices[EL_NODES], 1, error) &&
-              el_parallel_for(slabs.count, complete_slab, &slabs, error);
+              create_about_nodes(solid, &completion.inference.lattices[EL_NODES], 1, error);
+    if (ok) {
+        int count = el_min((int)(band_cells / CELLS_PER_SLAB), solid->size_x / THINNEST_SLAB) + 1;
+        ok = el_parallel_for(count, complete_slab, &(Slabs){&completion, solid, count}, error);
+    }
     el_completion_free(&completion);
     free(weights);
     return ok;

@@ -106,7 +106,9 @@ static bool compare_view(void *context, int index, ElError *error) {
             }
         }
     }
-    EL_DISPATCH(el_cast_rays)(round->solid, &view->camera, rays, count);
+    if (ok) {
+        EL_DISPATCH(el_cast_rays)(round->solid, &view->camera, rays, count);
+    }
     for (int i = 0; i < count; i++) {
         int at = rays[i].x * view->height + rays[i].y;
         settled[at] = view->coverage[at] == 255 && rays[i].contact_count > 0 &&

@@ -9,6 +9,9 @@ static const float HULL_REACH = 0.8F;
 static const float OUTSIDE_COST = 3.0F;
 static const float INSIDE_GAIN = 0.1F;
 
+/* Steps in a unit's size, at most. Larger art has larger parts, and a search costs it no more. */
+static const float SEARCH_STEPS = 120;
+
 bool EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, const ElView *view,
                                   ElVector place, ElVector *point) {
     ElVector low = el_cell_centre(solid, 0, 0, 0);
@@ -19,9 +22,10 @@ bool EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, co
     float start = el_dot(el_add(low, half), away) - reach;
     float least = EL_FAR;
     int first_view = 0;
-    for (int step = 0; (float)step < 2 * reach; step += EL_LANES) {
-        Vectors points = v_from_image(
-            &view->camera, (Vectors){v_all(place.x), v_all(place.y), LANE_NUMBERS + (start + (float)step)});
+    float stride = el_maxf(floorf(views->size / SEARCH_STEPS), 1);
+    for (int step = 0; (float)step * stride < 2 * reach; step += EL_LANES) {
+        Floats distances = (LANE_NUMBERS + (float)step) * stride + start;
+        Vectors points = v_from_image(&view->camera, (Vectors){v_all(place.x), v_all(place.y), distances});
         Floats hull = v_max(v_hull(views, points, HULL_REACH, &first_view), -points.z);
         if (!v_any(hull < HULL_REACH)) {
             continue;
