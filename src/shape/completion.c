@@ -6,6 +6,10 @@
 /* Nodes across a large unit. The prior sees about this far, so it can then see the whole of any wedge. */
 static const float NODES_ACROSS = 40;
 
+/* Texels. Nodes much wider than this err by more than the band can mend, so past it their spacing grows only
+ * with its root. */
+static const float WIDE_SPACING = 4;
+
 /* Nodes: a distance beyond this was never fitted. */
 static const float NODE_REACH = 2;
 
@@ -23,7 +27,8 @@ typedef struct Slabs {
 } Slabs;
 
 float el_node_spacing(const ElViews *views) {
-    return el_maxf(roundf(views->size / NODES_ACROSS), 2);
+    float spacing = views->size / NODES_ACROSS;
+    return el_maxf(roundf(el_minf(spacing, sqrtf(spacing * WIDE_SPACING))), 2);
 }
 
 bool el_shape_evidence_gather(ElShapeEvidence *evidence, const ElViews *views, float node_spacing,
