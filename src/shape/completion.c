@@ -3,8 +3,8 @@
 #include "core/parallel.h"
 #include "views/stereo.h"
 
-/* Nodes across a large unit. The prior sees about this far, so it can then see the whole of any wedge. */
-static const float NODES_ACROSS = 40;
+/* Nodes across a large unit: few enough for the prior to see the whole of a wedge, and enough for beams. */
+static const float NODES_ACROSS = 60;
 
 /* Texels. Nodes much wider than this err by more than the band can mend, so past it their spacing grows only
  * with its root. */
