@@ -2,6 +2,7 @@
 #include "core/vector.h"
 #include "draw/fit.h"
 #include "prior/network.h"
+#include "shape/completion.h"
 #include "shape/model.h"
 #include "shape/pieces.h"
 #include "shape/reprojection.h"
@@ -327,9 +328,18 @@ static void the_cache_is_read_and_a_damaged_entry_is_rebuilt(void **state) {
     free_specimen(&walker);
 }
 
+/* At a spacing of 10, art 800 texels tall loses 2 dB, and larger art takes minutes to regrow. */
+static void the_nodes_of_very_large_art_stay_close(void **state) {
+    (void)state;
+    assert_int_equal((int)el_node_spacing(&(ElViews){.size = 60}), 2);
+    assert_int_equal((int)el_node_spacing(&(ElViews){.size = 400}), 5);
+    assert_int_equal((int)el_node_spacing(&(ElViews){.size = 1000}), 8);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_is_round_wherever_it_was_seen),
+        cmocka_unit_test(the_nodes_of_very_large_art_stay_close),
         cmocka_unit_test(clipped_depth_leaves_a_ball_neither_pointed_nor_flat),
         cmocka_unit_test(depth_carves_a_hollow_that_no_silhouette_shows),
         cmocka_unit_test(matching_colours_flattens_a_lid_without_depth),
