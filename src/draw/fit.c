@@ -107,6 +107,10 @@ bool el_model_fit(const ElModel *model, int first_frame, ElFit *fit, ElError *er
     return ok;
 }
 
+static ElWorst larger(ElWorst first, ElWorst second) {
+    return second.value > first.value ? second : first;
+}
+
 void el_fit_merge(ElFit *fit, const ElFit *more) {
     if (fit->poses == 0 || more->poses == 0) {
         *fit = more->poses > 0 ? *more : *fit;
@@ -115,8 +119,7 @@ void el_fit_merge(ElFit *fit, const ElFit *more) {
     fit->iou += (more->iou - fit->iou) * more->poses / (fit->poses + more->poses);
     fit->poses += more->poses;
     fit->worst_iou = more->worst_iou.value < fit->worst_iou.value ? more->worst_iou : fit->worst_iou;
-    fit->outline_error =
-        more->outline_error.value > fit->outline_error.value ? more->outline_error : fit->outline_error;
-    fit->lost_share = more->lost_share.value > fit->lost_share.value ? more->lost_share : fit->lost_share;
-    fit->hole_share = more->hole_share.value > fit->hole_share.value ? more->hole_share : fit->hole_share;
+    fit->outline_error = larger(fit->outline_error, more->outline_error);
+    fit->lost_share = larger(fit->lost_share, more->lost_share);
+    fit->hole_share = larger(fit->hole_share, more->hole_share);
 }

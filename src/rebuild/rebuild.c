@@ -14,7 +14,7 @@ typedef struct Rebuilding {
     const ElRebuildOptions *options;
     ElPlan plan;
     const ElStep *reference_step;
-    ElModel *reference; /* its model, which is kept for every other pose to draw on */
+    ElModel *reference; /* its model, which is kept until every other pose is carved and drawn */
     ElFit *fits;        /* by step */
     ElSprite *output;
     ElRebuildStats stats;
@@ -116,7 +116,7 @@ static ElModel *make_model(Rebuilding *rebuilding, const ElStep *step, ElError *
     return model;
 }
 
-/* The first pose is carved before the rest, and lends them its light and its views. */
+/* The first pose is carved before the rest, and lends them its light and steadies them. */
 static bool carve_reference(Rebuilding *rebuilding, ElError *error) {
     const ElPlan *plan = &rebuilding->plan;
     for (const ElStep *step = plan->steps; step < plan->steps + plan->step_count; step++) {

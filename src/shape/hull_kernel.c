@@ -101,9 +101,7 @@ bool EL_KERNEL(el_hull_nodes)(ElHullNodes *nodes, const ElViews *views, float sp
             search_column(&search, x, y, heights);
         }
     }
-    bool ok = el_buffer_check(&nodes->sites, error) && el_buffer_check(&search.shell, error) &&
-              el_points_make(&nodes->shell, (const ElVector *)search.shell.data,
-                             (int)(search.shell.size / sizeof(ElVector)), error);
+    bool ok = el_buffer_check(&nodes->sites, error) && el_points_make(&nodes->shell, &search.shell, error);
     el_buffer_free(&search.shell);
     return ok;
 }

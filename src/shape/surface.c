@@ -41,8 +41,7 @@ bool el_solid_surface(const ElSolid *solid, ElPoints *surface, ElError *error) {
             search_column(solid, x, y, &points);
         }
     }
-    bool ok = el_buffer_check(&points, error) && el_points_make(surface, (const ElVector *)points.data,
-                                                                (int)(points.size / sizeof(ElVector)), error);
+    bool ok = el_points_make(surface, &points, error);
     el_buffer_free(&points);
     return ok;
 }

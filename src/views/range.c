@@ -1,6 +1,11 @@
 #include "views/range.h"
 
-bool el_points_make(ElPoints *points, const ElVector *from, int count, ElError *error) {
+bool el_points_make(ElPoints *points, const ElBuffer *vectors, ElError *error) {
+    if (!el_buffer_check(vectors, error)) {
+        return false;
+    }
+    const ElVector *from = (const ElVector *)vectors->data;
+    int count = (int)(vectors->size / sizeof *from);
     size_t room = (size_t)count + EL_MAP_SLACK;
     float *all = el_reallocate(NULL, room, 3 * sizeof(float), error);
     if (!all) {

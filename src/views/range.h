@@ -2,6 +2,7 @@
 #ifndef EL_VIEWS_RANGE_H
 #define EL_VIEWS_RANGE_H
 
+#include "core/bytes.h"
 #include "views/view.h"
 
 /* An array for each coordinate. The arrays end in copies of a point, up to a whole vector. */
@@ -11,8 +12,8 @@ typedef struct ElPoints {
     ElVector low, high; /* a box round them */
 } ElPoints;
 
-/* Takes a copy of the points. Free it with el_points_free. */
-bool el_points_make(ElPoints *points, const ElVector *from, int count, ElError *error);
+/* Copies a buffer of ElVectors, and fails if that has. Free the points with el_points_free. */
+bool el_points_make(ElPoints *points, const ElBuffer *vectors, ElError *error);
 void el_points_free(ElPoints *points);
 
 typedef struct ElInterval {
