@@ -1,27 +1,16 @@
 /* Art with the flaws that it ships with: each frame must get its true camera, and clean art no correction. */
+#include "support/misplaced.h"
 #include "support/samples.h"
-#include "support/shell.h"
 #include "support/testing.h"
 #include "support/units.h"
 
 #include "calibrate/frame_camera.h"
-#include "eyelevel/calibration.h"
 #include "eyelevel/rebuild.h"
 #include "rebuild/flip.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SHEET                                                                                                \
-    "'scale': 1.5, 'directions': 8, 'layers': ['diffuse'], 'camera': {'tilt': 40, 'box': [120, 120]}, "
-
-enum {
-    DIRECTIONS = 8
-};
-
-static const int JITTER[DIRECTIONS][2] = {{0, 1}, {1, -1},  {-1, 0}, {0, 0},
-                                          {1, 1}, {-1, -1}, {1, 0},  {-1, 1}};
 
 static ElSurvey survey_of(const ElSprite *sprite) {
     ElSurveyOptions options = el_survey_defaults();
@@ -38,47 +27,6 @@ static ElSprite *rebuilt(const ElSprite *sprite, const ElSurvey *survey) {
     ElSprite *output = el_rebuild(sprite, survey, &options, NULL, &error);
     assert_string_equal(error.message, "");
     return output;
-}
-
-static ElPicture picture_of(const ElSprite *sprite, int frame) {
-    ElPicture picture;
-    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &(ElError){0}));
-    return picture;
-}
-
-/* Frees the picture. */
-static void put(ElSprite *sprite, int frame, ElPicture *picture) {
-    assert_true(el_sprite_put(sprite, frame, picture, &(ElError){0}));
-    el_picture_free(picture);
-}
-
-static void move_frame(ElSprite *sprite, int frame, int right, int down) {
-    ElPicture picture = picture_of(sprite, frame);
-    picture.left += right;
-    picture.top += down;
-    put(sprite, frame, &picture);
-}
-
-static ElSprite *jittered_walker(void) {
-    ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
-    for (int frame = 0; frame < sprite->frame_count; frame++) {
-        move_frame(sprite, frame, JITTER[frame % DIRECTIONS][0], JITTER[frame % DIRECTIONS][1]);
-    }
-    return sprite;
-}
-
-/* Asserts that all is carved, and well. */
-static void assert_sound(const ElSurvey *survey, double tilt) {
-    for (int i = 0; i < survey->set_count; i++) {
-        assert_int_equal(survey->sets[i].treatment, EL_CARVE);
-        assert_true(survey->sets[i].iou > 0.985);
-    }
-    assert_near(survey->calibration.tilt, tilt, 1.5);
-}
-
-static void release(ElSprite *sprite, ElSurvey *survey) {
-    el_survey_free(survey);
-    el_sprite_free(sprite);
 }
 
 static void clean_art_gets_no_correction(void **state) {
@@ -144,41 +92,6 @@ static void headings_that_are_even_on_screen_are_found(void **state) {
 static void headings_that_are_off_at_random_are_found(void **state) {
     (void)state;
     assert_headings_are_found((float[]){0, 54, 82, 135, 188, 216, 277, 308}, 2.5);
-}
-
-/* Moves each texel of a unit that is drawn twice too large to where an eye would see it. */
-static ElSprite *in_perspective(float eye_distance) {
-    ElCalibration truth;
-    ElSprite *fine = synth_unit(
-        "{'scale': 4, 'directions': 8, 'layers': ['ao_depth'], 'camera': {'tilt': 40, 'box': [240, 240],"
-        " 'ground_dy': 80, 'levels_per_px': -0.8}, " WALKER "}",
-        &truth);
-    ElSprite *sprite =
-        el_sprite_create(160, 160, EL_LAYER_BIT(EL_DIFFUSE), DIRECTIONS, EL_STORE_EXACT, &(ElError){0});
-    assert_non_null(sprite);
-    sprite->hard_edged = true;
-    for (int d = 0; d < DIRECTIONS; d++) {
-        ElPicture from = picture_of(fine, d);
-        ElPicture to;
-        assert_true(el_picture_create(&to, 160, 160, sprite->layers, &(ElError){0}));
-        for (int i = 0; i < from.width * from.height; i++) {
-            int row = from.top + i / from.width;
-            double distance = (from.layers[EL_AO_DEPTH][i].a - truth.centre_level) / truth.levels_per_px -
-                              80 * tanf(el_radians(40));
-            double scale = 0.5 / (1 + distance / 2 / eye_distance);
-            if (from.layers[EL_DIFFUSE][i].a >= 128) {
-                to.layers[EL_DIFFUSE][(int)(130 + (row + 0.5 - 200) * scale) * 160 +
-                                      (int)(80 + (from.left + i % from.width + 0.5 - 120) * scale)] =
-                    from.layers[EL_DIFFUSE][i];
-            }
-        }
-        put(sprite, d, &to);
-        el_picture_free(&from);
-        sprite->frames[d].pose = 0;
-        sprite->frames[d].heading = 45 * (float)d;
-    }
-    el_sprite_free(fine);
-    return sprite;
 }
 
 static void perspective_is_found_and_does_not_shrink_the_unit(void **state) {
@@ -344,71 +257,6 @@ static void a_square_building_is_no_pair_of_repeats_and_its_base_tells_the_tilt(
     release(sprite, &survey);
 }
 
-static ElSurvey survey_with_file(const ElSprite *sprite, const char *path) {
-    ElSurveyOptions options = el_survey_defaults();
-    ElError error = {0};
-    ElCalibrationFile file;
-    ElSurvey survey;
-    assert_true(el_calibration_read(path, &file, &error));
-    options = el_calibration_apply(&file, &options);
-    el_survey(sprite, &options, &survey, &error);
-    assert_string_equal(error.message, "");
-    el_calibration_free(&file);
-    return survey;
-}
-
-static void an_unedited_file_gives_the_very_same_cameras(void **state) {
-    (void)state;
-    for (int i = 0; i < 2; i++) {
-        ElSprite *sprite = i == 0 ? jittered_walker() : in_perspective(200);
-        ElSurveyOptions options = el_survey_defaults();
-        ElSurvey found;
-        assert_true(el_calibrate(sprite, &options, "unit.json", &found, &(ElError){0}));
-        ElSurvey given = survey_with_file(sprite, "unit.json");
-        assert_true(found.calibration.iou == given.calibration.iou);
-        for (int d = 0; d < DIRECTIONS; d++) {
-            ElProjection first = el_frame_camera(sprite, &found.calibration, &found.sets[0], d);
-            ElProjection second = el_frame_camera(sprite, &given.calibration, &given.sets[0], d);
-            assert_memory_equal(&first, &second, sizeof first);
-        }
-        el_survey_free(&found);
-        release(sprite, &given);
-    }
-}
-
-static void a_users_corrections_are_obeyed_and_kept(void **state) {
-    (void)state;
-    ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
-    save_text("unit.json",
-              "{\"corrections\": [{\"heading\": -90, \"turn\": 1.5}, {\"frame\": 14, \"dx\": 0.25}]}");
-    ElSurveyOptions options = el_survey_defaults();
-    ElSurvey survey;
-    assert_true(el_calibrate(sprite, &options, "unit.json", &survey, &(ElError){0}));
-    el_survey_free(&survey);
-    survey = survey_with_file(sprite, "unit.json");
-    assert_true(survey.sets[0].headings[6] == 271.5F && survey.sets[0].dx[6] == 0);
-    assert_true(survey.sets[1].headings[6] == 270 && survey.sets[1].dx[6] == 0.25F);
-    el_survey_free(&survey);
-    ElError error = {0};
-    save_text("unit.json", "{\"corrections\": [{\"frame\": 16}]}");
-    assert_false(el_calibrate(sprite, &options, "unit.json", &survey, &error));
-    assert_says(error.message, "the frames are 0 to 15");
-    el_sprite_free(sprite);
-}
-
-static void a_file_of_version_1_leaves_the_corrections_to_be_found(void **state) {
-    (void)state;
-    save_text("unit.json",
-              "{\"version\": 1, \"note\": \"\", \"tilt\": 40.0, \"axis_dx\": 0.0, \"ground_dy\": 25.5,"
-              " \"levels_per_px\": null, \"centre_level\": null, \"rulings\": [],"
-              " \"found\": {\"tilt\": 40.0, \"axis_dx\": 0.0, \"ground_dy\": 25.5, \"iou\": 0.91}}");
-    ElSprite *sprite = jittered_walker();
-    ElSurvey survey = survey_with_file(sprite, "unit.json");
-    assert_sound(&survey, 40);
-    assert_true(survey.calibration.tilt == 40 && survey.calibration.ground_dy == 25.5);
-    release(sprite, &survey);
-}
-
 static float middle_column(const ElSprite *sprite, int frame) {
     ElPicture picture = picture_of(sprite, frame);
     float sum = 0;
@@ -449,9 +297,6 @@ int main(void) {
         cmocka_unit_test(frames_that_were_each_centred_stand_on_one_ground),
         cmocka_unit_test(one_pose_that_is_out_of_place_gets_offsets_of_its_own),
         cmocka_unit_test(a_square_building_is_no_pair_of_repeats_and_its_base_tells_the_tilt),
-        SCRATCH_TEST(an_unedited_file_gives_the_very_same_cameras),
-        SCRATCH_TEST(a_users_corrections_are_obeyed_and_kept),
-        SCRATCH_TEST(a_file_of_version_1_leaves_the_corrections_to_be_found),
         cmocka_unit_test(a_redrawn_frame_keeps_its_sideways_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

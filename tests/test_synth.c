@@ -1,5 +1,6 @@
 /* Procedural units against shapes whose pictures can be worked out by hand. */
 #include "core/vector.h"
+#include "support/samples.h"
 #include "support/testing.h"
 #include "support/units.h"
 
@@ -12,12 +13,6 @@
 typedef struct Outline {
     double area, column, row, bottom;
 } Outline;
-
-static ElPicture picture_of(const ElSprite *sprite, int frame) {
-    ElPicture picture;
-    assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &(ElError){0}));
-    return picture;
-}
 
 static Outline outline_of(const ElSprite *sprite, int frame) {
     ElPicture picture = picture_of(sprite, frame);

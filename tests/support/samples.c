@@ -144,7 +144,7 @@ void assert_refused(const char *path, const ElReadOptions *options, const char *
     assert_says(error.message, cause);
 }
 
-static ElPicture picture_of(const ElSprite *sprite, int frame) {
+ElPicture picture_of(const ElSprite *sprite, int frame) {
     ElError error = {0};
     ElPicture picture;
     assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));

@@ -35,4 +35,7 @@ int sprite_difference(const ElSprite *first, const ElSprite *second, ElLayer lay
 #define assert_pixel(pixel, ...) assert_int_equal(pixel_bits(pixel), pixel_bits((ElPixel){__VA_ARGS__}))
 uint32_t pixel_bits(ElPixel pixel);
 
+/* Every layer of a frame. Free it with el_picture_free. */
+ElPicture picture_of(const ElSprite *sprite, int frame);
+
 #endif
