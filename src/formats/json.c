@@ -253,6 +253,14 @@ json_t *el_json_with(json_t *object, const char *key, json_t *value) {
     return object;
 }
 
+json_t *el_json_append(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
 static int add_text(const char *piece, size_t size, void *text) {
     el_buffer_add(text, piece, size);
     return 0;

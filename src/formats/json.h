@@ -55,6 +55,7 @@ json_t *el_json_rounded(double number, int decimals);
 
 /* Adds `value` to the object, and takes both. Gives NULL if either is, or for lack of memory. */
 json_t *el_json_with(json_t *object, const char *key, json_t *value);
+json_t *el_json_append(json_t *array, json_t *value); /* the same, for a list */
 
 /* These take the document and release it. NULL, as from a failed json_pack, counts as lack of memory.
  * The text has a line for each member of the root and for each item of its lists of objects. */

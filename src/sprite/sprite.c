@@ -75,6 +75,7 @@ ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int sca
     store->file = NULL;
     store->shadowed = NULL;
     store->bare = NULL;
+    store->animations = (ElAnimations){0};
     store->style.enlargement.left *= growth;
     store->style.enlargement.top *= growth;
     store->grid.renumbered |= frame_count != source->frame_count;
@@ -83,10 +84,15 @@ ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int sca
             const ElFrame *model = &source->frames[i];
             sprite->frames[i] =
                 (ElFrame){.flags = model->flags, .pose = model->pose, .heading = model->heading};
+            stored[i].source = i;
             stored[i].cell = source->store->frames[i].cell;
         } else {
             sprite->frames[i].flags = source->frames[0].flags;
         }
+    }
+    if (frame_count == source->frame_count && !el_sprite_animate(sprite, &source->store->animations, error)) {
+        el_sprite_free(sprite);
+        return NULL;
     }
     return sprite;
 }
@@ -97,7 +103,7 @@ static ElStoredFrame *reset_frame(ElSprite *sprite, int index, ElRectangle place
     for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
         free(stored->owned[layer]);
     }
-    *stored = (ElStoredFrame){.cell = stored->cell};
+    *stored = (ElStoredFrame){.cell = stored->cell, .source = stored->source};
     ElFrame *frame = &sprite->frames[index];
     bool empty = place.width == 0 || place.height == 0;
     frame->left = place.x;
@@ -116,6 +122,7 @@ void el_sprite_free(ElSprite *sprite) {
     }
     el_sprite_free(sprite->store->shadowed);
     el_sprite_free(sprite->store->bare);
+    el_animations_free(&sprite->store->animations);
     free(sprite->store->frames);
     free(sprite->store->file);
     free(sprite->store);

@@ -3,6 +3,7 @@
 #define EL_SPRITE_STORE_H
 
 #include "eyelevel/files.h"
+#include "sprite/animations.h"
 #include "sprite/palette.h"
 #include "sprite/style.h"
 #include "sprite/texels.h"
@@ -19,6 +20,7 @@ typedef struct ElStoredFrame {
     void *owned[EL_LAYER_COUNT];
     bool half_column, half_row; /* an HD2 frame of odd size ends in the middle of its last texel */
     int cell;                   /* its place in the grid, counted along the lines */
+    int source; /* the frame that it was made from, in the sprite that this one was made like */
 } ElStoredFrame;
 
 /* The grid that a sprite came in. Its cells are the size of the box. */
@@ -40,6 +42,7 @@ typedef struct ElSpriteStore {
     bool indexed;        /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
+    ElAnimations animations;
     bool packed;   /* the file held its frames at their own sizes, so the box may be mostly empty */
     bool unstyled; /* the description forbids looking for a style */
     ElStyle style;

@@ -9,6 +9,8 @@ enum {
     FARTHEST = 1000000, /* pixels: the longest side that a PNG can have */
 };
 
+static const char *const LOOPS[] = {"repeat", "once", "ping-pong", NULL};
+
 #define PLANE_KEYS "image", "bright", "teamcolor", "emissive", "normal", "specular", "depth", "occlusion"
 
 static bool read_files(ElJson object, ElSheet *sheet, ElCut *cut, ElError *error) {
@@ -97,6 +99,50 @@ static bool read_grid(ElJson object, ElGrid *grid, ElError *error) {
     return ok;
 }
 
+static bool read_step(ElJson item, bool is_pose, ElJson duration, ElAnimationStep *step, ElError *error) {
+    double milliseconds = EL_USUAL_STEP;
+    *step = (ElAnimationStep){.frame = EL_NO_FRAME};
+    bool ok = el_json_require(item, error) &&
+              el_json_integer(item, 0, EL_MAX_FRAMES - 1, is_pose ? &step->pose : &step->frame, error) &&
+              el_json_number(duration, EL_SHORTEST_STEP, EL_LONGEST_STEP, &milliseconds, error);
+    step->seconds = milliseconds / 1000;
+    return ok;
+}
+
+static bool read_animation(ElJson object, ElSheet *sheet, ElError *error) {
+    static const char *const KEYS[] = {"name", "poses", "frames", "ms", "loop", NULL};
+    bool by_pose = !el_json_present(el_json_key(object, "frames"));
+    ElJson steps = el_json_key(object, by_pose ? "poses" : "frames");
+    ElJson times = el_json_key(object, "ms");
+    bool timed_singly = json_is_array(times.value);
+    const char *name = NULL;
+    int loop = EL_LOOP_REPEAT;
+    int count = 0;
+    bool ok = el_json_object(object, KEYS, error) && el_json_require(el_json_key(object, "name"), error) &&
+              el_json_string(el_json_key(object, "name"), &name, error) &&
+              el_json_choice(el_json_key(object, "loop"), LOOPS, &loop, error) &&
+              (by_pose || !el_json_present(el_json_key(object, "poses")) ||
+               EL_JSON_FAIL(object, error, "give either \"poses\" or \"frames\"")) &&
+              el_json_require(steps, error) && el_json_array(steps, 1, EL_MAX_FRAMES, &count, error) &&
+              (!timed_singly || el_json_array(times, count, count, &count, error));
+    ElAnimation *animation = ok ? el_sheet_add_animation(sheet, name, (ElLoop)loop, count, error) : NULL;
+    ok = animation != NULL;
+    for (int i = 0; ok && i < count; i++) {
+        ok = read_step(el_json_item(steps, i), by_pose, timed_singly ? el_json_item(times, i) : times,
+                       &animation->steps[i], error);
+    }
+    return ok;
+}
+
+static bool read_animations(ElJson list, ElSheet *sheet, ElError *error) {
+    int count = 0;
+    bool ok = el_json_array(list, 0, EL_MAX_ANIMATIONS, &count, error);
+    for (int i = 0; ok && i < count; i++) {
+        ok = read_animation(el_json_item(list, i), sheet, error);
+    }
+    return ok;
+}
+
 static bool read_colour(ElJson at, ElPixel *colour, ElError *error) {
     int levels[3] = {0};
     bool ok = el_json_integers(at, 3, 0, UINT8_MAX, levels, error);
@@ -123,9 +169,9 @@ static bool read_style(ElJson at, ElSheet *sheet, ElError *error) {
 }
 
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
-    static const char *const KEYS[] = {"version",     "frames",   "grid",       "box",          "texel_size",
-                                       "shadow",      "style",    "colour_key", "turn_unknown", "eye_level",
-                                       "stored_tilt", PLANE_KEYS, NULL};
+    static const char *const KEYS[] = {
+        "version",    "frames",       "grid",      "box",         "texel_size", "shadow",   "style",
+        "colour_key", "turn_unknown", "eye_level", "stored_tilt", "animations", PLANE_KEYS, NULL};
     ElJson frames = el_json_key(root, "frames");
     ElJson grid = el_json_key(root, "grid");
     if (!el_json_version(root, VERSION, error) || !el_json_object(root, KEYS, error)) {
@@ -142,6 +188,7 @@ bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
            el_json_number(el_json_key(root, "stored_tilt"), 0, 90, &sheet->stored_tilt, error) &&
            read_shadow(el_json_key(root, "shadow"), sheet, error) &&
            read_style(el_json_key(root, "style"), sheet, error) &&
+           read_animations(el_json_key(root, "animations"), sheet, error) &&
            read_colour(el_json_key(root, "colour_key"), &sheet->colour_key, error) &&
            (el_json_present(frames)
                 ? read_frames(frames, sheet, error)
@@ -180,7 +227,24 @@ static json_t *describe_frame(const ElCut *cut) {
     return cut->flags == EL_ORDINARY_FLAGS ? frame : el_json_with(frame, "flags", json_integer(cut->flags));
 }
 
-void el_description_print(const ElSheet *sheet, ElBuffer *text) {
+static json_t *describe_animation(const ElAnimation *animation) {
+    const ElAnimationStep *end = animation->steps + animation->step_count;
+    bool by_pose = true;
+    for (const ElAnimationStep *step = animation->steps; step < end; step++) {
+        by_pose &= step->pose != EL_NO_POSE;
+    }
+    json_t *steps = json_array();
+    json_t *times = json_array();
+    for (const ElAnimationStep *step = animation->steps; step < end; step++) {
+        steps = el_json_append(steps, json_integer(by_pose ? step->pose : step->frame));
+        times = el_json_append(times, plain_number(1000 * step->seconds));
+    }
+    json_t *object = el_json_with(json_object(), "name", json_string(animation->name));
+    object = el_json_with(object, "loop", json_string(LOOPS[animation->loop]));
+    return el_json_with(el_json_with(object, by_pose ? "poses" : "frames", steps), "ms", times);
+}
+
+void el_description_print(const ElSheet *sheet, const ElAnimations *animations, ElBuffer *text) {
     json_t *root = el_json_with(json_object(), "version", json_integer(VERSION));
     for (ElPlane plane = 0; plane < EL_PLANE_COUNT; plane++) {
         if (sheet->common.files[plane]) {
@@ -200,9 +264,14 @@ void el_description_print(const ElSheet *sheet, ElBuffer *text) {
                         sheet->shadow.kind == EL_SHADOW_COLOURED
                             ? json_pack("[iii]", colour.r, colour.g, colour.b)
                             : json_boolean(sheet->shadow.kind == EL_SHADOW_FIND));
+    json_t *clips = animations->count > 0 ? json_array() : NULL;
+    for (int i = 0; i < animations->count; i++) {
+        clips = el_json_append(clips, describe_animation(&animations->items[i]));
+    }
+    root = animations->count > 0 ? el_json_with(root, "animations", clips) : root;
     json_t *frames = json_array();
     for (int i = 0; i < sheet->count; i++) {
-        text->failed |= json_array_append_new(frames, describe_frame(&sheet->cuts[i])) != 0;
+        frames = el_json_append(frames, describe_frame(&sheet->cuts[i]));
     }
     el_json_print(el_json_with(root, "frames", frames), text);
 }

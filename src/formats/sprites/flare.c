@@ -1,6 +1,8 @@
 /* Flare's animation text: a list of packed frames, or a plain grid with a row for each direction. */
+#include "core/vector.h"
 #include "formats/sprites/sheet.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -12,6 +14,8 @@ enum {
 };
 
 static const char INCLUDE[] = "INCLUDE ";
+static const char *const LOOPS[] = {
+    [EL_LOOP_REPEAT] = "looped", [EL_LOOP_ONCE] = "play_once", [EL_LOOP_PING_PONG] = "back_forth"};
 
 typedef struct Image {
     char id[LONGEST_ID + 1];
@@ -28,9 +32,12 @@ typedef struct Parser {
     int first_pose;         /* of the section */
     int first_cut;
     bool in_section, section_has_keys;
+    char section[EL_LONGEST_LINE];
     /* As in the game, these hold until a later section sets them. */
     int position, length;          /* the columns of a plain grid */
     char image_id[LONGEST_ID + 1]; /* and its picture */
+    double milliseconds;           /* of the whole animation; 0 if none was given */
+    ElLoop loop;
 } Parser;
 
 static bool fail(const Parser *parser, const char *cause, ElError *error) {
@@ -113,6 +120,30 @@ static bool add_frame(Parser *parser, const int numbers[8], const char *image_id
     return true;
 }
 
+/* Each index that the section's frames have is a step, and the steps share its time evenly. */
+static bool add_animation(Parser *parser, int index_count, ElError *error) {
+    ElSheet *sheet = parser->sheet;
+    bool *present = el_allocate((size_t)index_count, sizeof *present, error);
+    int count = 0;
+    for (int i = parser->first_cut; present && i < sheet->count; i++) {
+        bool *seen = &present[sheet->cuts[i].pose - parser->first_pose];
+        count += !*seen;
+        *seen = true;
+    }
+    ElAnimation *animation =
+        present ? el_sheet_add_animation(sheet, parser->section, parser->loop, count, error) : NULL;
+    double each =
+        parser->milliseconds > 0 ? fmax(parser->milliseconds / count, EL_SHORTEST_STEP) : EL_USUAL_STEP;
+    for (int index = 0, step = 0; animation && index < index_count; index++) {
+        if (present[index]) {
+            animation->steps[step++] =
+                (ElAnimationStep){parser->first_pose + index, EL_NO_FRAME, each / 1000};
+        }
+    }
+    free(present);
+    return animation != NULL;
+}
+
 static bool end_section(Parser *parser, ElError *error) {
     ElSheet *sheet = parser->sheet;
     const int *cell = parser->cell;
@@ -132,12 +163,15 @@ static bool end_section(Parser *parser, ElError *error) {
             return false;
         }
     }
-    for (; parser->first_cut < sheet->count; parser->first_cut++) {
-        int after = sheet->cuts[parser->first_cut].pose + 1;
-        parser->first_pose = after > parser->first_pose ? after : parser->first_pose;
+    int index_count = 0;
+    for (int i = parser->first_cut; i < sheet->count; i++) {
+        index_count = el_max(index_count, sheet->cuts[i].pose + 1 - parser->first_pose);
     }
+    bool ok = index_count == 0 || add_animation(parser, index_count, error);
+    parser->first_cut = sheet->count;
+    parser->first_pose += index_count;
     parser->section_has_keys = false;
-    return true;
+    return ok;
 }
 
 static bool read_sizes(const Parser *parser, const char *value, int count, int *sizes, ElError *error) {
@@ -199,7 +233,16 @@ static bool read_setting(Parser *parser, const char *key, char *value, ElError *
         return read_sizes(parser, value, 1,
                           strcmp(key, "position") == 0 ? &parser->position : &parser->length, error);
     }
-    return true; /* timing and the like */
+    if (strcmp(key, "duration") == 0) { /* as in the game, any unit but "s" is milliseconds */
+        char *unit = NULL;
+        double number = (double)strtol(value, &unit, 10);
+        parser->milliseconds =
+            fmin(strcmp(unit + strspn(unit, " \t"), "s") == 0 ? 1000 * number : number, EL_LONGEST_STEP);
+    }
+    for (ElLoop loop = 0; strcmp(key, "type") == 0 && loop <= EL_LOOP_PING_PONG; loop++) {
+        parser->loop = strcmp(value, LOOPS[loop]) == 0 ? loop : parser->loop;
+    }
+    return true;
 }
 
 static bool read_text(Parser *parser, const char *file, ElReader text, ElError *error);
@@ -226,14 +269,15 @@ static bool include(Parser *parser, const char *name, ElError *error) {
 }
 
 static bool read_line(Parser *parser, char *line, ElError *error) {
-
     if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) {
         const char *name = line + strlen(INCLUDE);
         return include(parser, name + strspn(name, " \t"), error);
     }
     if (line[0] == '[') {
         parser->in_section = true;
-        return end_section(parser, error);
+        bool ok = end_section(parser, error);
+        snprintf(parser->section, sizeof parser->section, "%.*s", (int)strcspn(line + 1, "]"), line + 1);
+        return ok;
     }
     char *equals = strchr(line, '=');
     if (line[0] == '#' || !equals) {

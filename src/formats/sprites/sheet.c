@@ -63,6 +63,7 @@ ElSheet el_sheet_start(const char *name) {
 
 void el_sheet_free(ElSheet *sheet) {
     free(sheet->cuts);
+    el_animations_free(&sheet->animations);
     el_paths_free(&sheet->includes);
     el_pool_free(&sheet->strings);
     *sheet = (ElSheet){0};
@@ -85,6 +86,15 @@ ElCut *el_sheet_add(ElSheet *sheet, ElError *error) {
     }
     sheet->cuts[sheet->count] = sheet->common;
     return &sheet->cuts[sheet->count++];
+}
+
+ElAnimation *el_sheet_add_animation(ElSheet *sheet, const char *name, ElLoop loop, int step_count,
+                                    ElError *error) {
+    ElAnimation *animation = el_animations_add(&sheet->animations, name, loop, step_count, error);
+    if (!animation) {
+        el_error_prefix(error, sheet->name);
+    }
+    return animation;
 }
 
 const char *el_sheet_keep(ElSheet *sheet, char *path, ElError *error) {

@@ -54,6 +54,7 @@ typedef struct ElSheet {
     ElPixel colour_key; /* transparent to look for one */
     bool eye_level;
     double stored_tilt;
+    ElAnimations animations;
     ElPaths includes; /* further texts that were read */
     ElPool strings;
 } ElSheet;
@@ -64,6 +65,10 @@ void el_sheet_free(ElSheet *sheet);
 
 /* Adds a copy of the common cut. The pointer lasts until the next is added. */
 ElCut *el_sheet_add(ElSheet *sheet, ElError *error);
+
+/* As el_animations_add, with the sheet's name in errors. */
+ElAnimation *el_sheet_add_animation(ElSheet *sheet, const char *name, ElLoop loop, int step_count,
+                                    ElError *error);
 
 /* The path of a file that the sheet names, with either kind of slash. Release it with free. */
 char *el_sheet_path(const ElSheet *sheet, const char *name, ElError *error);
@@ -90,7 +95,7 @@ void el_grid_recognise(const ElSheet *sheet, int width, int height, ElSprite *sp
 /* flare.c and description.c */
 bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error);
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error);
-void el_description_print(const ElSheet *sheet, ElBuffer *text);
+void el_description_print(const ElSheet *sheet, const ElAnimations *animations, ElBuffer *text);
 
 /* Whether text that may be damaged was written as one of those. A zero byte follows it. */
 bool el_flare_resembles(const ElBuffer *text, ElError *error);

@@ -269,7 +269,7 @@ bool el_sheet_encode(const ElSprite *sprite, const char *path, const ElWriteOpti
         ok = false;
     }
     if (ok) {
-        el_description_print(&writer.sheet, &writer.contents[DESCRIPTION]);
+        el_description_print(&writer.sheet, &sprite->store->animations, &writer.contents[DESCRIPTION]);
         ok = el_buffer_check(&writer.contents[DESCRIPTION], error);
     }
     for (int i = 0; i < FILE_COUNT; i++) {
