@@ -2,6 +2,7 @@
 #ifndef EYELEVEL_EYELEVEL_H
 #define EYELEVEL_EYELEVEL_H
 
+#include "animation.h"
 #include "bands.h"
 #include "base.h"
 #include "build.h"

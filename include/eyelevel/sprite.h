@@ -70,7 +70,7 @@ EL_API ElSprite *el_sprite_create(int box_width, int box_height, ElLayerSet laye
                                   ElStorage storage, ElError *error);
 
 /* Makes a sprite of empty frames that is `scale` times as fine as `source`, with its layers, palette and
- * sheet layout. With the source's frame count it also takes the frames' flags, poses and headings.
+ * sheet layout. With the source's frame count it also takes animations, flags, poses and headings.
  * The texel size shrinks where `scale` divides it; otherwise the box grows. Free it with el_sprite_free. */
 EL_API ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int scale, ElStorage storage,
                                        ElError *error);

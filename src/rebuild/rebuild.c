@@ -187,6 +187,7 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
         frame->flags = rebuilding->source->frames[planned->source].flags;
         frame->pose = planned->pose;
         frame->heading = planned->heading;
+        output->store->frames[planned->output].source = planned->source;
     }
     output->turn_unknown = false;
     for (int i = 0; i < plan->step_count; i++) {
@@ -198,7 +199,7 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
     rebuilding->frames_done.total = plan->frame_count;
     rebuilding->output = output;
     rebuilding->fits = el_allocate(plan->step_count, sizeof(ElFit), error);
-    return rebuilding->fits != NULL;
+    return rebuilding->fits && el_sprite_animate_like(output, rebuilding->source, error);
 }
 
 /* Threads work on different stages at once, so each stage gets its share of the wall time. */
