@@ -1,8 +1,10 @@
 /* Whole rebuilds, against true views. The floors are just under what the product scores. */
 #include "core/vector.h"
 #include "eyelevel/check.h"
+#include "sprite/picture.h"
 #include "support/models.h"
 #include "support/processor.h"
+#include "support/samples.h"
 #include "support/testing.h"
 #include "support/units.h"
 
@@ -185,6 +187,44 @@ static void neither_threads_nor_the_processor_change_a_byte(void **state) {
     free_specimen(&specimen);
 }
 
+/* The roof hides the top of the post from every direction. */
+static void the_mask_marks_what_no_direction_shows(void **state) {
+    (void)state;
+    Specimen specimen = make_specimen("{'camera': {'tilt': 45}, 'parts': ["
+                                      "{'shape': 'box', 'at': [6, 0, 22], 'size': [12, 10, 44]},"
+                                      "{'shape': 'box', 'at': [6, 0, 47], 'size': [50, 44, 6]}]}");
+    ElRebuildOptions options = el_rebuild_defaults();
+    options.directions = 8;
+    ElRebuildStats stats;
+    ElSprite *mask = NULL;
+    ElSprite *rebuilt =
+        el_rebuild_with_guesses(specimen.sprite, &specimen.survey, &options, &stats, &mask, &(ElError){0});
+    assert_non_null(rebuilt);
+    assert_int_equal(mask->frame_count, 8);
+    int marked = 0;
+    int under_the_roof = 0;
+    for (int i = 0; i < mask->frame_count; i++) {
+        ElPicture marks = picture_of(mask, i);
+        ElPicture drawn = picture_of(rebuilt, i);
+        for (int at = 0; at < marks.width * marks.height; at++) {
+            int x = marks.left - drawn.left + at % marks.width;
+            int y = marks.top - drawn.top + at / marks.width;
+            if (marks.layers[EL_DIFFUSE][at].a > 0) {
+                assert_true(el_pixel_at(el_layer_image(&drawn, EL_DIFFUSE), x, y).a >= 127);
+                marked++;
+                under_the_roof += y > 4 && y < 30;
+            }
+        }
+        el_picture_free(&marks);
+        el_picture_free(&drawn);
+    }
+    assert_int_equal(marked, stats.texels.unseen);
+    assert_true(marked > 8 * 50 && under_the_roof > marked * 0.9);
+    el_sprite_free(mask);
+    el_sprite_free(rebuilt);
+    free_specimen(&specimen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walker_looks_right_from_each_elevation),
@@ -193,6 +233,7 @@ int main(void) {
         cmocka_unit_test(normals_and_depth_belong_to_the_new_camera),
         cmocka_unit_test(a_flash_glows_all_over_and_spots_nothing_else),
         cmocka_unit_test(new_directions_match_a_unit_that_had_them),
+        cmocka_unit_test(the_mask_marks_what_no_direction_shows),
         cmocka_unit_test(neither_threads_nor_the_processor_change_a_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,4 +44,10 @@ EL_API bool el_set_is_pose(const ElSprite *sprite, const ElSet *set);
 EL_API ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,
                             ElRebuildStats *stats, ElError *error);
 
+/* The same, and `*guessed` becomes a sprite with the result's box and frames: opaque white where no direction
+ * shows the unit, so that the colour was filled in. Free it with el_sprite_free. `guessed` may be NULL. */
+EL_API ElSprite *el_rebuild_with_guesses(const ElSprite *sprite, const ElSurvey *survey,
+                                         const ElRebuildOptions *options, ElRebuildStats *stats,
+                                         ElSprite **guessed, ElError *error);
+
 #endif

@@ -1,5 +1,6 @@
 #include "core/parallel.h"
 #include "core/progress.h"
+#include "draw/draw.h"
 #include "draw/fit.h"
 #include "rebuild/flip.h"
 #include "rebuild/memory.h"
@@ -17,6 +18,7 @@ typedef struct Rebuilding {
     ElModel *reference; /* its model, which is kept until every other pose is carved and drawn */
     ElFit *fits;        /* by step */
     ElSprite *output;
+    ElSprite *guessed; /* NULL unless it is wanted */
     ElRebuildStats stats;
     ElTally frames_done;
 } Rebuilding;
@@ -81,15 +83,19 @@ static bool draw_frame(void *context, int index, ElError *error) {
     ElRebuildStats done = {.carved = carved, .lifted = !carved};
     ElCamera camera = camera_for(rebuilding, &frame->placing);
     double start = el_seconds();
-    ElPicture picture;
-    if (!el_model_draw(drawing->model, &camera, &picture, &done.texels, error)) {
-        return false;
-    }
-    if (frame->placing.mirrored) {
+    ElProjection projection = el_projection(&camera);
+    ElPicture picture = {0};
+    ElPicture guessed = {0};
+    bool ok = el_draw_through(drawing->model, &projection, &camera, &picture,
+                              rebuilding->guessed ? &guessed : NULL, &done.texels, error);
+    if (ok && frame->placing.mirrored) {
         el_picture_flip(&picture);
+        el_picture_flip(&guessed);
     }
     done.draw_seconds = el_seconds() - start;
-    bool ok = el_style_put(rebuilding->output, frame->output, &picture, error);
+    ok = ok && el_style_put(rebuilding->output, frame->output, &picture, error) &&
+         (!rebuilding->guessed || el_style_put(rebuilding->guessed, frame->output, &guessed, error));
+    el_picture_free(&guessed);
     el_picture_free(&picture);
     done.encode_seconds = el_seconds() - start - done.draw_seconds;
     count_work(rebuilding, done);
@@ -150,7 +156,6 @@ static bool run_step(void *context, int index, ElError *error) {
 }
 
 static bool check_options(const ElRebuildOptions *options, ElError *error) {
-
     if (options->scale < 1 || options->scale > EL_MAX_SCALE) {
         return EL_FAIL(error, EL_ERROR_USAGE, "the scale must be from 1 to %d, not %d", EL_MAX_SCALE,
                        options->scale);
@@ -202,6 +207,19 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
     return rebuilding->fits && el_sprite_animate_like(output, rebuilding->source, error);
 }
 
+/* The mask's texels are enlarged as the output's are, and take nothing else of its style. */
+static bool create_mask(Rebuilding *rebuilding, ElError *error) {
+    const ElSprite *output = rebuilding->output;
+    ElSprite *mask = el_sprite_create(output->box_width, output->box_height, 0, output->frame_count,
+                                      EL_STORE_EXACT, error);
+    if (mask) {
+        mask->texel_size = output->texel_size;
+        mask->store->style.enlargement = output->store->style.enlargement;
+    }
+    rebuilding->guessed = mask;
+    return mask != NULL;
+}
+
 /* Threads work on different stages at once, so each stage gets its share of the wall time. */
 static ElRebuildStats shared_out(ElRebuildStats stats, double wall_seconds) {
     double busy = stats.decode_seconds + stats.carve_seconds + stats.draw_seconds + stats.encode_seconds;
@@ -213,13 +231,15 @@ static ElRebuildStats shared_out(ElRebuildStats stats, double wall_seconds) {
     return stats;
 }
 
-ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,
-                     ElRebuildStats *stats, ElError *error) {
+ElSprite *el_rebuild_with_guesses(const ElSprite *sprite, const ElSurvey *survey,
+                                  const ElRebuildOptions *options, ElRebuildStats *stats, ElSprite **guessed,
+                                  ElError *error) {
     double start = el_seconds();
     Rebuilding rebuilding = {.source = sprite, .survey = survey, .options = options};
     bool ok = check_options(options, error) && check_sizes(sprite, options->scale, error) &&
               el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
-              create_output(&rebuilding, error) && carve_reference(&rebuilding, error) &&
+              create_output(&rebuilding, error) && (!guessed || create_mask(&rebuilding, error)) &&
+              carve_reference(&rebuilding, error) &&
               el_parallel_for_at_most(el_poses_that_fit(sprite, options->memory), rebuilding.plan.step_count,
                                       run_step, &rebuilding, error);
     for (int i = 0; ok && i < rebuilding.plan.step_count; i++) {
@@ -228,12 +248,21 @@ ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElReb
     free(rebuilding.fits);
     el_model_free(rebuilding.reference);
     el_plan_free(&rebuilding.plan);
+    if (guessed) {
+        *guessed = ok ? rebuilding.guessed : NULL;
+    }
     if (!ok) {
         el_sprite_free(rebuilding.output);
+        el_sprite_free(rebuilding.guessed);
         return NULL;
     }
     if (stats) {
         *stats = shared_out(rebuilding.stats, el_seconds() - start);
     }
     return rebuilding.output;
+}
+
+ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,
+                     ElRebuildStats *stats, ElError *error) {
+    return el_rebuild_with_guesses(sprite, survey, options, stats, NULL, error);
 }
