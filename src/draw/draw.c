@@ -4,6 +4,7 @@
 #include "draw/blocks.h"
 #include "draw/canvas.h"
 #include "draw/crumbs.h"
+#include "draw/guesses.h"
 
 static bool paint(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError *error) {
     canvas->painted = el_pool_allocate(pool, (size_t)canvas->hit_count, sizeof *canvas->painted, error);
@@ -16,12 +17,12 @@ static bool paint(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError 
 }
 
 bool el_draw_through(const ElModel *model, const ElProjection *projection, const ElCamera *camera,
-                     ElPicture *picture, ElDrawCounts *counts, ElError *error) {
+                     ElPicture *picture, ElPicture *guessed, ElDrawCounts *counts, ElError *error) {
     ElCanvas canvas = {.camera = *projection, .heading = camera->heading, .elevation = camera->elevation};
     ElPool pool = {0};
     bool ok = el_find_hits(&canvas, model, &pool, error) &&
               el_remove_crumbs(&canvas, model->views.hard_edged, error) &&
-              paint(&canvas, model, &pool, error) &&
+              paint(&canvas, model, &pool, error) && (!guessed || el_mark_guesses(&canvas, guessed, error)) &&
               el_picture_create(picture, canvas.width, canvas.height, model->views.layers, error);
     if (ok) {
         picture->left = canvas.left;
@@ -43,7 +44,7 @@ bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *pict
     }
     ElProjection projection = el_projection(camera);
     return model->voxels ? el_blocks_draw(model->voxels, camera, picture, counts, error)
-                         : el_draw_through(model, &projection, camera, picture, counts, error);
+                         : el_draw_through(model, &projection, camera, picture, NULL, counts, error);
 }
 
 ElPixel el_model_colour(const ElModel *model, ElVector point) {

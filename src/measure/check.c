@@ -108,7 +108,7 @@ static bool score_redrawn(const PoseCheck *pose, int direction, ElScoreSums *sum
         el_frame_camera(checking->sprite, calibration, carved ? set : &still, carved ? direction : 0);
     ElCamera camera = {.heading = carved ? set->headings[direction] : 0,
                        .elevation = (float)calibration->tilt};
-    bool ok = el_draw_through(pose->model, &projection, &camera, &drawn, NULL, error) &&
+    bool ok = el_draw_through(pose->model, &projection, &camera, &drawn, NULL, NULL, error) &&
               score_against(checking->sprite, pose->set->frames[direction], &drawn, sums, error);
     el_picture_free(&drawn);
     return ok;
