@@ -20,6 +20,24 @@ typedef struct ElReportUnit {
     const ElSprite *before, *after;
     const ElSurvey *survey; /* of `before` */
     const ElRebuildStats *stats;
+    const char *title;          /* what players call it, such as "Siege Tank" */
+    const ElWarnings *warnings; /* NULL leaves them to be found from `stats` */
+
+    /* Of `after`, whose frames must have the places and sizes that its file gives them: */
+    const ElSprite *guessed; /* has its box and frame numbers, and covers the pixels that no frame showed */
+    double elevation;        /* degrees that it was drawn from */
+    bool for_mod;            /* it is written as an .anim, which the first-person mod reads */
+    bool tilt_stored;        /* and that file holds the tilt */
+
+    /* Of a turret: */
+    const char *parent; /* the `name` of its hull */
+    /* Where the game puts the centre of its box, from the centre of the hull's: a point that turns with the
+     * hull, in the box pixels of `before`. */
+    ElVector mount;
+
+    /* For the commands that correct it: */
+    const char *input;       /* its file */
+    const char *calibration; /* the calibration file that was used */
 } ElReportUnit;
 
 /* Makes an empty report. Free it with el_report_free. */
