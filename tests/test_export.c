@@ -6,9 +6,12 @@
 #include "core/vector.h"
 #include "export/cubes.h"
 #include "export/palette.h"
+#include "export/raster.h"
 #include "export/shell.h"
+#include "export/voxelise.h"
 #include "eyelevel/export.h"
 #include "formats/json.h"
+#include "formats/models/glb.h"
 #include "formats/models/vox.h"
 #include "formats/models/voxel_png.h"
 #include "formats/png.h"
@@ -40,30 +43,38 @@ static ElVoxels *noise(int x, int y, int z, uint32_t colours) {
     return voxels;
 }
 
-static ElBuffer encoded(const ElVoxels *voxels, int colours,
-                        bool (*encode)(const ElIndexedVoxels *, ElBuffer *, ElError *)) {
+/* Release its runs with free. */
+static ElVoxelList listed(const ElVoxels *voxels, int colours) {
     ElError error = {0};
-    ElIndexedVoxels indexed;
+    ElVoxelList list;
+    assert_true(el_voxelise(&(ElModel){.voxels = (ElVoxels *)voxels}, &list, &error));
+    assert_true(el_voxels_index(&list, colours, &error));
+    return list;
+}
+
+static ElBuffer encoded(const ElVoxels *voxels, int colours,
+                        bool (*encode)(const ElVoxelList *, ElBuffer *, ElError *)) {
+    ElVoxelList list = listed(voxels, colours);
     ElBuffer file = {0};
-    assert_true(el_voxels_index(voxels, colours, &indexed, &error));
-    assert_true(encode(&indexed, &file, &error));
-    free(indexed.cells);
+    list.corner = (ElCell){{0}};
+    assert_true(encode(&list, &file, &(ElError){0}));
+    free(list.runs);
     return file;
 }
 
 static void many_colours_are_reduced_to_near_ones(void **state) {
     (void)state;
     ElVoxels *voxels = noise(20, 20, 20, 1024); /* 256 reds by 4 greens */
-    ElError error = {0};
-    ElIndexedVoxels indexed;
-    assert_true(el_voxels_index(voxels, 31, &indexed, &error));
-    assert_int_equal(indexed.colour_count, 31);
-    for (size_t i = 0; i < el_cell_total(voxels->size); i++) {
-        ElPixel found = indexed.colours[indexed.cells[i]];
-        assert_int_equal(found.a, voxels->cells[i].a);
-        assert_true(abs(found.r - voxels->cells[i].r) + abs(found.g - voxels->cells[i].g) <= 32);
+    ElVoxelList list = listed(voxels, 31);
+    assert_int_equal(list.colour_count, 31);
+    assert_true(list.run_count > 3000);
+    for (const ElVoxelRun *run = list.runs; run < list.runs + list.run_count; run++) {
+        ElPixel found = list.colours[run->number];
+        ElPixel own = *el_voxel(voxels, run->top);
+        assert_int_equal(found.a, own.a);
+        assert_true(abs(found.r - own.r) + abs(found.g - own.g) <= 32);
     }
-    free(indexed.cells);
+    free(list.runs);
     el_voxels_free(voxels);
 }
 
@@ -99,6 +110,47 @@ static void a_wide_vox_is_split_into_placed_parts(void **state) {
     el_buffer_free(&file);
     el_voxels_free(read);
     el_voxels_free(voxels);
+}
+
+static void a_solid_that_crosses_parts_keeps_every_voxel(void **state) {
+    (void)state;
+    ElVoxels *voxels = grid(3, 3, 600);
+    for (size_t i = 0; i < el_cell_total(voxels->size); i++) {
+        voxels->cells[i] = RED;
+    }
+    ElBuffer file = encoded(voxels, EL_VOX_COLOURS, el_vox_encode);
+    for (int part = 0; part < 3; part++) {
+        const uint8_t *list = vox_chunk(&file, "XYZI", part);
+        int layers[256] = {0};
+        for (const uint8_t *entry = list + 4; entry <= list + 4 * el_load_u32(list); entry += 4) {
+            layers[entry[2]]++;
+        }
+        for (int z = 0; z < 256; z++) {
+            assert_int_equal(layers[z], 256 * part + z < 600 ? 9 : 0);
+        }
+    }
+    el_buffer_free(&file);
+    el_voxels_free(voxels);
+}
+
+static void a_carved_models_voxels_are_solid_and_follow_its_surface(void **state) {
+    (void)state;
+    ElModel *model =
+        carve_scene("{'materials': [{'name': 'red', 'colour': '#e02020'}], 'parts': ["
+                    "{'shape': 'ellipsoid', 'at': [0, 0, 20], 'size': [40, 40, 40], 'material': 'red'}]}");
+    ElVoxelList list;
+    assert_true(el_voxelise(model, &list, &(ElError){0}));
+    double volume = 0;
+    for (const ElVoxelRun *run = list.runs; run < list.runs + list.run_count; run++) {
+        volume += run->length;
+        assert_true(run->colour.r > run->colour.b);
+    }
+    assert_near(volume / (4 * EL_PI / 3 * 20 * 20 * 20), 1, 0.1);
+    assert_true(list.run_count < 4 * EL_PI * 20 * 20);
+    assert_near(list.corner.at[2] + list.size.at[2], 40, 1);
+    assert_near(list.corner.at[0], -20, 1);
+    free(list.runs);
+    el_model_free(model);
 }
 
 /* One block: red at the front, top left, and blue at the back, bottom right. */
@@ -212,8 +264,8 @@ static double closed_volume(const ElMesh *mesh, bool manifold) {
     return volume;
 }
 
-/* Gives the colour of a point well within a triangle, and the point. */
-static ElPixel triangle_colour(const ElMesh *mesh, size_t first, ElVector *point) {
+/* Gives the texel of a point well within a triangle, and the point. */
+static int triangle_texel(const ElMesh *mesh, size_t first, ElVector *point) {
     static const float SHARES[] = {0.2713F, 0.3371F, 0.3916F};
     float u = 0;
     float v = 0;
@@ -223,7 +275,7 @@ static ElPixel triangle_colour(const ElMesh *mesh, size_t first, ElVector *point
         v += SHARES[i] * corner(mesh, first + i)->v;
         *point = el_along(*point, corner(mesh, first + i)->position, SHARES[i]);
     }
-    return mesh->texture.pixels[(int)v * mesh->texture.width + (int)u];
+    return (int)v * mesh->texture.width + (int)u;
 }
 
 static void cubes_make_a_closed_mesh_in_their_own_colours(void **state) {
@@ -239,7 +291,7 @@ static void cubes_make_a_closed_mesh_in_their_own_colours(void **state) {
     assert_near(closed_volume(&mesh, false), solid, 0.01);
     for (size_t i = 0; i < corner_count(&mesh); i += 3) {
         ElVector point;
-        ElPixel colour = triangle_colour(&mesh, i, &point);
+        ElPixel colour = mesh.texture.pixels[triangle_texel(&mesh, i, &point)];
         ElPixel wanted = el_voxels_colour(voxels, el_along(point, corner(&mesh, i)->normal, -0.5F));
         assert_memory_equal(&colour, &wanted, sizeof colour);
         assert_true(el_voxels_distance(voxels, el_along(point, corner(&mesh, i)->normal, 0.5F)) >
@@ -264,7 +316,10 @@ static void a_block_is_twelve_triangles_y_up_at_its_own_height(void **state) {
     ElMesh mesh;
     ElBuffer file = {0};
     ElJson root;
-    assert_true(el_mesh_cubes(voxels, &mesh, &error) && el_glb_encode(&mesh, &file, &error));
+    ElGlbMesh part;
+    assert_true(el_mesh_cubes(voxels, &mesh, &error) && el_glb_mesh_encode(&mesh, &part, &error) &&
+                el_glb_encode(&(ElGlbScene){.mesh_count = 1, .meshes = &part}, &file, &error));
+    el_glb_mesh_free(&part);
     assert_memory_equal(file.data, "glTF\2\0\0\0", 8);
     assert_int_equal(el_load_u32(file.data + 8), file.size);
     assert_true(el_json_parse(file.data + 20, el_load_u32(file.data + 12), "block.glb", &root, &error));
@@ -282,56 +337,168 @@ static void a_block_is_twelve_triangles_y_up_at_its_own_height(void **state) {
     el_voxels_free(voxels);
 }
 
+static ElMesh unwrapped(const ElShell *shell, const ElModel *model) {
+    ElError error = {0};
+    ElMesh mesh;
+    ElBuffer islands = {0};
+    assert_true(el_shell_unwrap(shell, &mesh, &islands, &error));
+    assert_true(!model || el_shell_paint(model, &islands, &mesh, &error));
+    el_buffer_free(&islands);
+    return mesh;
+}
+
 static void a_large_model_is_traced_coarsely_at_its_own_size(void **state) {
     (void)state;
-    ElModel *model = carve_scene("{'parts': [{'shape': 'box', 'size': [30, 30, 40]}]}");
-    ElError error = {0};
+    ElModel *model = carve_scene("{'parts': [{'shape': 'box', 'at': [0, 0, 20], 'size': [30, 30, 40]}]}");
     ElShell shell;
-    ElMesh mesh;
-    ElSubject subject = el_subject(model, 20);
-    ElVoxels *voxels = el_voxelise(&subject, &error);
-    assert_in_range(voxels->size.at[2], 20, 24);
-    assert_true(el_shell_trace(&subject, voxels, &shell, &error) &&
-                el_shell_paint(&shell, &subject, voxels, &mesh, &error));
+    assert_true(el_shell_trace(model, 20, &shell, &(ElError){0}));
+    assert_near(shell.spacing, 2.1, 0.2);
+    ElMesh mesh = unwrapped(&shell, NULL);
     float top = 0;
     for (size_t i = 0; i < corner_count(&mesh); i++) {
         top = el_maxf(top, corner(&mesh, i)->position.z);
     }
     assert_near(top, 40, 1);
+    assert_near(closed_volume(&mesh, true) / (30 * 30 * 40), 1, 0.1);
     el_mesh_free(&mesh);
     el_shell_free(&shell);
-    el_voxels_free(voxels);
     el_model_free(model);
+}
+
+static ElVector texel_of(const ElVertex *vertex) {
+    return (ElVector){vertex->u, vertex->v, 1};
+}
+
+/* The share of the texels within triangles that are within two. */
+static double shared_texels(const ElMesh *mesh) {
+    uint8_t *counts = test_calloc((size_t)mesh->texture.width, (size_t)mesh->texture.height);
+    int covered = 0;
+    int shared = 0;
+    for (size_t i = 0; i < corner_count(mesh); i += 3) {
+        ElRaster raster = el_raster((ElVector[]){texel_of(corner(mesh, i)), texel_of(corner(mesh, i + 1)),
+                                                 texel_of(corner(mesh, i + 2))});
+        ElTexelRange rows = el_raster_rows(&raster, -0.01F);
+        for (int row = rows.first; row < rows.end; row++) {
+            ElTexelRange columns = el_raster_columns(&raster, row, -0.01F);
+            for (int column = columns.first; column < columns.end; column++) {
+                covered++;
+                shared += counts[row * mesh->texture.width + column]++ > 0;
+            }
+        }
+    }
+    test_free(counts);
+    return (double)shared / covered;
+}
+
+/* A solid of 20 cells a side, whose distances `field` gives. */
+static ElShell traced(float (*field)(ElVector point, uint64_t *seed)) {
+    ElError error = {0};
+    ElModel model = {0};
+    uint64_t seed = 5;
+    assert_true(el_solid_create(&model.solid, (ElVector){-10, -10, -10}, (ElVector){9, 9, 9}, 1, &error));
+    ElCell cell = {{0}};
+    do {
+        ElCell inner = el_cell_add(cell, (ElCell){{1, 1, 1}}, EL_SOLID_BORDER);
+        const int *at = inner.at;
+        el_solid_set(&model.solid, at[0], at[1], at[2],
+                     field(el_cell_centre(&model.solid, at[0], at[1], at[2]), &seed));
+    } while (el_cell_next(&cell, (ElCell){{20, 20, 20}}));
+    ElShell shell;
+    assert_true(el_shell_trace(&model, INFINITY, &shell, &error));
+    el_solid_free(&model.solid);
+    return shell;
+}
+
+static float foam(ElVector point, uint64_t *seed) {
+    (void)point;
+    return (float)random_below(seed, 200) / 100 - 0.8F;
+}
+
+/* Its 8,000 cubes have every pattern of corners, many times over. */
+static void any_solid_is_traced_closed(void **state) {
+    (void)state;
+    ElShell shell = traced(foam);
+    for (int simplified = 0; simplified < 2; simplified++) {
+        assert_true(!simplified || el_shell_simplify(&shell, &(ElError){0}));
+        ElMesh mesh = unwrapped(&shell, NULL);
+        assert_near(closed_volume(&mesh, true) / (20 * 20 * 20), 0.55, 0.1);
+        el_mesh_free(&mesh);
+    }
+    el_shell_free(&shell);
+}
+
+/* A spiral, which rises 5 cells a turn. */
+static float ramp(ElVector point, uint64_t *seed) {
+    (void)seed;
+    float above = remainderf(point.z - 5 * atan2f(point.y, point.x) / (2 * (float)EL_PI), 5);
+    return el_maxf(fabsf(above) - 1, fabsf(hypotf(point.x, point.y) - 6) - 3);
+}
+
+static void a_surface_that_passes_over_itself_shares_no_texels(void **state) {
+    (void)state;
+    ElShell shell = traced(ramp);
+    ElMesh mesh = unwrapped(&shell, NULL);
+    assert_true(shared_texels(&mesh) < 0.005);
+    el_mesh_free(&mesh);
+    el_shell_free(&shell);
 }
 
 static void a_carved_model_is_watertight_simplified_and_painted_all_over(void **state) {
     (void)state;
     ElModel *model = carve_scene(
-        "{'materials': [{'name': 'red', 'colour': '#e02020'}], 'parts': ["
-        "{'shape': 'ellipsoid', 'at': [0, 0, 15], 'size': [30, 30, 30], 'material': 'red'},"
+        "{'materials': [{'name': 'red', 'colour': '#e02020'}, {'name': 'own', 'colour': '#20e020', 'team': "
+        "true}],"
+        "'parts': [{'shape': 'ellipsoid', 'at': [0, 0, 15], 'size': [30, 30, 30], 'material': 'red'},"
+        "{'shape': 'ellipsoid', 'at': [0, 0, 40], 'size': [20, 20, 20], 'material': 'own'},"
         "{'shape': 'capsule', 'from': [3, 0, 20], 'to': [3, 30, 20], 'radius': 0.8, 'material': 'red'}]}");
     ElError error = {0};
     ElShell shell;
-    ElMesh mesh;
-    ElSubject subject = el_subject(model, INFINITY);
-    ElVoxels *voxels = el_voxelise(&subject, &error);
-    assert_true(el_shell_trace(&subject, voxels, &shell, &error));
-    size_t traced = shell.index_count;
-    assert_true(el_shell_simplify(&shell, &error) && el_shell_paint(&shell, &subject, voxels, &mesh, &error));
-    assert_true(shell.index_count < traced / 8);
-    assert_near(closed_volume(&mesh, true) / (4 * EL_PI / 3 * 15 * 15 * 15), 1, 0.1);
+    assert_true(el_shell_trace(model, INFINITY, &shell, &error));
+    size_t whole = shell.index_count;
+    assert_true(el_shell_simplify(&shell, &error));
+    assert_true(shell.index_count < whole / 8);
+    ElMesh mesh = unwrapped(&shell, model);
+    assert_true(el_mesh_vertex_count(&mesh) < corner_count(&mesh) / 3);
+    assert_near(closed_volume(&mesh, true) / (4 * EL_PI / 3 * (15 * 15 * 15 + 10 * 10 * 10)), 1, 0.1);
     float front = 0;
     for (size_t i = 0; i < corner_count(&mesh); i += 3) {
         ElVector point;
-        ElPixel colour = triangle_colour(&mesh, i, &point);
-        assert_true(colour.r > colour.b); /* the underside too, which no direction sees */
-        assert_true(fabsf(el_model_distance(model, (ElVector){-point.x, -point.y, point.z})) < 1);
-        front = el_minf(front, corner(&mesh, i)->position.y);
+        int texel = triangle_texel(&mesh, i, &point);
+        ElPixel colour = mesh.texture.pixels[texel];
+        /* The underside too, which no direction sees. */
+        assert_true(point.z > 25 || (colour.r > colour.g && mesh.team_mask[texel] < 64));
+        assert_true(point.z < 40 || (colour.g >= colour.r && mesh.team_mask[texel] > 192));
+        assert_true(fabsf(el_model_distance(model, point)) < 1);
+        front = el_maxf(front, corner(&mesh, i)->position.y);
     }
-    assert_true(front < -28); /* the thin barrel is whole, and points at the viewer */
+    assert_true(front > 28); /* the thin barrel is whole */
     el_mesh_free(&mesh);
     el_shell_free(&shell);
-    el_voxels_free(voxels);
+    el_model_free(model);
+}
+
+static void the_texture_shows_the_models_own_colours(void **state) {
+    (void)state;
+    ElModel *model = carve_scene(
+        "{'materials': [{'name': 'm', 'colour': '#ffffff', 'pattern': 'checks', 'pattern_colour': '#000000',"
+        "'pattern_size': 4}], 'parts': [{'shape': 'ellipsoid', 'at': [0, 0, 15], 'size': [30, 30, 30], "
+        "'material': 'm'}]}");
+    ElShell shell;
+    assert_true(el_shell_trace(model, INFINITY, &shell, &(ElError){0}));
+    ElMesh mesh = unwrapped(&shell, model);
+    double difference = 0;
+    int seen = 0;
+    for (size_t i = 0; i < corner_count(&mesh); i += 3) {
+        ElVector point;
+        ElPixel painted = mesh.texture.pixels[triangle_texel(&mesh, i, &point)];
+        ElPixel own = el_model_colour(model, point);
+        difference += own.a ? abs(own.g - painted.g) : 0;
+        seen += own.a != 0;
+    }
+    assert_true(seen > 1000);
+    assert_true(difference / seen < 20); /* the nearest texel is up to a third of a unit off */
+    el_mesh_free(&mesh);
+    el_shell_free(&shell);
     el_model_free(model);
 }
 
@@ -407,12 +574,17 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_colours_are_reduced_to_near_ones),
         cmocka_unit_test(a_wide_vox_is_split_into_placed_parts),
+        cmocka_unit_test(a_solid_that_crosses_parts_keeps_every_voxel),
+        cmocka_unit_test(a_carved_models_voxels_are_solid_and_follow_its_surface),
         cmocka_unit_test(a_voxel_png_has_its_bits_where_the_layout_says),
         cmocka_unit_test(a_voxel_png_of_many_blocks_reads_back),
         cmocka_unit_test(a_damaged_voxel_png_is_known_and_refused),
         cmocka_unit_test(cubes_make_a_closed_mesh_in_their_own_colours),
         cmocka_unit_test(a_block_is_twelve_triangles_y_up_at_its_own_height),
         cmocka_unit_test(a_large_model_is_traced_coarsely_at_its_own_size),
+        cmocka_unit_test(any_solid_is_traced_closed),
+        cmocka_unit_test(a_surface_that_passes_over_itself_shares_no_texels),
+        cmocka_unit_test(the_texture_shows_the_models_own_colours),
         cmocka_unit_test(a_carved_model_is_watertight_simplified_and_painted_all_over),
         cmocka_unit_test(a_turntable_turns_clockwise_in_crisp_pixels),
         cmocka_unit_test(a_vox_keeps_the_models_place),

@@ -1,8 +1,26 @@
-/* A model as a 3D file, or as a sprite of its own. */
+/* Models as 3D files, or as sprites of their own. */
 #ifndef EYELEVEL_EXPORT_H
 #define EYELEVEL_EXPORT_H
 
-#include "model.h"
+#include "unit.h"
+
+#define EL_MIN_HEIGHT 0.001
+#define EL_MAX_HEIGHT 10000.0
+
+typedef struct ElExportOptions {
+    /* Metres from the bottom of the first pose to its top, EL_MIN_HEIGHT to EL_MAX_HEIGHT. The other poses
+     * get the same scale. Only for .glb; the default, 0, makes a texel a metre. */
+    double height;
+    ElModelOptions model;
+    ElProgress progress;
+    size_t memory;     /* as in ElRebuildOptions; default 1 GiB */
+    const char *input; /* what errors call the unit; may be NULL */
+} ElExportOptions;
+
+typedef struct ElAnimatedStats {
+    int models, clips;
+    int missing; /* poses and stills that a clip should show, but that have no model */
+} ElAnimatedStats;
 
 typedef struct ElTurntableOptions {
     double elevation; /* degrees, -90 to 90 */
@@ -16,6 +34,19 @@ EL_API bool el_is_model_path(const char *path);
 /* Writes MagicaVoxel .vox, binary glTF (.glb) or a voxel PNG, by the extension. Fails on another extension,
  * an empty model or a failed write; an existing file is then left as it was. Threads may share a model. */
 EL_API bool el_model_write(const ElModel *model, const char *path, ElError *error);
+
+EL_API ElExportOptions el_export_defaults(void);
+
+/* Writes the model behind each frame to the path in the same place, as el_model_write does. They are the
+ * models that el_rebuild draws, and several are made at once. A unit that is a model takes one path, and no
+ * frames. Fails on a frame that is only copied; files that were finished before a failure stay. */
+EL_API bool el_export(const ElUnit *unit, const int *frames, const ElPaths *paths,
+                      const ElExportOptions *options, ElError *error);
+
+/* Writes one .glb with a clip for each of the sprite's animations; or, if it names none, one for its poses
+ * and one for its stills. Fails if there is no model to show. `stats` may be NULL. */
+EL_API bool el_export_animated(const ElUnit *unit, const char *path, const ElExportOptions *options,
+                               ElAnimatedStats *stats, ElError *error);
 
 /* Whether the file is a PNG that calls itself a voxel PNG. False, too, if it cannot be read. */
 EL_API bool el_is_voxel_png(const char *path);

@@ -7,7 +7,7 @@ enum {
     LONGEST_PATH = 4096
 };
 
-/* One model to write: a turntable, a still, or with no set the unit's own model. */
+/* One file to write: of a turntable, of a still, or with no set of the whole unit. */
 typedef struct Subject {
     const ElSet *set;
     int number; /* of the pose, or of the still's frame */
@@ -19,7 +19,9 @@ typedef struct Export {
     ElUnit unit;
     int count;
     Subject *subjects;
+    int *frames;     /* for each subject, one that it is behind */
     ElPaths outputs; /* one for each subject */
+    ElAnimatedStats animated;
 } Export;
 
 static bool is_wanted(const Arguments *arguments, const ElSet *set, int direction, int pose, bool any_poses) {
@@ -68,19 +70,26 @@ static bool choose_subjects(Export *export, ElError *error) {
     const ElSurvey *survey = &export->unit.survey;
     const ElFigures figures = el_survey_figures(survey);
     export->subjects = calloc((size_t)figures.frames + 1, sizeof *export->subjects);
-    if (!export->subjects) {
+    export->frames = calloc((size_t)figures.frames + 1, sizeof *export->frames);
+    if (!export->subjects || !export->frames) {
         return FAIL(error, EL_ERROR_MEMORY, "out of memory");
     }
     if (export->unit.model) {
         export->count = 1;
         return refuse_options(export->arguments,
-                              BIT(OPT_POSE) | BIT(OPT_FRAME) | BIT(OPT_CACHE) | BIT(OPT_DIRECTIONS),
+                              BIT(OPT_POSE) | BIT(OPT_FRAME) | BIT(OPT_CACHE) | BIT(OPT_DIRECTIONS) |
+                                  BIT(OPT_ANIMATED),
                               "does not apply to a model", error);
+    }
+    if (given(export->arguments, OPT_ANIMATED)) {
+        export->count = 1;
+        return true;
     }
     for (int i = 0, pose = 0; i < survey->set_count; i++) {
         const ElSet *set = &survey->sets[i];
         for (int direction = 0; direction < set->count && set->treatment != EL_COPY; direction++) {
             if (is_wanted(export->arguments, set, direction, pose, figures.poses > 0)) {
+                export->frames[export->count] = set->frames[direction];
                 export->subjects[export->count++] =
                     (Subject){set, set->treatment == EL_CARVE ? pose : set->frames[direction]};
             }
@@ -123,65 +132,71 @@ static bool name_outputs(Export *export, const ElUnitOptions *options, ElError *
     return ok;
 }
 
-static bool write_subject(const Export *export, int index, const ElModelOptions *options, ElError *error) {
-    const Subject *subject = &export->subjects[index];
-    const ElUnit *unit = &export->unit;
-    if (!subject->set) {
-        return el_model_write(unit->model, export->outputs.items[index], error);
-    }
-    ElModel *model = subject->set->treatment == EL_CARVE
-                         ? el_model_carve(unit->sprite, &unit->survey, subject->set, options, error)
-                         : el_model_lift(unit->sprite, &unit->survey, subject->number, error);
-    bool ok =
-        model ? el_model_write(model, export->outputs.items[index], error) : blame(export->input, error);
-    el_model_free(model);
-    return ok;
-}
-
-static bool write_subjects(const Export *export, ElError *error) {
-    const ElModelOptions options = {.without = export->arguments->values[OPT_WITHOUT].directions,
-                                    .cache_folder = text_of(export->arguments, OPT_CACHE)};
-    bool ok = !options.cache_folder || el_folder_create(options.cache_folder, error);
+static bool write_models(Export *export, ElError *error) {
+    const Arguments *arguments = export->arguments;
+    ElExportOptions options = el_export_defaults();
+    options.height = number_or(arguments, OPT_HEIGHT, 0);
+    options.model = (ElModelOptions){.without = arguments->values[OPT_WITHOUT].directions,
+                                     .cache_folder = text_of(arguments, OPT_CACHE)};
+    options.input = export->input;
     Bar bar;
-    ElProgress progress = start_bar(&bar);
-    for (int i = 0; ok && i < export->count; i++) {
-        if (progress.report) {
-            progress.report(progress.context, (double)i / export->count);
-        }
-        ok = write_subject(export, i, &options, error);
-    }
+    options.progress = start_bar(&bar);
+    bool ok =
+        (!options.model.cache_folder || el_folder_create(options.model.cache_folder, error)) &&
+        (given(arguments, OPT_ANIMATED)
+             ? el_export_animated(&export->unit, *export->outputs.items, &options, &export->animated, error)
+             : el_export(&export->unit, export->frames, &export->outputs, &options, error));
     end_bar(&bar);
     return ok;
 }
 
-static bool check_output(const Arguments *arguments, ElError *error) {
-    const char *output = text_of(arguments, OPT_OUTPUT);
-    if (el_names_folder(output)) {
+static bool report(const Export *export, json_t *result, ElError *error) {
+    const char *output = text_of(export->arguments, OPT_OUTPUT);
+    const ElAnimatedStats *stats = &export->animated;
+    if (!add_members(result,
+                     json_pack("{s:o, s:o, s:o}", "input", json_text(export->input), "output",
+                               json_text(output), "files", json_paths(&export->outputs)),
+                     error)) {
+        return false;
+    }
+    if (!given(export->arguments, OPT_ANIMATED)) {
+        say("%s: %d model%s", output, export->count, plural(export->count));
         return true;
     }
-    if (!el_is_model_path(output)) {
+    say("%s: %d model%s in %d clip%s", *export->outputs.items, stats->models, plural(stats->models),
+        stats->clips, plural(stats->clips));
+    if (stats->missing > 0) {
+        say("Warning: %s: the clips lack %d pose%s or still%s, which cannot be modelled (see eyelevel info)",
+            export->input, stats->missing, plural(stats->missing), plural(stats->missing));
+    }
+    return add_members(result,
+                       json_pack("{s:i, s:i, s:i}", "models", stats->models, "clips", stats->clips, "missing",
+                                 stats->missing),
+                       error);
+}
+
+static bool check_output(const Arguments *arguments, ElError *error) {
+    const char *output = text_of(arguments, OPT_OUTPUT);
+    const char *format = EXTENSIONS[arguments->values[OPT_FORMAT].word];
+    bool folder = el_names_folder(output);
+    if (!folder && !el_is_model_path(output)) {
         return FAIL(error, EL_ERROR_USAGE, "%s: a model's name must end in .glb, .vox or .png", output);
     }
-    return el_path_has_extension(output, EXTENSIONS[arguments->values[OPT_FORMAT].word]) ||
-           refuse_options(arguments, BIT(OPT_FORMAT), "contradicts the output's extension", error);
+    return (folder || el_path_has_extension(output, format) ||
+            refuse_options(arguments, BIT(OPT_FORMAT), "contradicts the output's extension", error)) &&
+           (el_path_has_extension(folder ? format : output, ".glb") ||
+            refuse_options(arguments, BIT(OPT_ANIMATED) | BIT(OPT_HEIGHT), "applies only to .glb", error));
 }
 
 bool run_export(const Arguments *arguments, json_t *result, ElError *error) {
-    const char *output = text_of(arguments, OPT_OUTPUT);
     const ElUnitOptions options = unit_options(arguments);
     Export export = {.arguments = arguments, .input = arguments->inputs.items[0]};
     bool ok = check_output(arguments, error) && open_unit(arguments, &options, &export.unit, error) &&
               choose_subjects(&export, error) && name_outputs(&export, &options, error) &&
-              write_subjects(&export, error) &&
-              add_members(result,
-                          json_pack("{s:o, s:o, s:o}", "input", json_text(export.input), "output",
-                                    json_text(output), "files", json_paths(&export.outputs)),
-                          error);
-    if (ok) {
-        say("%s: %d model%s", output, export.count, plural(export.count));
-    }
+              write_models(&export, error) && report(&export, result, error);
     el_paths_free(&export.outputs);
     free(export.subjects);
+    free(export.frames);
     el_unit_free(&export.unit);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef EL_EXPORT_CUBES_H
 #define EL_EXPORT_CUBES_H
 
-#include "formats/models/glb.h"
+#include "formats/models/mesh.h"
 #include "shape/voxels.h"
 
 /* Meshes the faces in the open, merged into rectangles, with a texel for each. The grid must hold a voxel.

@@ -1,62 +1,38 @@
-#include "eyelevel/export.h"
+#include "export/model_file.h"
 
-#include "export/cubes.h"
+#include "export/mesh.h"
 #include "export/palette.h"
-#include "export/shell.h"
+#include "export/voxelise.h"
 #include "formats/models/vox.h"
 #include "formats/models/voxel_png.h"
 #include "formats/png.h"
-#include "shape/model.h"
 
-/* Voxels that a mesh is traced on, along its longest side. Finer detail costs minutes and gigabytes, and the
- * texture carries it anyway. */
-static const float LONGEST_MESH = 256;
+typedef bool Encoder(const ElModel *model, float scale, ElBuffer *file, ElError *error);
 
-typedef bool VoxelEncoder(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error);
-
-/* `voxels` are the model's own, or sampled from it. */
-typedef bool Encoder(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error);
-
-static ElCell solid_corner(const ElVoxels *voxels) {
-    ElCell low;
-    ElCell end;
-    el_voxels_extent(voxels, &low, &end);
-    ElVector corner = el_voxel_corner(voxels, low);
-    return (ElCell){{(int)ceilf(corner.x), (int)ceilf(corner.y), (int)ceilf(corner.z)}};
-}
-
-static bool encode_voxels(const ElVoxels *voxels, int colours, VoxelEncoder *encode, ElBuffer *file,
-                          ElError *error) {
-    ElVoxels *trimmed = el_voxels_trim(voxels, error);
-    ElIndexedVoxels indexed = {0};
-    bool ok = trimmed && el_voxels_index(trimmed, colours, &indexed, error);
-    indexed.corner = solid_corner(voxels);
-    ok = ok && encode(&indexed, file, error);
-    free(indexed.cells);
-    el_voxels_free(trimmed);
+static bool encode_vox(const ElModel *model, float scale, ElBuffer *file, ElError *error) {
+    (void)scale;
+    ElVoxelList list;
+    bool ok = el_voxelise(model, &list, error) && el_voxels_index(&list, EL_VOX_COLOURS, error) &&
+              el_vox_encode(&list, file, error);
+    free(list.runs);
     return ok;
 }
 
-static bool encode_vox(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
-    (void)subject;
-    return encode_voxels(voxels, EL_VOX_COLOURS, el_vox_encode, file, error);
+static bool encode_png(const ElModel *model, float scale, ElBuffer *file, ElError *error) {
+    (void)scale;
+    ElVoxelList list;
+    bool ok = el_voxelise(model, &list, error) && el_voxels_index(&list, EL_VOXEL_PNG_COLOURS, error) &&
+              el_voxel_png_encode(&list, file, error);
+    free(list.runs);
+    return ok;
 }
 
-static bool encode_png(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
-    (void)subject;
-    return encode_voxels(voxels, EL_VOXEL_PNG_COLOURS, el_voxel_png_encode, file, error);
-}
-
-static bool encode_glb(const ElSubject *subject, const ElVoxels *voxels, ElBuffer *file, ElError *error) {
-    ElShell shell = {0};
-    ElMesh mesh = {0};
-    bool ok = subject->model->voxels
-                  ? el_mesh_cubes(voxels, &mesh, error)
-                  : el_shell_trace(subject, voxels, &shell, error) && el_shell_simplify(&shell, error) &&
-                        el_shell_paint(&shell, subject, voxels, &mesh, error);
-    ok = ok && el_glb_encode(&mesh, file, error);
-    el_shell_free(&shell);
-    el_mesh_free(&mesh);
+static bool encode_glb(const ElModel *model, float scale, ElBuffer *file, ElError *error) {
+    ElGlbMesh mesh;
+    float heading = model->views.count == 1 ? EL_FACING_THE_VIEWER : 0;
+    bool ok = el_mesh_model(model, scale, heading, &mesh, error) &&
+              el_glb_encode(&(ElGlbScene){.mesh_count = 1, .meshes = &mesh}, file, error);
+    el_glb_mesh_free(&mesh);
     return ok;
 }
 
@@ -77,23 +53,23 @@ bool el_is_model_path(const char *path) {
     return encoder_for(path) != NULL;
 }
 
-bool el_model_write(const ElModel *model, const char *path, ElError *error) {
+bool el_model_write_scaled(const ElModel *model, float scale, const char *path, ElError *error) {
     Encoder *encode = encoder_for(path);
     if (!encode) {
         return EL_FAIL(error, EL_ERROR_USAGE, "%s: a model's name must end in .vox, .glb or .png", path);
     }
-    ElSubject subject = el_subject(model, encode == encode_glb ? LONGEST_MESH : INFINITY);
-    ElVoxels *sampled = model->voxels ? NULL : el_voxelise(&subject, error);
-    const ElVoxels *voxels = model->voxels ? model->voxels : sampled;
     ElBuffer file = {0};
-    bool ok = voxels && encode(&subject, voxels, &file, error);
+    bool ok = encode(model, scale, &file, error);
     if (!ok) {
         el_error_prefix(error, path);
     }
     ok = ok && el_buffer_save(&file, path, error);
     el_buffer_free(&file);
-    el_voxels_free(sampled);
     return ok;
+}
+
+bool el_model_write(const ElModel *model, const char *path, ElError *error) {
+    return el_model_write_scaled(model, 1, path, error);
 }
 
 bool el_is_voxel_png(const char *path) {

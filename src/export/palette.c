@@ -1,18 +1,31 @@
 #include "export/palette.h"
 
 #include "core/bytes.h"
-#include "sprite/palette.h"
+#include "core/vector.h"
 
 #include <string.h>
 
 /* What a run of hidden voxels counts for, beside one in view. */
 #define HIDDEN_WEIGHT 0.001F
 
+/* Of 2^32, for Fibonacci hashing. */
+static const uint32_t GOLDEN_RATIO = 2654435769U;
+
+enum {
+    COLOUR_BITS = 24
+};
+
 typedef struct Shade {
     uint8_t channels[3];
     uint8_t number; /* of the palette's nearest colour */
-    float weight;
+    float weight;   /* 0 in a free slot */
 } Shade;
+
+/* A hash table with linear probing, at most half full. */
+typedef struct Histogram {
+    Shade *slots;
+    int bits; /* of a slot's number */
+} Histogram;
 
 /* A stretch of shades that one colour will stand for. */
 typedef struct Cluster {
@@ -23,48 +36,25 @@ typedef struct Cluster {
     double spread; /* its weighted squared deviation; 0 for a single shade */
 } Cluster;
 
-static Shade shade_of(ElPixel colour, float weight) {
-    return (Shade){{colour.r, colour.g, colour.b}, 0, weight};
-}
-
-static int compare_shades(const void *first, const void *second) {
-    return memcmp(((const Shade *)first)->channels, ((const Shade *)second)->channels, 3);
-}
-
-static int compare_shades_then_weights(const void *first, const void *second) {
-    int order = compare_shades(first, second);
-    float difference = ((const Shade *)first)->weight - ((const Shade *)second)->weight;
-    return order ? order : (difference > 0) - (difference < 0);
-}
-
-/* Lists each colour once, in order. Returns how many there are. */
-static size_t list_shades(const ElVoxels *voxels, ElBuffer *list) {
-    ElPixel previous = {0};
-    ElCell cell = {{0}};
-    do {
-        ElPixel colour = *el_voxel(voxels, cell);
-        bool exposed = el_voxel_is_exposed(voxels, cell);
-        if (exposed || (colour.a && !el_same_pixel(colour, previous))) {
-            Shade shade = shade_of(colour, exposed ? 1 : HIDDEN_WEIGHT);
-            el_buffer_add(list, &shade, sizeof shade);
-        }
-        previous = colour;
-    } while (el_cell_next(&cell, voxels->size));
-    Shade *shades = (Shade *)list->data;
-    size_t listed = list->size / sizeof *shades;
-    if (listed == 0) {
-        return 0;
+static bool histogram_create(Histogram *histogram, size_t most_shades, ElError *error) {
+    histogram->bits = 1;
+    while (histogram->bits <= COLOUR_BITS && (size_t)1 << histogram->bits < 2 * most_shades) {
+        histogram->bits++;
     }
-    qsort(shades, listed, sizeof *shades, compare_shades_then_weights);
-    size_t last = 0;
-    for (size_t i = 1; i < listed; i++) {
-        if (compare_shades(&shades[i], &shades[last]) == 0) {
-            shades[last].weight += shades[i].weight;
-        } else {
-            shades[++last] = shades[i];
-        }
+    histogram->slots = el_allocate((size_t)1 << histogram->bits, sizeof(Shade), error);
+    return histogram->slots != NULL;
+}
+
+/* The colour's slot, or the free one that it is to have. */
+static Shade *slot_of(const Histogram *histogram, ElPixel colour) {
+    const uint8_t channels[] = {colour.r, colour.g, colour.b};
+    uint32_t key = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
+    uint32_t slot = key * GOLDEN_RATIO >> (32 - histogram->bits);
+    while (histogram->slots[slot].weight > 0 && memcmp(histogram->slots[slot].channels, channels, 3) != 0) {
+        slot = (slot + 1) & ((1U << histogram->bits) - 1);
     }
-    return last + 1;
+    memcpy(histogram->slots[slot].channels, channels, 3);
+    return &histogram->slots[slot];
 }
 
 static Cluster cluster_of(Shade *shades, size_t count) {
@@ -126,7 +116,7 @@ static ElPixel typical_colour(const Cluster *cluster) {
     return (ElPixel){best->channels[0], best->channels[1], best->channels[2], UINT8_MAX};
 }
 
-static void choose_colours(Shade *shades, size_t count, int most, ElIndexedVoxels *indexed) {
+static void choose_colours(Shade *shades, size_t count, int most, ElVoxelList *list) {
     Cluster clusters[UINT8_MAX];
     clusters[0] = cluster_of(shades, count);
     int made = 1;
@@ -141,54 +131,45 @@ static void choose_colours(Shade *shades, size_t count, int most, ElIndexedVoxel
         clusters[made] = split(widest);
     }
     for (int i = 0; i < made; i++) {
-        indexed->colours[i + 1] = typical_colour(&clusters[i]);
+        list->colours[i + 1] = typical_colour(&clusters[i]);
     }
-    indexed->colour_count = made;
+    list->colour_count = made;
 }
 
-static uint8_t nearest_number(const ElIndexedVoxels *indexed, const Shade *shade) {
-    int nearest = 0;
-    double least = 0;
-    for (int number = 1; number <= indexed->colour_count; number++) {
-        ElPixel colour = indexed->colours[number];
-        double distance = squared_distance(shade, colour.r, colour.g, colour.b);
-        if (nearest == 0 || distance < least) {
-            least = distance;
-            nearest = number;
+static uint8_t nearest_number(const ElVoxelList *list, ElPixel colour) {
+    int best = INT32_MAX; /* the squared distance, above a byte for the number */
+    for (int number = 1; number <= list->colour_count; number++) {
+        int r = list->colours[number].r - colour.r;
+        int g = list->colours[number].g - colour.g;
+        int b = list->colours[number].b - colour.b;
+        best = el_min(best, (r * r + g * g + b * b) << 8 | number);
+    }
+    return (uint8_t)best;
+}
+
+bool el_voxels_index(ElVoxelList *list, int most, ElError *error) {
+    Histogram histogram;
+    if (!histogram_create(&histogram, list->run_count, error)) {
+        return false;
+    }
+    for (const ElVoxelRun *run = list->runs; run < list->runs + list->run_count; run++) {
+        slot_of(&histogram, run->colour)->weight += run->exposed ? 1 : HIDDEN_WEIGHT;
+    }
+    ElBuffer shades = {0};
+    for (size_t i = 0; i < (size_t)1 << histogram.bits; i++) {
+        if (histogram.slots[i].weight > 0) {
+            el_buffer_add(&shades, &histogram.slots[i], sizeof(Shade));
         }
     }
-    return (uint8_t)nearest;
-}
-
-static void number_cells(const ElVoxels *voxels, Shade *shades, size_t count, ElIndexedVoxels *indexed) {
-    qsort(shades, count, sizeof *shades, compare_shades);
-    for (size_t i = 0; i < count; i++) {
-        shades[i].number = nearest_number(indexed, &shades[i]);
+    bool ok = el_buffer_check(&shades, error);
+    if (ok && shades.size > 0) {
+        choose_colours((Shade *)shades.data, shades.size / sizeof(Shade), most, list);
     }
-    ElPixel previous = {0};
-    uint8_t number = 0;
-    for (size_t i = 0; i < el_cell_total(voxels->size); i++) {
-        if (!el_same_pixel(voxels->cells[i], previous)) {
-            previous = voxels->cells[i];
-            Shade wanted = shade_of(previous, 0);
-            const Shade *found =
-                previous.a ? bsearch(&wanted, shades, count, sizeof *shades, compare_shades) : NULL;
-            number = found ? found->number : 0;
-        }
-        indexed->cells[i] = number;
+    for (ElVoxelRun *run = list->runs; ok && run < list->runs + list->run_count; run++) {
+        Shade *shade = slot_of(&histogram, run->colour);
+        run->number = shade->number = shade->number ? shade->number : nearest_number(list, run->colour);
     }
-}
-
-bool el_voxels_index(const ElVoxels *voxels, int most, ElIndexedVoxels *indexed, ElError *error) {
-    *indexed = (ElIndexedVoxels){.size = voxels->size};
-    ElBuffer list = {0};
-    size_t count = list_shades(voxels, &list);
-    indexed->cells =
-        el_buffer_check(&list, error) ? el_allocate(el_cell_total(voxels->size), 1, error) : NULL;
-    if (indexed->cells && count > 0) {
-        choose_colours((Shade *)list.data, count, most, indexed);
-        number_cells(voxels, (Shade *)list.data, count, indexed);
-    }
-    el_buffer_free(&list);
-    return indexed->cells != NULL;
+    el_buffer_free(&shades);
+    free(histogram.slots);
+    return ok;
 }

@@ -1,11 +1,11 @@
-/* Numbering a grid's colours. */
+/* Numbering the colours of voxels. */
 #ifndef EL_EXPORT_PALETTE_H
 #define EL_EXPORT_PALETTE_H
 
 #include "shape/voxels.h"
 
-/* Keeps every colour if there are at most `most`, up to 255; otherwise picks that many of them, favouring
- * those in view. Release `indexed->cells` with free. */
-bool el_voxels_index(const ElVoxels *voxels, int most, ElIndexedVoxels *indexed, ElError *error);
+/* Gives the list its palette, and each run its number. Keeps every colour if there are at most `most`, up to
+ * 255; otherwise picks that many of them, favouring those in view. */
+bool el_voxels_index(ElVoxelList *list, int most, ElError *error);
 
 #endif

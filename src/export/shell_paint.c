@@ -1,145 +1,121 @@
-/* Each triangle is laid flat on a chart of its own, whose texels ask the model for their colour. */
+/* Baking a texture: each texel finds its point on the mesh, and asks the model for the colour there. */
 #include "export/shell.h"
 
 #include "core/parallel.h"
-#include "core/vector.h"
-#include "export/charts.h"
+#include "export/raster.h"
+#include "export/surface_paint.h"
 
-/* Texels per model unit: twice the source's, so that resampling twice does not blur it. */
-#define FINEST 2.0F
-/* Texels that all triangles may cover. With the charts' waste, that about fills 4096 x 4096. */
-#define MOST_TEXELS 4e6F
-/* Texels painted beyond a triangle, since blending reaches that far. */
-#define MARGIN 1.5F
-
-typedef struct Facet {
-    ElChart chart;
-    uint32_t corners[3];        /* the longest edge first */
-    ElVector u_way, v_way;      /* unit vectors along that edge, and towards the third corner */
-    float base, apex_u, apex_v; /* texels */
-} Facet;
+/* Texels beyond a triangle that bilinear blending reaches. */
+static const float REACH = 1;
 
 typedef struct Painting {
-    const ElShell *shell;
-    const ElSubject *subject;
-    const ElVoxels *voxels;
-    Facet *facets;
-    float density; /* texels per voxel */
-    ElMesh *mesh;
+    ElSurfacePainter painter;
+    const ElIsland *islands;
+    const ElMesh *mesh;
 } Painting;
 
-static ElVector edge(const ElShell *shell, const uint32_t *corners, int from) {
-    return el_subtract(shell->points[corners[(from + 1) % 3]], shell->points[corners[from]]);
-}
+/* A texel of one chart. */
+typedef struct Texel {
+    ElVector point;
+    float claim; /* how far it is within the reach of the triangle that has it; 0 if none does */
+    ElPixel paint;
+} Texel;
 
-/* Its length is twice the triangle's area. */
-static ElVector facing(const ElShell *shell, const uint32_t *corners) {
-    return el_cross(edge(shell, corners, 0), edge(shell, corners, 1));
-}
-
-static float choose_density(const ElShell *shell, float voxel_size) {
-    float area = 0;
-    for (size_t i = 0; i < shell->index_count; i += 3) {
-        area += el_length(facing(shell, shell->indices + i)) / 2;
+static void place_texels(const ElMesh *mesh, const uint32_t *indices, const ElChart *chart, Texel *texels) {
+    const ElVertex *vertices = el_mesh_vertices(mesh);
+    ElVector corners[3];
+    for (int i = 0; i < 3; i++) {
+        const ElVertex *vertex = &vertices[indices[i]];
+        corners[i] = (ElVector){vertex->u - (float)chart->left, vertex->v - (float)chart->top, 1};
     }
-    return el_minf(FINEST * voxel_size, sqrtf(MOST_TEXELS / area));
-}
-
-static Facet lay_flat(const ElShell *shell, const uint32_t *corners, float density) {
-    int longest = 0;
+    ElRaster raster = el_raster(corners);
+    ElVector first = vertices[indices[0]].position;
+    ElVector ways[3]; /* that a point moves for each texel that it is inside a side */
     for (int i = 1; i < 3; i++) {
-        longest = el_length(edge(shell, corners, i)) > el_length(edge(shell, corners, longest)) ? i : longest;
+        ways[i] = el_scale(el_subtract(vertices[indices[i]].position, first),
+                           1 / el_maxf(el_dot(raster.sides[i], corners[i]), 1e-3F));
     }
-    Facet facet = {.corners = {corners[longest], corners[(longest + 1) % 3], corners[(longest + 2) % 3]}};
-    ElVector base = edge(shell, facet.corners, 0);
-    ElVector apex = el_scale(edge(shell, facet.corners, 2), -1);
-    facet.u_way = el_normalise(base);
-    ElVector rise = el_along(apex, facet.u_way, -el_dot(apex, facet.u_way));
-    facet.v_way = el_normalise(rise);
-    facet.base = el_length(base) * density;
-    facet.apex_u = el_dot(apex, facet.u_way) * density;
-    facet.apex_v = el_length(rise) * density;
-    facet.chart = (ElChart){.width = (int)ceilf(facet.base + 2 * MARGIN),
-                            .height = (int)ceilf(facet.apex_v + 2 * MARGIN)};
-    return facet;
+    ElTexelRange rows = el_raster_rows(&raster, REACH);
+    for (int row = el_max(rows.first, 0); row < el_min(rows.end, chart->height); row++) {
+        ElTexelRange columns = el_raster_columns(&raster, row, REACH);
+        for (int column = el_max(columns.first, 0); column < el_min(columns.end, chart->width); column++) {
+            ElVector centre = {(float)column + 0.5F, (float)row + 0.5F, 1};
+            float inside[] = {el_dot(raster.sides[0], centre), el_dot(raster.sides[1], centre),
+                              el_dot(raster.sides[2], centre)};
+            float claim = el_minf(el_minf(inside[0], inside[1]), inside[2]) + REACH;
+            Texel *texel = &texels[row * chart->width + column];
+            if (claim > texel->claim) {
+                texel->point = el_along(el_along(first, ways[1], inside[1]), ways[2], inside[2]);
+                texel->claim = claim;
+            }
+        }
+    }
 }
 
-static ElPixel colour_at(const Painting *painting, const Facet *facet, float u, float v) {
-    ElVector point =
-        el_along(painting->shell->points[facet->corners[0]], facet->u_way, u / painting->density);
-    point = el_along(point, facet->v_way, v / painting->density);
-    ElPixel colour = el_colour_near(painting->subject, point);
-    colour = colour.a ? colour : el_voxels_colour(painting->voxels, point);
-    colour.a = UINT8_MAX;
-    return colour;
+static void paint_texels(const Painting *painting, const ElChart *chart, Texel *texels) {
+    for (int next = 0; next < chart->width * chart->height;) {
+        int places[EL_PAINT_BATCH];
+        ElVector points[EL_PAINT_BATCH];
+        ElPixel colours[EL_PAINT_BATCH];
+        int count = 0;
+        for (; count < EL_PAINT_BATCH && next < chart->width * chart->height; next++) {
+            places[count] = next;
+            points[count] = texels[next].point;
+            count += texels[next].claim > 0;
+        }
+        el_surface_paint(&painting->painter, points, count, colours);
+        for (int i = 0; i < count; i++) {
+            texels[places[i]].paint = colours[i];
+        }
+    }
 }
 
-/* Along a row, texels past the triangle's reach repeat the last one within it. */
-static bool paint_facet(void *context, int index, ElError *error) {
-    (void)error;
+/* The rest of a chart repeats its paint, for viewers that make mipmaps. Along rows, that packs to nothing. */
+static void store_row(const ElMesh *mesh, const ElChart *chart, int row, const Texel *texels) {
+    int source = 0;
+    while (source + 1 < chart->width && texels[source].claim == 0) {
+        source++;
+    }
+    int at = (chart->top + row) * mesh->texture.width + chart->left;
+    for (int column = 0; column < chart->width; column++, at++) {
+        source = texels[column].claim > 0 ? column : source;
+        ElPixel paint = texels[source].paint;
+        mesh->texture.pixels[at] = (ElPixel){paint.r, paint.g, paint.b, UINT8_MAX};
+        if (mesh->team_mask) {
+            mesh->team_mask[at] = paint.a;
+        }
+    }
+}
+
+static bool paint_island(void *context, int index, ElError *error) {
     const Painting *painting = context;
-    const Facet *facet = &painting->facets[index];
-    const ElImage *texture = &painting->mesh->texture;
-    for (int row = 0; row < facet->chart.height; row++) {
-        float v = (float)row + 0.5F - MARGIN;
-        float share = v > 1 ? el_minf((v - 1) / el_maxf(facet->apex_v, 1), 1) : 0;
-        int last =
-            el_min((int)(el_lerp(facet->base, facet->apex_u, share) + 2 * MARGIN), facet->chart.width - 1);
-        int first = el_clamp((int)(facet->apex_u * share), 0, last);
-        ElPixel *texels = &texture->pixels[(facet->chart.top + row) * texture->width + facet->chart.left];
-        for (int column = first; column <= last; column++) {
-            texels[column] = colour_at(painting, facet, (float)column + 0.5F - MARGIN, v);
-        }
-        for (int column = 0; column < facet->chart.width; column++) {
-            texels[column] = texels[el_clamp(column, first, last)];
-        }
+    const ElIsland *island = &painting->islands[index];
+    const ElChart *chart = &island->chart;
+    Texel *texels = el_allocate((size_t)chart->width * (size_t)chart->height, sizeof *texels, error);
+    if (!texels) {
+        return false;
     }
+    for (size_t i = island->first; i < island->end; i += 3) {
+        place_texels(painting->mesh, el_mesh_indices(painting->mesh) + i, chart, texels);
+    }
+    paint_texels(painting, chart, texels);
+    for (int row = 0; row < chart->height; row++) {
+        store_row(painting->mesh, chart, row, texels + row * chart->width);
+    }
+    free(texels);
     return true;
 }
 
-/* A unit faces +y, and a mesh's front is at -y. */
-static ElVector turned_about(ElVector vector) {
-    return (ElVector){-vector.x, -vector.y, vector.z};
-}
-
-/* `normals` starts zeroed. */
-static void add_vertices(const Painting *painting, ElVector *normals) {
-    const ElShell *shell = painting->shell;
-    for (size_t i = 0; i < shell->index_count; i++) {
-        normals[shell->indices[i]] =
-            el_add(normals[shell->indices[i]], facing(shell, shell->indices + i / 3 * 3));
+bool el_shell_paint(const ElModel *model, const ElBuffer *islands, ElMesh *mesh, ElError *error) {
+    if (model->views.layers & EL_LAYER_BIT(EL_TEAMCOLOR)) {
+        mesh->team_mask = el_allocate((size_t)mesh->texture.width, (size_t)mesh->texture.height, error);
+        if (!mesh->team_mask) {
+            return false;
+        }
     }
-    for (uint32_t i = 0; i < shell->index_count; i++) {
-        const Facet *facet = &painting->facets[i / 3];
-        uint32_t point = facet->corners[i % 3];
-        float u[] = {0, facet->base, facet->apex_u};
-        float v[] = {0, 0, facet->apex_v};
-        ElVertex vertex = {
-            el_scale(turned_about(shell->points[point]), painting->subject->voxel_size),
-            el_length(normals[point]) > 0 ? el_normalise(turned_about(normals[point])) : (ElVector){0, 0, 1},
-            (float)facet->chart.left + MARGIN + u[i % 3], (float)facet->chart.top + MARGIN + v[i % 3]};
-        el_buffer_add(&painting->mesh->vertices, &vertex, sizeof vertex);
-        el_buffer_add(&painting->mesh->indices, &i, sizeof i);
-    }
-}
-
-bool el_shell_paint(const ElShell *shell, const ElSubject *subject, const ElVoxels *voxels, ElMesh *mesh,
-                    ElError *error) {
-    *mesh = (ElMesh){0};
-    size_t count = shell->index_count / 3;
-    Facet *facets = el_allocate(count, sizeof *facets, error);
-    ElVector *normals = el_allocate(shell->point_count, sizeof *normals, error);
-    Painting painting = {shell, subject, voxels, facets, choose_density(shell, subject->voxel_size), mesh};
-    bool ok = facets && normals;
-    for (size_t i = 0; ok && i < count; i++) {
-        facets[i] = lay_flat(shell, shell->indices + 3 * i, painting.density);
-    }
-    ok = ok && el_charts_pack(&facets->chart, count, sizeof *facets, &mesh->texture, error) &&
-         el_parallel_for((int)count, paint_facet, &painting, error);
-    if (ok) {
-        add_vertices(&painting, normals);
-    }
-    free(facets);
-    free(normals);
-    return ok && el_buffer_check(&mesh->vertices, error) && el_buffer_check(&mesh->indices, error);
+    Painting painting = {.islands = (const ElIsland *)islands->data, .mesh = mesh};
+    bool ok = el_surface_painter_make(&painting.painter, model, error) &&
+              el_parallel_for((int)(islands->size / sizeof(ElIsland)), paint_island, &painting, error);
+    el_surface_painter_free(&painting.painter);
+    return ok;
 }

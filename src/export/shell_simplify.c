@@ -5,8 +5,8 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-/* Voxels that each round may move the surface. The later ones, on few triangles, are cheap to repeat. */
-static const float TOLERANCES[] = {0.04F, 0.1F, 0.2F};
+/* Cells that each round may move the surface. The second, on few triangles, is cheap to repeat. */
+static const float TOLERANCES[] = {0.1F, 0.3F};
 enum {
     MOST_TRIES = 24
 }; /* of a round, after which it is left out */
@@ -125,7 +125,7 @@ bool el_shell_simplify(ElShell *shell, ElError *error) {
     bool ok =
         trial.pinned && trial.starts && trial.loose && trial.result && has_room_to_simplify(shell, error);
     for (size_t round = 0; ok && round < sizeof TOLERANCES / sizeof *TOLERANCES; round++) {
-        run_round(&trial, TOLERANCES[round]);
+        run_round(&trial, TOLERANCES[round] * shell->spacing);
     }
     el_pool_free(&pool);
     return ok;

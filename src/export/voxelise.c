@@ -1,147 +1,130 @@
 #include "export/voxelise.h"
 
-#include "core/memory.h"
 #include "core/parallel.h"
-#include "core/vector.h"
+#include "export/skin.h"
+#include "export/surface_paint.h"
+#include "sprite/palette.h"
 
-/* While a grid is painted, a solid cell's alpha says how far it has come. */
-enum {
-    UNPAINTED = 1,
-    QUEUED = 2,
-    PAINTED = UINT8_MAX
-};
+typedef struct Painting {
+    ElSurfacePainter painter;
+    const ElVoxelList *list;
+} Painting;
 
-typedef struct Sampling {
-    const ElSubject *subject;
-    ElVoxels *voxels;
-} Sampling;
-
-ElSubject el_subject(const ElModel *model, float longest) {
-    ElVector low;
-    ElVector high;
-    el_model_bounds(model, &low, &high);
-    ElVector size = el_subtract(high, low);
-    return (ElSubject){model, el_maxf(el_maxf(el_maxf(size.x, size.y), size.z) / longest, 1)};
+static ElVoxelRun *last_run(const ElBuffer *runs) {
+    return (ElVoxelRun *)(runs->data + runs->size) - 1;
 }
 
-float el_subject_distance(const ElSubject *subject, ElVector point) {
-    return el_model_distance(subject->model, el_scale(point, subject->voxel_size)) / subject->voxel_size;
-}
-
-ElVector el_voxel_centre(const ElVoxels *voxels, ElCell cell) {
-    return el_add(el_voxel_corner(voxels, cell), (ElVector){0.5F, 0.5F, 0.5F});
-}
-
-static float slope(const ElSubject *subject, ElVector point, ElVector way) {
-    return el_subject_distance(subject, el_along(point, way, 0.5F)) -
-           el_subject_distance(subject, el_along(point, way, -0.5F));
-}
-
-ElPixel el_colour_near(const ElSubject *subject, ElVector point) {
-    ElVector outward = {slope(subject, point, (ElVector){1, 0, 0}),
-                        slope(subject, point, (ElVector){0, 1, 0}),
-                        slope(subject, point, (ElVector){0, 0, 1})};
-    ElVector surface = el_along(point, el_normalise(outward), -el_subject_distance(subject, point));
-    ElPixel colour = el_model_colour(subject->model, el_scale(surface, subject->voxel_size));
-    colour.a = colour.a ? UINT8_MAX : 0;
-    return colour;
-}
-
-static ElPixel sample(const ElSubject *subject, ElVector point) {
-    float distance = el_subject_distance(subject, point);
-    if (distance >= EL_SKIN) {
-        return (ElPixel){0};
+static void list_own_column(const ElVoxels *voxels, int x, int y, ElBuffer *runs) {
+    ElPixel above = {0};
+    for (ElCell cell = {{x, y, voxels->size.at[2] - 1}}; cell.at[2] >= 0 && !runs->failed; cell.at[2]--) {
+        ElVoxelRun run = {cell, *el_voxel(voxels, cell), 1, el_voxel_is_exposed(voxels, cell), 0};
+        if (run.colour.a && !run.exposed && el_same_pixel(run.colour, above) &&
+            last_run(runs)->length < UINT16_MAX) {
+            last_run(runs)->length++;
+        } else if (run.colour.a) {
+            el_buffer_add(runs, &run, sizeof run);
+        }
+        above = run.colour;
     }
-    ElPixel seen = distance > EL_SKIN - 1 ? el_colour_near(subject, point) : (ElPixel){0};
-    return seen.a ? seen : (ElPixel){128, 128, 128, UNPAINTED}; /* a part that nothing sees stays grey */
 }
 
-/* Counts layers from the first inside the empty border. */
-static bool sample_layer(void *context, int layer, ElError *error) {
-    (void)error;
-    const Sampling *sampling = context;
-    const ElVoxels *voxels = sampling->voxels;
-    for (int y = 1; y < voxels->size.at[1] - 1; y++) {
-        for (int x = 1; x < voxels->size.at[0] - 1; x++) {
-            ElCell cell = {{x, y, layer + 1}};
-            *el_voxel(voxels, cell) = sample(sampling->subject, el_voxel_centre(voxels, cell));
+/* A hidden cell joins the run above it, and so adds no colour. */
+static void list_carved_column(const ElSolid *solid, int x, int y, ElBuffer *runs) {
+    ElSpan span = solid->spans[el_column_index(solid, x, y)];
+    ptrdiff_t along_y = solid->size_z;
+    ptrdiff_t along_x = along_y * solid->size_y;
+    for (int z = span.end - 1; z >= span.first && !runs->failed; z--) {
+        const uint8_t *cell = el_column(solid, x, y) + z;
+        if (*cell < EL_FAINTEST_SOLID) {
+            continue;
+        }
+        int emptiest = el_min(el_min(el_min(cell[-1], cell[1]), el_min(cell[-along_y], cell[along_y])),
+                              el_min(cell[-along_x], cell[along_x]));
+        if (emptiest < EL_FAINTEST_SOLID) {
+            el_buffer_add(runs, &(ElVoxelRun){.top = {{x, y, z}}, .length = 1, .exposed = true},
+                          sizeof(ElVoxelRun));
+        } else {
+            last_run(runs)->length++;
         }
     }
-    return true;
 }
 
-/* A cell in the open blends its painted neighbours. A hidden one copies one, and so adds no colour. */
-static void paint_from_neighbours(const ElVoxels *voxels, ElCell cell) {
-    int most = el_voxel_is_exposed(voxels, cell) ? EL_CELL_FACES : 1;
-    ElVector sum = {0};
-    int count = 0;
-    for (int face = 0; face < EL_CELL_FACES && count < most; face++) {
-        ElPixel colour = *el_voxel(voxels, el_cell_neighbour(cell, face));
-        if (colour.a == PAINTED) {
-            sum = el_add(sum, (ElVector){colour.r, colour.g, colour.b});
-            count++;
-        }
-    }
-    sum = el_scale(sum, 1 / (float)el_max(count, 1));
-    *el_voxel(voxels, cell) = (ElPixel){el_to_byte(sum.x), el_to_byte(sum.y), el_to_byte(sum.z), PAINTED};
-}
-
-static ElCell cell_at(uint32_t index, ElCell size) {
-    int row = (int)index / size.at[0];
-    return (ElCell){{(int)index % size.at[0], row % size.at[1], row / size.at[1]}};
-}
-
-/* Paint spreads breadth first from the cells that have it. */
-static bool spread_paint(ElVoxels *voxels, ElError *error) {
-    size_t total = el_cell_total(voxels->size);
-    uint32_t *queue = el_allocate(total, sizeof *queue, error);
-    if (!queue) {
-        return false;
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < total; i++) {
-        if (voxels->cells[i].a == PAINTED) {
-            queue[count++] = (uint32_t)i;
-        }
-    }
-    for (size_t done = 0; done < count; done++) {
-        ElCell cell = cell_at(queue[done], voxels->size);
-        if (el_voxel(voxels, cell)->a == QUEUED) {
-            paint_from_neighbours(voxels, cell);
-        }
-        for (int face = 0; face < EL_CELL_FACES; face++) {
-            size_t next = el_cell_index(el_cell_neighbour(cell, face), voxels->size);
-            if (voxels->cells[next].a == UNPAINTED) {
-                voxels->cells[next].a = QUEUED;
-                queue[count++] = (uint32_t)next;
+/* The runs count from the corner of the model's own grid. */
+static bool list_runs(const ElModel *model, ElVoxelList *list, ElError *error) {
+    const ElVoxels *voxels = model->voxels;
+    const ElSolid *solid = &model->solid;
+    ElBuffer runs = {0};
+    for (int x = 0; x < (voxels ? voxels->size.at[0] : solid->size_x); x++) {
+        for (int y = 0; y < (voxels ? voxels->size.at[1] : solid->size_y); y++) {
+            if (voxels) {
+                list_own_column(voxels, x, y, &runs);
+            } else {
+                list_carved_column(solid, x, y, &runs);
             }
         }
     }
-    for (size_t i = 0; i < total; i++) {
-        voxels->cells[i].a = voxels->cells[i].a ? PAINTED : 0;
+    list->runs = (ElVoxelRun *)runs.data;
+    list->run_count = runs.size / sizeof *list->runs;
+    list->corner = voxels ? (ElCell){{(int)ceilf(voxels->origin.x), (int)ceilf(voxels->origin.y),
+                                      (int)ceilf(voxels->origin.z)}}
+                          : solid->low;
+    return el_buffer_check(&runs, error);
+}
+
+static bool trim(ElVoxelList *list, ElError *error) {
+    if (list->run_count == 0) {
+        return EL_FAIL(error, EL_ERROR_INPUT, "the model is empty");
     }
-    free(queue);
+    ElCell low = list->runs->top;
+    ElCell end = {{0}};
+    size_t total = 0;
+    for (const ElVoxelRun *run = list->runs; run < list->runs + list->run_count; run++) {
+        ElCell bottom = el_cell_step(run->top, 2, 1 - run->length);
+        for (int axis = 0; axis < 3; axis++) {
+            low.at[axis] = el_min(low.at[axis], bottom.at[axis]);
+            end.at[axis] = el_max(end.at[axis], run->top.at[axis] + 1);
+        }
+        total += run->length;
+    }
+    for (size_t i = 0; i < list->run_count; i++) {
+        list->runs[i].top = el_cell_add(list->runs[i].top, low, -1);
+    }
+    list->size = el_cell_add(end, low, -1);
+    list->corner = el_cell_add(list->corner, low, 1);
+    return total <= EL_MAX_VOXELS ||
+           EL_FAIL(error, EL_ERROR_INPUT, "a model of %zu voxels is past the limit of %d", total,
+                   EL_MAX_VOXELS);
+}
+
+static bool paint_batch(void *context, int index, ElError *error) {
+    (void)error;
+    const Painting *painting = context;
+    const ElVoxelList *list = painting->list;
+    ElVoxelRun *runs = list->runs + (size_t)index * EL_PAINT_BATCH;
+    int count = el_min((int)(list->runs + list->run_count - runs), EL_PAINT_BATCH);
+    ElVector points[EL_PAINT_BATCH];
+    ElPixel colours[EL_PAINT_BATCH];
+    for (int i = 0; i < count; i++) {
+        ElCell cell = el_cell_add(runs[i].top, list->corner, 1);
+        points[i] = (ElVector){(float)cell.at[0] + 0.5F, (float)cell.at[1] + 0.5F, (float)cell.at[2] + 0.5F};
+    }
+    el_surface_paint(&painting->painter, points, count, colours);
+    for (int i = 0; i < count; i++) {
+        runs[i].colour = (ElPixel){colours[i].r, colours[i].g, colours[i].b, UINT8_MAX};
+    }
     return true;
 }
 
-ElVoxels *el_voxelise(const ElSubject *subject, ElError *error) {
-    ElVector low;
-    ElVector high;
-    el_model_bounds(subject->model, &low, &high);
-    low = el_scale(low, 1 / subject->voxel_size);
-    high = el_scale(high, 1 / subject->voxel_size);
-    ElVector origin = {floorf(low.x) - 1, floorf(low.y) - 1, floorf(low.z) - 1};
-    ElVector extent = el_subtract(high, origin);
-    ElCell size = {{(int)ceilf(extent.x) + 1, (int)ceilf(extent.y) + 1, (int)ceilf(extent.z) + 1}};
-    Sampling sampling = {subject, el_voxels_create(size, error)};
-    if (!sampling.voxels) {
-        return NULL;
-    }
-    sampling.voxels->origin = origin;
-    if (!el_parallel_for(size.at[2] - 2, sample_layer, &sampling, error) ||
-        !spread_paint(sampling.voxels, error)) {
-        el_voxels_free(sampling.voxels);
-        return NULL;
-    }
-    return sampling.voxels;
+static bool paint(const ElModel *model, const ElVoxelList *list, ElError *error) {
+    Painting painting = {.list = list};
+    int batches = (int)((list->run_count + EL_PAINT_BATCH - 1) / EL_PAINT_BATCH);
+    bool ok = el_surface_painter_make(&painting.painter, model, error) &&
+              el_parallel_for(batches, paint_batch, &painting, error);
+    el_surface_painter_free(&painting.painter);
+    return ok;
+}
+
+bool el_voxelise(const ElModel *model, ElVoxelList *list, ElError *error) {
+    *list = (ElVoxelList){0};
+    return list_runs(model, list, error) && trim(list, error) && (model->voxels || paint(model, list, error));
 }

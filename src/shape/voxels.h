@@ -14,14 +14,24 @@ typedef struct ElVoxels {
     ElPixel *cells;  /* x runs fastest, then y; opaque where solid, else all zero */
 } ElVoxels;
 
-/* Voxels by number, as files hold them. */
-typedef struct ElIndexedVoxels {
-    ElCell size;
-    ElCell corner;  /* the low one, from the model's origin */
-    uint8_t *cells; /* 0 where empty */
+/* Solid cells of one colour, from `top` downwards. */
+typedef struct ElVoxelRun {
+    ElCell top;
+    ElPixel colour;
+    uint16_t length;
+    bool exposed;   /* its top cell has a face in the open; the others have none */
+    uint8_t number; /* in the list's palette */
+} ElVoxelRun;
+
+/* Voxels as files hold them, in memory that follows their surface. Release `runs` with free. */
+typedef struct ElVoxelList {
+    ElCell size;   /* of the box that just holds them, from whose corner they count */
+    ElCell corner; /* that corner, from the model's origin */
+    size_t run_count;
+    ElVoxelRun *runs;
     int colour_count;
     ElPixel colours[UINT8_MAX + 1]; /* from 1 to `colour_count`; the rest are all zero */
-} ElIndexedVoxels;
+} ElVoxelList;
 
 /* Makes an empty grid that stands on the model's origin. Free it with el_voxels_free. */
 ElVoxels *el_voxels_create(ElCell size, ElError *error);

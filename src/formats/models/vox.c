@@ -44,7 +44,20 @@ static ElCell part_size(ElCell whole, ElCell part) {
     return size;
 }
 
-static void add_part(ElBuffer *file, const ElIndexedVoxels *voxels, ElCell part) {
+/* Adds as much of the run as is in the part. */
+static void add_run(ElBuffer *file, const ElVoxelRun *run, ElCell part, ElCell size) {
+    ElCell top = el_cell_add(run->top, part, -PART_SIDE);
+    ElCell cell = {{top.at[0], top.at[1], el_max(top.at[2] + 1 - run->length, 0)}};
+    int count = el_min(top.at[2] + 1, size.at[2]) - cell.at[2];
+    uint8_t *entry = count > 0 && el_cell_fits(cell, size) ? el_buffer_extend(file, 4 * (size_t)count) : NULL;
+    for (int i = 0; entry && i < count; i++, entry += 4) {
+        memcpy(entry,
+               (uint8_t[]){(uint8_t)cell.at[0], (uint8_t)cell.at[1], (uint8_t)(cell.at[2] + i), run->number},
+               4);
+    }
+}
+
+static void add_part(ElBuffer *file, const ElVoxelList *voxels, ElCell part) {
     ElCell size = part_size(voxels->size, part);
     size_t content = open_chunk(file, "SIZE");
     for (int axis = 0; axis < 3; axis++) {
@@ -54,14 +67,9 @@ static void add_part(ElBuffer *file, const ElIndexedVoxels *voxels, ElCell part)
 
     content = open_chunk(file, "XYZI");
     el_buffer_u32(file, 0);
-    ElCell cell = {{0}};
-    do {
-        uint8_t number = voxels->cells[el_cell_index(el_cell_add(cell, part, PART_SIDE), voxels->size)];
-        if (number) {
-            el_buffer_add(
-                file, (uint8_t[]){(uint8_t)cell.at[0], (uint8_t)cell.at[1], (uint8_t)cell.at[2], number}, 4);
-        }
-    } while (el_cell_next(&cell, size));
+    for (size_t i = 0; i < voxels->run_count; i++) {
+        add_run(file, &voxels->runs[i], part, size);
+    }
     patch(file, content, (file->size - content) / 4 - 1);
     close_chunk(file, content);
 }
@@ -89,7 +97,7 @@ static void add_transform(ElBuffer *file, uint32_t node, ElCell shift) {
 }
 
 /* Places each part by its centre, so that the scene's origin is the model's. */
-static void add_scene(ElBuffer *file, const ElIndexedVoxels *voxels, ElCell parts) {
+static void add_scene(ElBuffer *file, const ElVoxelList *voxels, ElCell parts) {
     uint32_t count = (uint32_t)el_cell_total(parts);
     add_transform(file, ROOT_NODE, (ElCell){{0}});
     size_t content = open_node(file, "nGRP", GROUP_NODE);
@@ -113,7 +121,7 @@ static void add_scene(ElBuffer *file, const ElIndexedVoxels *voxels, ElCell part
     }
 }
 
-bool el_vox_encode(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error) {
+bool el_vox_encode(const ElVoxelList *voxels, ElBuffer *file, ElError *error) {
     el_buffer_add(file, "VOX ", 4);
     el_buffer_u32(file, VERSION);
     size_t children = open_chunk(file, "MAIN");

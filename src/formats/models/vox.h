@@ -10,6 +10,6 @@ enum {
 };
 
 /* Adds the file's bytes to `file`. A grid over 256 a side becomes a scene of several parts. */
-bool el_vox_encode(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error);
+bool el_vox_encode(const ElVoxelList *voxels, ElBuffer *file, ElError *error);
 
 #endif

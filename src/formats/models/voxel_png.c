@@ -35,37 +35,45 @@ static ElPixel *colour_row(const ElImage *image, size_t block) {
     return &image->pixels[(block * BLOCK_ROWS + SIDE) * (size_t)image->width];
 }
 
-static void encode_block(const ElIndexedVoxels *voxels, ElCell block, size_t index, const ElImage *image) {
+static void encode_empty_block(const ElVoxelList *voxels, size_t block, const ElImage *image) {
     ElCell place = {{0}};
     do {
-        ElPixel *pixels = pixel_for(image, index, place);
-        for (int y = 0; y < SIDE; y++) {
-            ElCell cell = el_cell_add(el_cell_step(place, 1, y), block, SIDE);
-            int tile =
-                el_cell_fits(cell, voxels->size) ? voxels->cells[el_cell_index(cell, voxels->size)] : 0;
-            pixels[tile * SIDE] = pixel_of(bits_of(pixels[tile * SIDE]) | bit_of(y));
-        }
+        *pixel_for(image, block, place) = pixel_of(UINT32_MAX);
     } while (el_cell_next(&place, TILE));
     for (int tile = 1; tile <= voxels->colour_count; tile++) {
-        colour_row(image, index)[tile] = voxels->colours[tile];
+        colour_row(image, block)[tile] = voxels->colours[tile];
     }
 }
 
-bool el_voxel_png_encode(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error) {
+/* Moves each voxel's bit from the empty space to its colour's tile. */
+static void encode_run(const ElVoxelRun *run, ElCell blocks, const ElImage *image) {
+    for (int i = 0; i < run->length; i++) {
+        ElCell cell = el_cell_step(run->top, 2, -i);
+        ElCell block = {{cell.at[0] / SIDE, cell.at[1] / SIDE, cell.at[2] / SIDE}};
+        ElCell place = el_cell_add(cell, block, -SIDE);
+        ElPixel *pixels = pixel_for(image, el_cell_index(block, blocks), place);
+        pixels[0] = pixel_of(bits_of(pixels[0]) & ~bit_of(place.at[1]));
+        pixels[run->number * SIDE] = pixel_of(bits_of(pixels[run->number * SIDE]) | bit_of(place.at[1]));
+    }
+}
+
+bool el_voxel_png_encode(const ElVoxelList *voxels, ElBuffer *file, ElError *error) {
     ElCell blocks = el_cell_blocks(voxels->size, SIDE);
     int width = (voxels->colour_count + 1) * SIDE;
     size_t height = el_cell_total(blocks) * BLOCK_ROWS;
-    if (height * (size_t)width > EL_MAX_IMAGE_PIXELS) {
+    if (el_cell_total(blocks) > MOST_BLOCKS || height * (size_t)width > EL_MAX_IMAGE_PIXELS) {
         return EL_FAIL(error, EL_ERROR_INPUT, "the model is too large for a voxel PNG; .vox can hold it");
     }
     ElImage image;
     if (!el_image_create(&image, width, (int)height, error)) {
         return false;
     }
-    ElCell block = {{0}};
-    do {
-        encode_block(voxels, block, el_cell_index(block, blocks), &image);
-    } while (el_cell_next(&block, blocks));
+    for (size_t block = 0; block < el_cell_total(blocks); block++) {
+        encode_empty_block(voxels, block, &image);
+    }
+    for (size_t i = 0; i < voxels->run_count; i++) {
+        encode_run(&voxels->runs[i], blocks, &image);
+    }
     ElPngExtras extras = {.text_key = BLOCKS_KEY};
     snprintf(extras.text, sizeof extras.text, "%d %d %d", blocks.at[0], blocks.at[1], blocks.at[2]);
     bool ok = el_png_encode(&image, &extras, file, error);

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Adds the file's bytes to `file`. */
-bool el_voxel_png_encode(const ElIndexedVoxels *voxels, ElBuffer *file, ElError *error);
+bool el_voxel_png_encode(const ElVoxelList *voxels, ElBuffer *file, ElError *error);
 
 /* Whether the bytes are a PNG with block counts, or with the shape and the colour row of a voxel PNG. */
 bool el_voxel_png_recognise(const uint8_t *data, size_t size);
