@@ -225,6 +225,21 @@ static bool model_job(const void *path, ElError *error) {
     return ok;
 }
 
+static bool animated_job(const void *unit, ElError *error) {
+    const ElExportOptions options = {.height = 2, .memory = SIZE_MAX};
+    return el_export_animated(unit, "unit.glb", &options, NULL, error) &&
+           el_export(unit, (int[]){0}, &(ElPaths){1, (char *[]){"unit.vox"}}, &(ElExportOptions){0}, error);
+}
+
+static void exporting_a_unit(void **state) {
+    (void)state;
+    ElSurveyOptions options = el_survey_defaults();
+    ElUnit unit = {.sprite = synth_unit(UNIT, &options.given)};
+    assert_true(el_survey(unit.sprite, &options, &unit.survey, &(ElError){0}));
+    fail_each_allocation(animated_job, &unit);
+    el_unit_free(&unit);
+}
+
 static void raising_and_exporting_a_building(void **state) {
     (void)state;
     fail_each_allocation(model_job, "sign.vox");
@@ -278,6 +293,7 @@ int main(void) {
         cmocka_unit_test(writing),
         cmocka_unit_test(drawing_calibrating_and_rebuilding),
         cmocka_unit_test(raising_and_exporting_a_building),
+        cmocka_unit_test(exporting_a_unit),
         cmocka_unit_test(running_batches),
     };
     return cmocka_run_group_tests(tests, enter_samples, leave_scratch);

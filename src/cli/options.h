@@ -39,6 +39,8 @@ typedef enum OptionId {
     OPT_LIMITS_ON,
     OPT_POSE,
     OPT_FRAME,
+    OPT_ANIMATED,
+    OPT_HEIGHT,
     OPT_LAYER,
     OPT_TEAM,
     OPT_BACKGROUND,

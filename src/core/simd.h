@@ -266,6 +266,15 @@ static inline void v_set_lane(Vectors *a, int lane, ElVector value) {
     a->z[lane] = value.z;
 }
 
+/* Lanes past `count` repeat the last point. */
+static inline Vectors v_load_points(const ElVector *points, int count) {
+    Vectors loaded = {0};
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        v_set_lane(&loaded, lane, points[el_min(lane, count - 1)]);
+    }
+    return loaded;
+}
+
 static inline Floats v_dots(Vectors a, Vectors b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

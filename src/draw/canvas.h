@@ -55,8 +55,15 @@ EL_DECLARE_KERNEL(void, el_paint_hits, (ElCanvas * canvas, const ElModel *model)
 /* Paints anew the hits that lead into a glow. */
 EL_DECLARE_KERNEL(void, el_paint_glows, (ElCanvas * canvas, const ElModel *model));
 
-/* As el_model_colour: with no camera to favour, the squarest views win. */
-EL_DECLARE_KERNEL(ElPixel, el_paint_point, (const ElModel *model, ElVector point));
+/* The diffuse colour of a point, with the frames' light, and its team mask. */
+typedef struct ElPointPaint {
+    float channels[EL_CHANNEL_TEAM + 1];
+    float confidence; /* as in ElPainted; at 0 the channels are 0 too */
+} ElPointPaint;
+
+/* Paints points of the surface. With no camera to favour, the squarest views win. */
+EL_DECLARE_KERNEL(void, el_paint_points,
+                  (const ElModel *model, const ElVector *points, int count, ElPointPaint *paints));
 
 /* Paints the hits that no view sees well from their surroundings. */
 EL_DECLARE_KERNEL(bool, el_fill_unseen, (ElCanvas * canvas, ElError *error));

@@ -48,5 +48,13 @@ bool el_model_draw(const ElModel *model, const ElCamera *camera, ElPicture *pict
 }
 
 ElPixel el_model_colour(const ElModel *model, ElVector point) {
-    return model->voxels ? el_voxels_colour(model->voxels, point) : EL_DISPATCH(el_paint_point)(model, point);
+    if (model->voxels) {
+        return el_voxels_colour(model->voxels, point);
+    }
+    ElPointPaint paint;
+    EL_DISPATCH(el_paint_points)(model, &point, 1, &paint);
+    const float *colour = paint.channels;
+    return paint.confidence < 0.5F
+               ? (ElPixel){0}
+               : (ElPixel){el_to_byte(colour[0]), el_to_byte(colour[1]), el_to_byte(colour[2]), UINT8_MAX};
 }

@@ -201,13 +201,17 @@ void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
     }
 }
 
-ElPixel EL_KERNEL(el_paint_point)(const ElModel *model, ElVector point) {
+void EL_KERNEL(el_paint_points)(const ElModel *model, const ElVector *points, int count,
+                                ElPointPaint *paints) {
     Painter painter;
     start_painting(&painter, model, NULL);
-    Batch batch;
-    paint_batch(&painter, v_spread(point), (ElVector){0}, 1, &batch);
-    Floats colour = batch.sums[0].low;
-    return batch.confidence[0] < 0.5F
-               ? (ElPixel){0}
-               : (ElPixel){el_to_byte(colour[0]), el_to_byte(colour[1]), el_to_byte(colour[2]), 255};
+    for (int first = 0; first < count; first += EL_LANES) {
+        Batch batch;
+        paint_batch(&painter, v_load_points(points + first, count - first), (ElVector){0}, count - first,
+                    &batch);
+        for (int lane = 0; lane < el_min(EL_LANES, count - first); lane++) {
+            memcpy(paints[first + lane].channels, &batch.sums[lane], sizeof paints->channels);
+            paints[first + lane].confidence = batch.confidence[lane];
+        }
+    }
 }
