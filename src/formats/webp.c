@@ -5,12 +5,19 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-static const float LOSSY_QUALITY = 88;   /* of 100: lower blurs a small sprite's detail */
-static const float LOSSLESS_EFFORT = 20; /* of 100: more saves a few percent, at several times the time */
-static const int METHOD = 1;             /* of 6, likewise */
+static const float LOSSY_QUALITY = 88; /* of 100: lower blurs a small sprite's detail */
+
+/* More effort saves a few percent, at several times the time. */
+typedef struct Effort {
+    int method;     /* of 6 */
+    float lossless; /* of 100 */
+} Effort;
+
+static const Effort ANIMATION_EFFORT = {1, 20};
+static const Effort LEAST_EFFORT = {0, 0};
 
 typedef struct Encoding {
-    const ElAnimation *animation;
+    const ElWebpAnimation *animation;
     WebPMemoryWriter *frames;
 } Encoding;
 
@@ -19,35 +26,46 @@ static bool fail_for_memory(ElError *error) {
     return EL_FAIL(error, EL_ERROR_MEMORY, "out of memory");
 }
 
-static bool compress(const ElAnimation *animation, const ElImage *image, WebPMemoryWriter *writer) {
+static bool compress(const ElWebpStill *still, Effort effort, WebPMemoryWriter *writer, ElError *error) {
     WebPConfig config;
     WebPPicture picture;
     if (!WebPConfigInit(&config) || !WebPPictureInit(&picture)) {
-        return false;
+        return fail_for_memory(error);
     }
-    config.lossless = !animation->lossy;
-    config.quality = animation->lossy ? LOSSY_QUALITY : LOSSLESS_EFFORT;
-    config.method = METHOD;
-    picture.use_argb = 1;
+    config.lossless = !still->lossy;
+    config.quality = still->lossy ? LOSSY_QUALITY : effort.lossless;
+    config.method = effort.method;
+    const ElImage *image = &still->image;
+    picture.use_argb = !still->lossy;
     picture.width = image->width;
     picture.height = image->height;
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = writer;
-    bool fits = image->width == animation->width && image->height == animation->height;
+    bool fits = image->width == still->width && image->height == still->height;
     bool ok = WebPPictureImportRGBA(&picture, &image->pixels->r, image->width * (int)sizeof(ElPixel)) &&
-              (fits || WebPPictureRescale(&picture, animation->width, animation->height)) &&
+              (fits || WebPPictureRescale(&picture, still->width, still->height)) &&
               WebPEncode(&config, &picture);
     WebPPictureFree(&picture);
-    return ok;
+    return ok || fail_for_memory(error);
 }
 
-static bool encode_frame(void *context, int frame, ElError *error) {
+bool el_webp_encode_still(const ElWebpStill *still, ElBuffer *webp, ElError *error) {
+    WebPMemoryWriter writer = {0};
+    bool ok = compress(still, LEAST_EFFORT, &writer, error);
+    if (ok) {
+        el_buffer_add(webp, writer.mem, writer.size);
+    }
+    WebPMemoryWriterClear(&writer);
+    return ok && el_buffer_check(webp, error);
+}
+
+static bool encode_frame(void *context, int index, ElError *error) {
     const Encoding *encoding = context;
-    const ElAnimation *animation = encoding->animation;
-    ElImage image = {0};
-    bool ok = animation->draw(animation->context, frame, &image, error) &&
-              (compress(animation, &image, &encoding->frames[frame]) || fail_for_memory(error));
-    el_image_free(&image);
+    const ElWebpAnimation *animation = encoding->animation;
+    ElWebpStill frame = {.width = animation->width, .height = animation->height};
+    bool ok = animation->draw(animation->context, index, &frame.image, error) &&
+              compress(&frame, ANIMATION_EFFORT, &encoding->frames[index], error);
+    el_image_free(&frame.image);
     return ok;
 }
 
@@ -71,7 +89,7 @@ static bool assemble(const Encoding *encoding, ElBuffer *webp, ElError *error) {
     return ok ? el_buffer_check(webp, error) : fail_for_memory(error);
 }
 
-bool el_webp_encode(const ElAnimation *animation, ElBuffer *webp, ElError *error) {
+bool el_webp_encode(const ElWebpAnimation *animation, ElBuffer *webp, ElError *error) {
     if (animation->width > WEBP_MAX_DIMENSION || animation->height > WEBP_MAX_DIMENSION) {
         return EL_FAIL(error, EL_ERROR_INPUT, "the animation would be %d x %d pixels, and WebP's limit is %d",
                        animation->width, animation->height, WEBP_MAX_DIMENSION);

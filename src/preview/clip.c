@@ -31,19 +31,16 @@ void el_clip_add_turn(ElClip *clip) {
     }
 }
 
-void el_clip_add_poses(ElClip *clip, float heading, int most) {
+void el_clip_add_poses(ElClip *clip, float heading) {
     const ElShow *show = clip->show;
-    int count = el_min(show->pose_count, most);
-    for (int i = 0; i < count; i++) {
-        int pose = show->first_pose + (int)((int64_t)i * show->pose_count / count);
+    for (int pose = show->first_pose; pose < show->first_pose + show->pose_count; pose++) {
         clip->cues[clip->count++] = (ElCue){pose, el_show_step_at(show, pose, heading)};
     }
 }
 
-void el_clip_add_stills(ElClip *clip, int most) {
-    int count = el_min(clip->show->still_count, most);
-    for (int i = 0; i < count; i++) {
-        clip->cues[clip->count++] = (ElCue){EL_NO_POSE, (int)((int64_t)i * clip->show->still_count / count)};
+void el_clip_add_stills(ElClip *clip) {
+    for (int i = 0; i < clip->show->still_count; i++) {
+        clip->cues[clip->count++] = (ElCue){EL_NO_POSE, i};
     }
 }
 
@@ -77,7 +74,7 @@ static bool draw_frame(const void *context, int frame, ElImage *image, ElError *
     return ok;
 }
 
-bool el_clip_finish(ElClip *clip, ElAnimation *animation, ElError *error) {
+bool el_clip_finish(ElClip *clip, ElWebpAnimation *animation, ElError *error) {
     int count = clip->count * clip->columns;
     ElCue *shown = el_allocate(count, sizeof *shown, error);
     if (!shown) {
@@ -88,11 +85,11 @@ bool el_clip_finish(ElClip *clip, ElAnimation *animation, ElError *error) {
     }
     clip->cell = el_show_cell(clip->show, shown, count);
     free(shown);
-    *animation = (ElAnimation){.frame_count = clip->count,
-                               .milliseconds = FRAME_MILLISECONDS,
-                               .width = cells_across(clip) * clip->cell.width,
-                               .height = cells_down(clip) * clip->cell.height,
-                               .draw = draw_frame,
-                               .context = clip};
+    *animation = (ElWebpAnimation){.frame_count = clip->count,
+                                   .milliseconds = FRAME_MILLISECONDS,
+                                   .width = cells_across(clip) * clip->cell.width,
+                                   .height = cells_down(clip) * clip->cell.height,
+                                   .draw = draw_frame,
+                                   .context = clip};
     return true;
 }

@@ -19,16 +19,15 @@ bool el_clip_start(ElClip *clip, ElShow *show, ElError *error);
 /* The show's first pose, once round. */
 void el_clip_add_turn(ElClip *clip);
 
-/* The poses in order, or as many evenly spread ones as `most` allows. It may be called EL_CLIP_PLAYS times.
- */
+/* The poses in order. It may be called EL_CLIP_PLAYS times. */
 enum {
     EL_CLIP_PLAYS = 3
 };
-void el_clip_add_poses(ElClip *clip, float heading, int most);
-void el_clip_add_stills(ElClip *clip, int most);
+void el_clip_add_poses(ElClip *clip, float heading);
+void el_clip_add_stills(ElClip *clip);
 
-/* Describes a clip that is not empty, at full size and lossless. With one column, before is left of after.
- * The result borrows the clip. */
-bool el_clip_finish(ElClip *clip, ElAnimation *animation, ElError *error);
+/* Describes a clip that is not empty. With one column, before is left of after. The result borrows the clip.
+ */
+bool el_clip_finish(ElClip *clip, ElWebpAnimation *animation, ElError *error);
 
 #endif

@@ -2,8 +2,6 @@
 #include "eyelevel/files.h"
 #include "preview/clip.h"
 
-#include <limits.h>
-
 /* Degrees: three-quarter, side and front views. */
 static const float PLAY_HEADINGS[EL_CLIP_PLAYS] = {135, 90, 180};
 
@@ -15,10 +13,10 @@ static void choose_cues(ElClip *clip) {
     }
     bool plays = motion == EL_PLAY || (motion == EL_TURN_THEN_PLAY && show->pose_count > 1);
     for (int i = 0; plays && i < EL_CLIP_PLAYS; i++) {
-        el_clip_add_poses(clip, PLAY_HEADINGS[i], INT_MAX);
+        el_clip_add_poses(clip, PLAY_HEADINGS[i]);
     }
     if (motion != EL_TURN || show->pose_count == 0) {
-        el_clip_add_stills(clip, INT_MAX);
+        el_clip_add_stills(clip);
     }
 }
 
@@ -28,7 +26,7 @@ static bool write_animation(ElShow *show, const char *path, ElError *error) {
         return false;
     }
     choose_cues(&clip);
-    ElAnimation animation;
+    ElWebpAnimation animation;
     ElBuffer webp = {0};
     bool ok = el_clip_finish(&clip, &animation, error) && el_webp_encode(&animation, &webp, error) &&
               el_buffer_save(&webp, path, error);

@@ -5,21 +5,16 @@
 #include "eyelevel/rebuild.h"
 #include "formats/png.h"
 #include "preview/look.h"
+#include "rebuild/plan.h"
 #include "sprite/poses.h"
 
 enum {
     COMFORTABLE_SIDE = 160, /* pixels that a chosen zoom may bring a frame up to */
     MOST_CHOSEN_ZOOM = 4,
     MARGIN = 4, /* pixels around a cell */
-    NO_FRAME = -1,
 };
 
 static const float SAME_HEADING = 0.5F; /* degrees */
-
-typedef struct Pick {
-    int frame;
-    bool mirrored;
-} Pick;
 
 ElPreviewOptions el_preview_defaults(void) {
     return (ElPreviewOptions){
@@ -36,11 +31,19 @@ static void add_still(ElSide *side, int frame) {
     }
 }
 
+/* A game picks frames by their labels, whatever headings the survey found their pictures to have. */
+static ElSet as_labelled(const ElSprite *sprite, const ElSurvey *survey, ElSet set) {
+    for (int direction = 0; direction < set.count; direction++) {
+        set.headings[direction] = el_wanted_heading(sprite, survey, &set, direction);
+    }
+    return set;
+}
+
 static void sort_by_survey(ElSide *side, const ElSurvey *survey) {
     for (const ElSet *set = survey->sets; set < survey->sets + survey->set_count; set++) {
         bool is_pose = el_set_is_pose(side->sprite, set);
         if (is_pose) {
-            side->poses[side->pose_count++] = *set;
+            side->poses[side->pose_count++] = as_labelled(side->sprite, survey, *set);
         }
         for (int i = 0; i < set->count && !is_pose; i++) {
             add_still(side, set->frames[i]);
@@ -207,8 +210,13 @@ int el_show_step_at(const ElShow *show, int pose, float heading) {
     return step_at(leading_set(show, pose), heading);
 }
 
-static Pick find_frame(const ElShow *show, const ElSide *side, ElCue cue) {
-    Pick pick = {NO_FRAME, false};
+float el_show_heading(const ElShow *show, ElCue cue) {
+    return heading_of(leading_set(show, cue.pose), cue.step);
+}
+
+ElPick el_show_pick(const ElShow *show, int side_index, ElCue cue) {
+    const ElSide *side = &show->sides[side_index];
+    ElPick pick = {EL_NO_FRAME, false};
     if (cue.pose == EL_NO_POSE && cue.step < side->still_count) {
         pick.frame = side->stills[cue.step];
     } else if (cue.pose != EL_NO_POSE && cue.pose < side->pose_count) {
@@ -218,10 +226,11 @@ static Pick find_frame(const ElShow *show, const ElSide *side, ElCue cue) {
         pick.mirrored = step >= set->count;
         pick.frame = set->frames[pick.mirrored ? steps_of(set) - step : step];
     }
-    return pick.frame == NO_FRAME || is_empty(side->sprite, pick.frame) ? (Pick){NO_FRAME, false} : pick;
+    return pick.frame == EL_NO_FRAME || is_empty(side->sprite, pick.frame) ? (ElPick){EL_NO_FRAME, false}
+                                                                           : pick;
 }
 
-static ElBounds bounds_of(const ElSide *side, Pick pick) {
+static ElBounds bounds_of(const ElSide *side, ElPick pick) {
     const ElSprite *sprite = side->sprite;
     const ElFrame *frame = &sprite->frames[pick.frame];
     double scale = (double)side->zoom / sprite->texel_size;
@@ -242,8 +251,8 @@ ElBounds el_show_cell(const ElShow *show, const ElCue *cues, int count) {
     ElBounds all = {0};
     for (int i = 0; i < count * show->side_count; i++) {
         const ElSide *side = &show->sides[i % show->side_count];
-        Pick pick = find_frame(show, side, cues[i / show->side_count]);
-        if (pick.frame != NO_FRAME) {
+        ElPick pick = el_show_pick(show, i % show->side_count, cues[i / show->side_count]);
+        if (pick.frame != EL_NO_FRAME) {
             all = all.width > 0 ? joined(all, bounds_of(side, pick)) : bounds_of(side, pick);
         }
     }
@@ -268,8 +277,8 @@ bool el_show_backdrop(const ElShow *show, int64_t width, int64_t height, ElImage
 bool el_show_draw(const ElShow *show, int side_index, ElCue cue, ElImage *image, int x, int y,
                   ElError *error) {
     const ElSide *side = &show->sides[side_index];
-    Pick pick = find_frame(show, side, cue);
-    if (pick.frame == NO_FRAME || !(side->sprite->layers & EL_LAYER_BIT(show->options.layer))) {
+    ElPick pick = el_show_pick(show, side_index, cue);
+    if (pick.frame == EL_NO_FRAME || !(side->sprite->layers & EL_LAYER_BIT(show->options.layer))) {
         return true;
     }
     ElImage look = {0};

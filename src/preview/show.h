@@ -28,6 +28,16 @@ typedef struct ElCue {
     int step; /* which still; or which direction, going on into the mirrored ones of a half turn */
 } ElCue;
 
+enum {
+    EL_NO_FRAME = -1
+};
+
+/* One side's frame for a cue. */
+typedef struct ElPick {
+    int frame; /* EL_NO_FRAME if there is none, or it is empty */
+    bool mirrored;
+} ElPick;
+
 /* Pixels from the box's centre. */
 typedef struct ElBounds {
     int left, top, width, height;
@@ -42,6 +52,11 @@ void el_show_close(ElShow *show);
 int el_show_directions(const ElShow *show, int pose);
 int el_show_steps(const ElShow *show, int pose);
 int el_show_step_at(const ElShow *show, int pose, float heading);
+
+/* The heading that a game shows a pose's cue for, in degrees of either sign. */
+float el_show_heading(const ElShow *show, ElCue cue);
+
+ElPick el_show_pick(const ElShow *show, int side, ElCue cue);
 
 /* A cell that holds all the cues of both sides, with a margin. */
 ElBounds el_show_cell(const ElShow *show, const ElCue *cues, int count);

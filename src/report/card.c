@@ -1,204 +1,162 @@
 #include "report/card.h"
 
-#include "core/vector.h"
-#include "preview/clip.h"
+#include "core/file.h"
+#include "formats/sprites/files.h"
+#include "report/album.h"
+#include "report/script.h"
 
+#include <math.h>
 #include <string.h>
-
-/* Together these bound a card's size, whatever the unit's. */
-enum {
-    LONGEST_SIDE = 200,      /* pixels of a stored cell; the browser enlarges smaller ones to about this */
-    LOSSLESS_AREA = 80 * 80, /* pixels of a cell so small that compression would show */
-    MOST_POSES = 16,
-    MOST_STILLS = 8,
-    MOST_SET_ROWS = 100,
-};
-
-static const float PLAY_HEADING = 135; /* degrees: a three-quarter view */
-
-typedef enum ClipKind {
-    TURNING,
-    POSES,
-    STILLS,
-    CLIP_KINDS
-} ClipKind;
-
-static void add_text(ElBuffer *html, const char *text) {
-    char *clean = el_utf8_copy(text, &(ElError){0});
-    html->failed |= !clean;
-    for (const char *at = clean; at && *at; at++) {
-        if (strchr("&<>\"'", *at)) {
-            el_buffer_print(html, "&#%d;", *at);
-        } else {
-            el_buffer_add(html, at, 1);
-        }
-    }
-    free(clean);
-}
-
-static void add_base64(ElBuffer *html, const ElBuffer *bytes) {
-    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t *text = el_buffer_extend(html, (bytes->size + 2) / 3 * 4);
-    for (size_t at = 0; text && at < bytes->size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = at; i < at + 3; i++) {
-            group = group << 8 | (i < bytes->size ? bytes->data[i] : 0);
-        }
-        for (size_t i = 0; i < 4; i++) {
-            *text++ = at + i <= bytes->size ? DIGITS[group >> (18 - 6 * i) & 63] : '=';
-        }
-    }
-}
-
-/* Before and after are the halves of one animation, so they keep in step, and sliding it flips them. */
-static bool add_clip(ElBuffer *html, ElClip *clip, const char *title, ElError *error) {
-    ElAnimation animation;
-    if (!el_clip_finish(clip, &animation, error)) {
-        return false;
-    }
-    int sides = clip->show->side_count;
-    int longest = el_max(clip->cell.width, clip->cell.height);
-    int width = el_max(clip->cell.width * el_min(longest, LONGEST_SIDE) / longest, 1);
-    animation.width = width * sides;
-    animation.height = el_max(clip->cell.height * el_min(longest, LONGEST_SIDE) / longest, 1);
-    animation.lossy = width * animation.height > LOSSLESS_AREA;
-    int zoom = el_max((LONGEST_SIDE + longest / 2) / longest, 1);
-    ElBuffer webp = {0};
-    bool ok = el_webp_encode(&animation, &webp, error);
-    el_buffer_print(html,
-                    "<figure class=\"%s\"><div role=\"img\" aria-label=\"%s\" style=\"--cell:%dpx;width:%dpx;"
-                    "height:%dpx;background-image:url(data:image/webp;base64,",
-                    sides > 1 ? "pair" : "single", title, width * zoom, animation.width * zoom,
-                    animation.height * zoom);
-    add_base64(html, &webp);
-    el_buffer_print(html, ")\"></div><figcaption>%s<b>%s</b></figcaption></figure>\n",
-                    sides > 1 ? "<p><span>before</span><span>after</span></p>" : "", title);
-    el_buffer_free(&webp);
-    return ok;
-}
-
-static bool is_unchanged(const ElReportUnit *unit) {
-    return unit->stats && unit->stats->carved + unit->stats->lifted == 0;
-}
-
-static bool add_clips(ElBuffer *html, const ElReportUnit *unit, ElError *error) {
-    static const char *const TITLES[CLIP_KINDS] = {"turning", "poses", "stills"};
-    ElPreviewOptions options = el_preview_defaults();
-    options.survey = unit->survey;
-    options.zoom = 1;
-    ElShow show;
-    bool ok = el_show_open(&show, unit->before, is_unchanged(unit) ? NULL : unit->after, &options, error);
-    for (int kind = 0; ok && kind < CLIP_KINDS; kind++) {
-        ElClip clip;
-        ok = el_clip_start(&clip, &show, error);
-        if (ok && kind == TURNING) {
-            el_clip_add_turn(&clip);
-        } else if (ok && kind == POSES && show.pose_count > 1) {
-            el_clip_add_poses(&clip, PLAY_HEADING, MOST_POSES);
-        } else if (ok && kind == STILLS) {
-            el_clip_add_stills(&clip, MOST_STILLS);
-        }
-        ok = ok && (clip.count == 0 || add_clip(html, &clip, TITLES[kind], error));
-    }
-    el_show_close(&show);
-    return ok;
-}
 
 static double worst_fit(const ElRebuildStats *stats) {
     return stats && stats->fit.poses > 0 ? stats->fit.worst_iou.value : NAN;
 }
 
-static ElWarnings warnings_of(const ElRebuildStats *stats) {
-    return stats ? el_warnings(&stats->fit, stats->top_down, "") : (ElWarnings){0};
-}
-
-static double unseen_share(const ElRebuildStats *stats) {
+static double guessed_share(const ElRebuildStats *stats) {
     return stats && stats->texels.covered > 0 ? (double)stats->texels.unseen / (double)stats->texels.covered
                                               : NAN;
 }
 
-/* An effect is copied whole, and rightly. Copies among redrawn frames are left looking down. */
-static double doubt_about(const ElReportUnit *unit) {
+/* An effect is copied whole, and rightly. */
+static ElWarnings warnings_of(const ElReportUnit *unit) {
     const ElRebuildStats *stats = unit->stats;
+    if (unit->warnings) {
+        return *unit->warnings;
+    }
+    return stats && !el_is_unchanged(unit) ? el_warnings(&stats->fit, stats->top_down, "") : (ElWarnings){0};
+}
+
+/* Copies among redrawn frames are left looking down. */
+static double doubt_about(const ElRebuildStats *stats) {
     int redrawn = stats ? stats->carved + stats->lifted : 0;
     double left_behind = redrawn > 0 ? (double)stats->copied / (redrawn + stats->copied) : 0;
-    return fmax(1 - worst_fit(unit->stats), 0) + fmax(unseen_share(stats), 0) + left_behind +
-           (redrawn > 0 ? warnings_of(stats).count : 0);
+    return fmax(1 - worst_fit(stats), 0) + fmax(guessed_share(stats), 0) + left_behind;
 }
 
-static void add_figure(ElBuffer *html, const char *name, double value, int decimals, const char *unit) {
-    if (isfinite(value)) {
-        el_buffer_print(html, "<dt>%s</dt><dd>%.*f%s</dd>", name, decimals, value, unit);
+/* The first frame of the pose that a warning is about. */
+static json_t *frame_of(ElWarningKind kind, const ElRebuildStats *stats) {
+    switch (stats ? kind : EL_WARNING_KIND_COUNT) {
+    case EL_WARNING_POOR_FIT:
+        return json_integer(stats->fit.worst_iou.first_frame);
+    case EL_WARNING_LOST_PART:
+        return json_integer(stats->fit.lost_share.first_frame);
+    case EL_WARNING_HOLES:
+        return json_integer(stats->fit.hole_share.first_frame);
+    default:
+        return json_null();
     }
 }
 
-static void add_figures(ElBuffer *html, const ElReportUnit *unit) {
-    el_buffer_print(html, "<dl>");
-    if (unit->survey && !is_unchanged(unit)) {
-        const ElCalibration *calibration = &unit->survey->calibration;
-        add_figure(html, "tilt", calibration->tilt, 1, "&deg;");
-        add_figure(html, "axis", calibration->axis_dx, 1, " px");
-        add_figure(html, "ground", calibration->ground_dy, 1, " px");
-        add_figure(html, "depth", calibration->levels_per_px, 2, " levels/px");
-        add_figure(html, "worst fit", worst_fit(unit->stats), 3, " IoU");
+static json_t *describe_warnings(const ElWarnings *warnings, const ElRebuildStats *stats) {
+    json_t *list = json_array();
+    for (const ElWarning *warning = warnings->items; warning < warnings->items + warnings->count; warning++) {
+        list = el_script_append(list, json_pack("{so so}", "text", el_json_text(warning->text), "frame",
+                                                frame_of(warning->kind, stats)));
     }
-    add_figure(html, "unseen", 100 * unseen_share(unit->stats), 1, "%");
-    if (unit->stats) {
-        el_buffer_print(html, "<dt>frames</dt><dd>%d carved, %d lifted, %d copied</dd>", unit->stats->carved,
-                        unit->stats->lifted, unit->stats->copied);
-    }
-    el_buffer_print(html, "</dl>\n");
+    return list;
 }
 
-static void add_sets(ElBuffer *html, const ElSurvey *survey) {
-    static const char *const TREATMENTS[] = {
-        [EL_CARVE] = "carved", [EL_LIFT] = "lifted", [EL_COPY] = "copied"};
-    el_buffer_print(html, "<details><summary>What was done, and why</summary><table>\n");
-    for (int i = 0; i < el_min(survey->set_count, MOST_SET_ROWS); i++) {
-        const ElSet *set = &survey->sets[i];
-        el_buffer_print(html, "<tr><td>%d&ndash;%d</td><td>%s</td><td>", set->frames[0],
-                        set->frames[set->count - 1], TREATMENTS[set->treatment]);
-        if (isfinite(set->iou)) {
-            el_buffer_print(html, "hull %.3f IoU", set->iou);
-        }
-        el_buffer_print(html, "</td><td>");
-        add_text(html, set->reason);
-        el_buffer_print(html, "</td></tr>\n");
+static json_t *describe_figures(const ElRebuildStats *stats) {
+    if (!stats) {
+        return json_null();
     }
-    if (survey->set_count > MOST_SET_ROWS) {
-        el_buffer_print(html, "<tr><td colspan=\"4\">and %d more sets</td></tr>",
-                        survey->set_count - MOST_SET_ROWS);
-    }
-    el_buffer_print(html, "</table></details>\n");
+    return json_pack("{si si si so so}", "carved", stats->carved, "lifted", stats->lifted, "copied",
+                     stats->copied, "fit", el_json_rounded(worst_fit(stats), 3), "guessed",
+                     el_json_rounded(guessed_share(stats), 3));
 }
 
-static void add_paragraph(ElBuffer *html, const char *lead, const char *text) {
-    el_buffer_print(html, "<p>%s", lead);
-    add_text(html, text);
-    el_buffer_print(html, "</p>\n");
+static json_t *describe_hull(const ElReportUnit *unit) {
+    if (!unit->parent) {
+        return json_null();
+    }
+    return json_pack("{so s[ooo]}", "name", el_json_text(unit->parent), "mount",
+                     el_json_rounded(unit->mount.x, 2), el_json_rounded(unit->mount.y, 2),
+                     el_json_rounded(unit->mount.z, 2));
+}
+
+static json_t *describe_input(const char *path) {
+    if (!path) {
+        return json_null();
+    }
+    const ElSpriteFormat *format = el_format_by_name(path);
+    return json_pack("{so s[s*s*s*]}", "path", el_json_text(path), "takes",
+                     format->takes_grid ? "grid" : NULL, format->takes_palette ? "palette" : NULL,
+                     format->takes_keep_shadows ? "shadows" : NULL);
+}
+
+/* The name comes first, so that cards can be ordered by their text. */
+static json_t *describe(const ElReportUnit *unit, const ElWarnings *warnings, const ElBuffer *thumbnail) {
+    static const char *const STATES[] = {
+        [EL_REPORT_BUILT] = "built", [EL_REPORT_SKIPPED] = "skipped", [EL_REPORT_FAILED] = "failed"};
+    json_t *facts = json_pack("{so ss}", "name", el_json_text(unit->name), "state", STATES[unit->state]);
+    facts = el_json_with(facts, "title", el_script_text(unit->title));
+    facts = el_json_with(facts, "message", el_script_text(unit->message));
+    facts = el_json_with(facts, "warnings", describe_warnings(warnings, unit->stats));
+    facts = el_json_with(facts, "figures", describe_figures(unit->stats));
+    facts = el_json_with(facts, "hull", describe_hull(unit));
+    facts = el_json_with(facts, "input", describe_input(unit->input));
+    facts = el_json_with(facts, "calibration", el_script_text(unit->calibration));
+    return el_json_with(facts, "thumbnail", el_script_buffer(thumbnail));
+}
+
+/* An album that cannot be saved, as in a read-only folder, stays in memory. */
+static bool find_album(const ElReportUnit *unit, ElAlbum *album, bool *in_file, ElError *error) {
+    if (!unit->before && !unit->after) {
+        *in_file = unit->album != NULL;
+        return !unit->album || el_album_load(unit->album, unit->stamp, album, error);
+    }
+    if (!el_album_make(unit, album, error)) {
+        return false;
+    }
+    ElError unsaved = {0};
+    *in_file = unit->album && el_album_save(album, unit->album, unit->stamp, &unsaved);
+    return el_error_forgive(&unsaved, error);
 }
 
 bool el_card_make(const ElReportUnit *unit, ElCard *card, ElError *error) {
-    static const char *const STATES[] = {
-        [EL_REPORT_BUILT] = "built", [EL_REPORT_SKIPPED] = "skipped", [EL_REPORT_FAILED] = "failed"};
-    *card = (ElCard){.state = unit->state, .doubt = doubt_about(unit)};
-    ElBuffer *html = &card->html;
-    el_buffer_print(html, "<article class=\"%s\"><section><h2>", STATES[unit->state]);
-    add_text(html, unit->name);
-    el_buffer_print(html, " <small>%s</small></h2>\n", STATES[unit->state]);
-    if (unit->message) {
-        add_paragraph(html, "", unit->message);
+    ElWarnings warnings = warnings_of(unit);
+    *card = (ElCard){.state = unit->state,
+                     .warnings = warnings.count,
+                     .doubt = doubt_about(unit->stats),
+                     .unchanged = el_is_unchanged(unit),
+                     .stamp = unit->stamp};
+    ElAlbum album = {0};
+    bool in_file = false;
+    bool ok = find_album(unit, &album, &in_file, error);
+    el_script_print(describe(unit, &warnings, &album.thumbnail), &card->facts);
+    card->script_size = album.script.size;
+    if (in_file) {
+        card->album = el_string_print(error, "%s", unit->album);
+    } else {
+        card->script = album.script;
+        album.script = (ElBuffer){0};
     }
-    ElWarnings warnings = warnings_of(unit->stats);
-    for (int i = 0; i < warnings.count; i++) {
-        add_paragraph(html, "<b>Warning:</b> ", warnings.items[i].text);
+    el_album_free(&album);
+    return ok && (!in_file || card->album) && el_buffer_check(&card->facts, error);
+}
+
+void el_card_free(ElCard *card) {
+    el_buffer_free(&card->facts);
+    el_buffer_free(&card->script);
+    free(card->album);
+}
+
+static int rank_of(const ElCard *card) {
+    if (card->state == EL_REPORT_FAILED) {
+        return 0;
     }
-    add_figures(html, unit);
-    if (unit->survey) {
-        add_sets(html, unit->survey);
+    return card->warnings > 0 ? 1 : 2 + card->unchanged;
+}
+
+int el_card_compare(const void *first, const void *second) {
+    const ElCard *a = first;
+    const ElCard *b = second;
+    if (rank_of(a) != rank_of(b)) {
+        return rank_of(a) - rank_of(b);
     }
-    el_buffer_print(html, "</section>\n");
-    bool ok = !unit->before || add_clips(html, unit, error);
-    el_buffer_print(html, "</article>\n");
-    return ok && el_buffer_check(html, error);
+    if (a->warnings > 0 && a->warnings + a->doubt != b->warnings + b->doubt) {
+        return a->warnings + a->doubt > b->warnings + b->doubt ? -1 : 1;
+    }
+    return memcmp(a->facts.data, b->facts.data,
+                  a->facts.size < b->facts.size ? a->facts.size : b->facts.size);
 }

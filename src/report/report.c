@@ -1,55 +1,30 @@
+/* The page is the viewer (viewer/page.html with its style and scripts), then the list, and then the albums:
+ * so the list can be used while the browser is still reading. */
 #include "core/file.h"
 #include "core/parallel.h"
 #include "formats/input.h"
+#include "report/album.h"
 #include "report/card.h"
+#include "report/script.h"
 
 #include <string.h>
+
+/* Bytes. A browser reads this much in well under a second, and the page can still be sent to someone. */
+static const size_t MOST_EMBEDDED = 32 * EL_MIB;
+
+/* Every release's page starts so, which tells a report from other files. */
+static const char PAGE_START[] =
+    "<!DOCTYPE html>\n"
+    "<html lang=\"en\"><head><meta charset=\"utf-8\"><title>eyelevel report</title>";
+
+extern const unsigned char EL_VIEWER[];
+extern const size_t EL_VIEWER_SIZE;
 
 struct ElReport {
     int count;
     ElCard *cards;
+    const ElReportCommand *command;
 };
-
-/* This also tells a report from other files. */
-static const char PAGE_TITLE[] =
-    "<!DOCTYPE html>\n"
-    "<html lang=\"en\"><head><meta charset=\"utf-8\"><title>eyelevel report</title>\n";
-
-static const char PAGE_START[] =
-    "<meta name=\"viewport\" content=\"width=device-width\"><style>\n"
-    "body { margin: 0; background: #22252a; color: #e4e6ea; font: 14px/1.4 system-ui, sans-serif }\n"
-    "header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 4px 24px;\n"
-    "  align-items: baseline; padding: 10px 20px; background: #16181c }\n"
-    "h1, h2 { margin: 0; font-size: 16px; overflow-wrap: anywhere }\n"
-    "button { margin-left: auto; padding: 4px 12px; font: inherit }\n"
-    "article { display: flex; flex-wrap: wrap; gap: 16px; align-items: flex-start; padding: 14px 20px;\n"
-    "  border-bottom: 1px solid #3a3e46; content-visibility: auto; contain-intrinsic-size: auto 220px }\n"
-    "section { width: 340px; overflow-wrap: anywhere }\n"
-    "section:only-child { width: auto }\n"
-    "section p { margin: 4px 0 }\n"
-    "small, dt, summary, figcaption { color: #a4aab4; font-weight: normal }\n"
-    ".failed small, .failed section p { color: #ff9080 }\n"
-    "dl { display: grid; grid-template-columns: 72px auto; margin: 4px 0 }\n"
-    "dd, figure, figcaption p { margin: 0 }\n"
-    "summary { cursor: pointer }\n"
-    "td { padding-right: 8px; vertical-align: top; font-size: 12px }\n"
-    "td:not(:last-child) { white-space: nowrap }\n"
-    "figure div { background-size: 100% 100%; image-rendering: pixelated; border-radius: 4px }\n"
-    "figcaption { text-align: center; font-size: 12px }\n"
-    "figcaption p { display: flex }\n"
-    "figcaption span { flex: 1 }\n"
-    ".flipped .pair div { background-position: var(--cell) 0 }\n"
-    ".flipped figcaption p { flex-direction: row-reverse }\n"
-    "</style></head><body>\n";
-
-static const char PAGE_END[] =
-    "</main><script>\n"
-    "const flip = () => document.body.classList.toggle('flipped');\n"
-    "document.querySelector('button').addEventListener('click', flip);\n"
-    "addEventListener('keydown', event => {\n"
-    "  if (event.key.toLowerCase() === 'v' && !event.ctrlKey && !event.metaKey && !event.altKey) flip();\n"
-    "});\n"
-    "</script></body></html>\n";
 
 typedef struct Addition {
     ElReport *report;
@@ -67,10 +42,21 @@ void el_report_free(ElReport *report) {
         return;
     }
     for (int i = 0; i < report->count; i++) {
-        el_buffer_free(&report->cards[i].html);
+        el_card_free(&report->cards[i]);
     }
     free(report->cards);
     free(report);
+}
+
+void el_report_set_command(ElReport *report, const ElReportCommand *command) {
+    report->command = command;
+}
+
+bool el_report_album_is_current(const char *album, uint64_t stamp) {
+    ElAlbum contents = {0};
+    bool current = el_album_load(album, stamp, &contents, &(ElError){0});
+    el_album_free(&contents);
+    return current;
 }
 
 static void append(void *context) {
@@ -91,23 +77,9 @@ bool el_report_add(ElReport *report, const ElReportUnit *unit, ElError *error) {
         el_one_at_a_time(append, &addition);
     }
     if (!addition.done) {
-        el_buffer_free(&card.html);
+        el_card_free(&card);
     }
     return addition.done;
-}
-
-/* Cards of one state start alike up to the name, so comparing their text orders them by it. */
-static int worst_first(const void *first, const void *second) {
-    static const int RANKS[] = {[EL_REPORT_FAILED] = 0, [EL_REPORT_BUILT] = 1, [EL_REPORT_SKIPPED] = 2};
-    const ElCard *a = first;
-    const ElCard *b = second;
-    if (a->state != b->state) {
-        return RANKS[a->state] - RANKS[b->state];
-    }
-    if (a->doubt != b->doubt) {
-        return a->doubt > b->doubt ? -1 : 1;
-    }
-    return memcmp(a->html.data, b->html.data, a->html.size < b->html.size ? a->html.size : b->html.size);
 }
 
 bool el_report_check_path(const char *path, ElError *error) {
@@ -116,10 +88,79 @@ bool el_report_check_path(const char *path, ElError *error) {
     }
     ElBuffer page;
     bool ok = el_file_read(path, EL_LARGEST_SPRITE_FILE, &page, error) &&
-              (page.size == 0 || el_starts_with(page.data, page.size, PAGE_TITLE) ||
+              (page.size == 0 || el_starts_with(page.data, page.size, PAGE_START) ||
                EL_FAIL_AT(error, "report", EL_ERROR_USAGE,
                           "%s: is not an earlier report, so a report does not replace it", path));
     el_buffer_free(&page);
+    return ok;
+}
+
+static json_t *describe_words(const ElPaths *words) {
+    json_t *list = json_array();
+    for (int i = 0; i < words->count; i++) {
+        list = el_script_append(list, el_json_text(words->items[i]));
+    }
+    return list;
+}
+
+static json_t *describe_command(const ElReportCommand *command) {
+    if (!command) {
+        return json_null();
+    }
+    return json_pack("{so so so sb}", "inputs", describe_words(&command->inputs), "options",
+                     describe_words(&command->options), "surveyOptions",
+                     describe_words(&command->survey_options), "windows", el_is_separator('\\'));
+}
+
+/* The way to an album from the page's folder; from the working folder, if the page goes down a pipe. */
+static bool add_url(const char *album, const char *page_path, ElBuffer *page, ElError *error) {
+    char *folder = el_path_beside(el_path_kind(page_path) == EL_PATH_STREAM ? "" : page_path, ".", error);
+    char *way = folder ? el_path_from(folder, album, error) : NULL;
+    bool other_drive = way && way[0] && way[1] == ':' && el_is_separator('\\');
+    el_buffer_print(page, "\"%s", other_drive ? "file:///" : "./");
+    for (const char *at = way; at && *at; at++) {
+        bool plain = (*at >= 'a' && *at <= 'z') || strchr("0123456789/.:_-", *at);
+        el_buffer_print(page, plain ? "%c" : "%%%02X", (uint8_t)*at);
+    }
+    el_buffer_print(page, "\"");
+    free(folder);
+    free(way);
+    return way != NULL;
+}
+
+static bool add_list(const ElReport *report, bool embed, const char *path, ElBuffer *page, ElError *error) {
+    el_buffer_print(page, "<script>openReport(");
+    el_script_print(describe_command(report->command), page);
+    el_buffer_print(page, ", [\n");
+    bool ok = true;
+    for (const ElCard *card = report->cards; ok && card < report->cards + report->count; card++) {
+        el_buffer_print(page, "[");
+        el_buffer_add(page, card->facts.data, card->facts.size);
+        if (card->album && !embed) {
+            el_buffer_print(page, ",");
+            ok = add_url(card->album, path, page, error);
+        }
+        el_buffer_print(page, "],\n");
+    }
+    el_buffer_print(page, "]);</script>\n");
+    return ok;
+}
+
+/* As plain text, an album costs the browser nothing until its unit is shown. */
+static bool add_albums(const ElReport *report, bool embed, ElBuffer *page, ElError *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < report->count; i++) {
+        const ElCard *card = &report->cards[i];
+        ElAlbum saved = {0};
+        ok = !card->album || !embed || el_album_load(card->album, card->stamp, &saved, error);
+        const ElBuffer *script = card->album ? &saved.script : &card->script;
+        if (script->size > 0) {
+            el_buffer_print(page, "<script type=\"text/plain\" id=\"album-%d\">", i);
+            el_buffer_add(page, script->data, script->size);
+            el_buffer_print(page, "</script>\n");
+        }
+        el_album_free(&saved);
+    }
     return ok;
 }
 
@@ -128,26 +169,18 @@ bool el_report_write(ElReport *report, const char *path, ElError *error) {
         return false;
     }
     if (report->count > 0) {
-        qsort(report->cards, report->count, sizeof *report->cards, worst_first);
+        qsort(report->cards, report->count, sizeof *report->cards, el_card_compare);
     }
-    int counts[EL_REPORT_FAILED + 1] = {0};
-    size_t size = sizeof PAGE_END;
+    size_t albums_size = 0;
     for (int i = 0; i < report->count; i++) {
-        counts[report->cards[i].state]++;
-        size += report->cards[i].html.size;
+        albums_size += report->cards[i].script_size;
     }
+    bool embed = albums_size <= MOST_EMBEDDED;
     ElBuffer page = {0};
-    el_buffer_print(&page,
-                    "%s%s<header><h1>eyelevel</h1><span>%d built, %d skipped, %d failed; the worst "
-                    "first</span><button>Flip before and after (V)</button></header><main>\n",
-                    PAGE_TITLE, PAGE_START, counts[EL_REPORT_BUILT], counts[EL_REPORT_SKIPPED],
-                    counts[EL_REPORT_FAILED]);
-    el_buffer_reserve(&page, size);
-    for (int i = 0; i < report->count; i++) {
-        el_buffer_add(&page, report->cards[i].html.data, report->cards[i].html.size);
-    }
-    el_buffer_add(&page, PAGE_END, sizeof PAGE_END - 1);
-    bool ok = el_buffer_save(&page, path, error);
+    el_buffer_add(&page, EL_VIEWER, EL_VIEWER_SIZE);
+    bool ok = add_list(report, embed, path, &page, error) && add_albums(report, embed, &page, error);
+    el_buffer_print(&page, "</body></html>\n");
+    ok = ok && el_buffer_save(&page, path, error);
     el_buffer_free(&page);
     return ok;
 }
