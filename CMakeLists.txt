@@ -28,6 +28,12 @@ set(weights "${PROJECT_SOURCE_DIR}/src/prior/weights.bin")
 add_custom_command(OUTPUT weights.c DEPENDS "${weights}" cmake/embed.cmake VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DINPUT=${weights}" -DOUTPUT=weights.c -DNAME=EL_STORED_WEIGHTS
           -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+file(GLOB viewer_sources CONFIGURE_DEPENDS src/report/viewer/*)
+add_custom_command(OUTPUT viewer.c BYPRODUCTS viewer.html DEPENDS ${viewer_sources} cmake/inline.cmake cmake/embed.cmake
+  COMMAND "${CMAKE_COMMAND}" "-DINPUT=${PROJECT_SOURCE_DIR}/src/report/viewer/page.html" -DOUTPUT=viewer.html
+          -P "${PROJECT_SOURCE_DIR}/cmake/inline.cmake"
+  COMMAND "${CMAKE_COMMAND}" -DINPUT=viewer.html -DOUTPUT=viewer.c -DNAME=EL_VIEWER
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM)
 # Whatever can change a picture is hashed, to key the cache and the batch's records.
 file(GLOB_RECURSE ingredients CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/* include/* cmake/*)
 list(APPEND ingredients CMakeLists.txt)
@@ -36,7 +42,7 @@ file(CONFIGURE OUTPUT ingredients.txt CONTENT "${ingredients}")
 add_custom_command(OUTPUT fingerprint.c DEPENDS ${ingredient_paths} "${PROJECT_BINARY_DIR}/ingredients.txt" VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=ingredients.txt -DOUTPUT=fingerprint.c
           -P "${PROJECT_SOURCE_DIR}/cmake/fingerprint.cmake")
-add_library(eyelevel_objects OBJECT ${library_sources} weights.c fingerprint.c)
+add_library(eyelevel_objects OBJECT ${library_sources} weights.c viewer.c fingerprint.c)
 target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
 target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)

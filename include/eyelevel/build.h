@@ -2,7 +2,7 @@
 #ifndef EYELEVEL_BUILD_H
 #define EYELEVEL_BUILD_H
 
-#include "rebuild.h"
+#include "report.h"
 #include "unit.h"
 
 typedef struct ElBuildOptions {
@@ -13,6 +13,7 @@ typedef struct ElBuildOptions {
     const char *report;       /* where an HTML report goes */
     bool store_tilt;          /* put the tilt where the first-person mod reads it */
     bool force;               /* in a folder, redo what is up to date, and replace what would be kept */
+    const ElReportCommand *command; /* for the report to give back; may be NULL */
 } ElBuildOptions;
 
 typedef struct ElCalibrateOptions {

@@ -1,4 +1,5 @@
 #include "batch.h"
+#include "retype.h"
 
 #include <math.h>
 
@@ -121,8 +122,12 @@ bool run_build(const Arguments *arguments, json_t *result, ElError *error) {
     ElBuildOptions options = build_options(arguments);
     Bar bar;
     options.rebuild.progress = start_bar(&bar);
-    ElBatch batch;
-    bool ok = el_build_all(&arguments->inputs, output, &options, &batch, error);
+    ElReportCommand command;
+    options.command = &command;
+    ElBatch batch = {0};
+    bool ok = retype(arguments, &command, error) &&
+              el_build_all(&arguments->inputs, output, &options, &batch, error);
+    free_retyped(&command);
     end_bar(&bar);
     name_options_of_units(arguments, &batch);
     if (batch.count > 0) {

@@ -134,7 +134,7 @@ const Option OPTIONS[] = {
      .kind = VALUE_NONE},
     {OPT_CACHE, BIT(BUILD) | BIT(EXPORT), "cache", "DIR", "keep carved shapes there for later runs",
      .kind = VALUE_INPUT, .excludes = BIT(OPT_BANDS)},
-    {OPT_REPORT, BIT(BUILD), "report", "FILE.html", "write a page with every unit before and after",
+    {OPT_REPORT, BIT(BUILD), "report", "FILE.html", "write a page in which to look the units over",
      .kind = VALUE_OUTPUT},
 
     {OPT_PLOT, BIT(CALIBRATE), "plot", "[PNG|DIR]", "draw the fit, there or else as NAME.plot.png",

@@ -211,6 +211,9 @@ bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOption
         job.report = el_report_create(error);
         ok = job.report != NULL;
     }
+    if (job.report) {
+        el_report_set_command(job.report, options->command);
+    }
     if (ok) {
         el_batch_run(batch, build_unit, &job, options->rebuild.memory, options->rebuild.progress);
         ok = !job.report || el_report_write(job.report, options->report, error);

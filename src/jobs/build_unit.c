@@ -8,6 +8,7 @@
 #include "jobs/record.h"
 #include "jobs/unit.h"
 #include "rebuild/memory.h"
+#include "starcraft/stock.h"
 
 #include <math.h>
 
@@ -16,7 +17,9 @@ typedef struct Work {
     const ElBuildOptions *options;
     ElOutcome *outcome;
     ElUnit unit;
-    ElSprite *result;
+    ElSprite *result, *guessed;
+    char *album; /* where a folder keeps the unit's pictures for reports */
+    uint64_t recipe;
     ElRebuildStats stats;
     size_t awaited_memory; /* bytes; 0 unless the unit waits */
 } Work;
@@ -63,7 +66,8 @@ static bool redraw_sprite(Work *work, ElError *error) {
         (!trusted && !el_check_seen_from_above(unit->sprite, &unit->survey, error))) {
         return false;
     }
-    work->result = el_rebuild(unit->sprite, &unit->survey, &rebuild, &work->stats, error);
+    work->result = el_rebuild_with_guesses(unit->sprite, &unit->survey, &rebuild, &work->stats,
+                                           work->build->report ? &work->guessed : NULL, error);
     return work->result != NULL;
 }
 
@@ -155,7 +159,7 @@ static bool recall(Work *work, const ElRecord *record, bool with_pictures, ElErr
                                    .texels = record->texels,
                                    .fit = figures->fit,
                                    .top_down = figures->top_down};
-    if (!with_pictures) {
+    if (!with_pictures || (work->album && el_report_album_is_current(work->album, record->recipe))) {
         return true;
     }
     const ElReadOptions read = {.palette = work->options->unit.read.palette, .keep_shadows = true};
@@ -177,6 +181,15 @@ static ElState bring_up_to_date(Work *work, ElError *error) {
     if (build->in_folder && !el_recipe(work->outcome, work->options, &record.recipe, error)) {
         return EL_STATE_FAILED;
     }
+    work->recipe = record.recipe;
+    if (build->in_folder && build->report) {
+        char *path = el_record_path(work->outcome->output, error);
+        work->album = path ? el_path_with_extension(path, ".js", error) : NULL;
+        free(path);
+        if (!work->album) {
+            return EL_STATE_FAILED;
+        }
+    }
     ElStanding standing = work->options->force ? EL_STALE : consult_records(work->outcome, &record);
     if (standing == EL_STALE) {
         return redraw(work, error) ? write_result(work, record.recipe, error) : EL_STATE_FAILED;
@@ -195,6 +208,15 @@ static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *e
         [EL_STATE_KEPT] = EL_REPORT_SKIPPED,
     };
     ElReportUnit unit = {.name = build->name, .state = STATES[work->outcome->state]};
+    const ElStockImage *stock = el_stock_image_at(build->name);
+    unit.title = stock ? stock->name : NULL;
+    char hull[32];
+    if (el_stock_parent(stock)) {
+        snprintf(hull, sizeof hull, "main_%03d.anim", el_stock_parent(stock)->number);
+        unit.parent = hull;
+    }
+    unit.input = work->outcome->input;
+    unit.calibration = work->outcome->calibration;
     if (work->outcome->state == EL_STATE_FAILED) {
         unit.message = work->outcome->error.message;
     } else if (work->outcome->state == EL_STATE_KEPT) {
@@ -204,6 +226,13 @@ static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *e
         unit.survey = work->unit.sprite ? &work->unit.survey : NULL;
         unit.after = work->result;
         unit.stats = &work->stats;
+        unit.guessed = work->guessed;
+        unit.elevation = build->options.rebuild.source_elevation ? work->outcome->figures.calibration.tilt
+                                                                 : build->options.rebuild.elevation;
+        unit.for_mod = build->options.format == EL_FORMAT_ANIM;
+        unit.tilt_stored = build->options.store_tilt;
+        unit.album = work->album;
+        unit.stamp = work->recipe;
     }
     return el_report_add(build->report, &unit, error);
 }
@@ -218,6 +247,8 @@ size_t el_build_unit(const ElUnitBuild *build, ElOutcome *outcome) {
         outcome->state = EL_STATE_FAILED;
     }
     el_sprite_free(work.result);
+    el_sprite_free(work.guessed);
+    free(work.album);
     el_unit_free(&work.unit);
     return work.awaited_memory;
 }

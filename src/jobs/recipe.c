@@ -66,7 +66,8 @@ static ElBuildOptions key_build(const ElBuildOptions *build, ElBuffer *key) {
                             NO_EFFECT(build->hd2), /* but whether there is a twin has */
                             NO_EFFECT(build->report),
                             KEYED(build->store_tilt),
-                            NO_EFFECT(build->force)};
+                            NO_EFFECT(build->force),
+                            NO_EFFECT(build->command)};
 }
 
 bool el_recipe(const ElOutcome *outcome, const ElBuildOptions *options, uint64_t *recipe, ElError *error) {

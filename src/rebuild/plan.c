@@ -11,8 +11,7 @@ bool el_elevation_check(double elevation, ElError *error) {
                    EL_MIN_ELEVATION, EL_MAX_ELEVATION, elevation);
 }
 
-/* The heading that the game shows a frame for. A repeated picture has another of its own. */
-static float wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction) {
+float el_wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction) {
     const ElFrame *frame = &sprite->frames[set->frames[direction]];
     if (frame->pose == EL_NO_POSE) {
         return el_run_heading(sprite, direction);
@@ -24,11 +23,11 @@ static float wanted_heading(const ElSprite *sprite, const ElSurvey *survey, cons
  * that mirror the other half: it runs from facing away to facing the viewer, by the right. */
 static float new_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction,
                          int directions) {
-    float first = wanted_heading(sprite, survey, set, 0);
+    float first = el_wanted_heading(sprite, survey, set, 0);
     if (directions % 2 == 1 && directions > 1) {
         return 180 * (float)direction / (float)(directions - 1);
     }
-    float way = remainderf(wanted_heading(sprite, survey, set, 1) - first, 360);
+    float way = remainderf(el_wanted_heading(sprite, survey, set, 1) - first, 360);
     return fmodf(first + copysignf(360 * (float)direction / (float)directions, way) + 720, 360);
 }
 
@@ -37,7 +36,7 @@ static int nearest_direction(const ElSprite *sprite, const ElSurvey *survey, con
     int nearest = 0;
     float least = INFINITY;
     for (int direction = 0; direction < set->count; direction++) {
-        float apart = fabsf(remainderf(wanted_heading(sprite, survey, set, direction) - heading, 360));
+        float apart = fabsf(remainderf(el_wanted_heading(sprite, survey, set, direction) - heading, 360));
         if (apart < least) {
             least = apart;
             nearest = direction;
@@ -58,8 +57,8 @@ static ElPlacing own_placing(const ElSprite *sprite, const ElSurvey *survey, con
                              int direction) {
     float heading = set->headings[direction];
     if (set->repeats >> direction & 1) {
-        heading = wanted_heading(sprite, survey, set, direction) +
-                  remainderf(heading - wanted_heading(sprite, survey, set, direction - 1), 360);
+        heading = el_wanted_heading(sprite, survey, set, direction) +
+                  remainderf(heading - el_wanted_heading(sprite, survey, set, direction - 1), 360);
     }
     bool mirrored = set->mirrors >> direction & 1;
     /* Negated, this is the very number that the original is drawn at. */
@@ -81,7 +80,7 @@ static void plan_frames(ElPlan *plan, const ElSprite *sprite, const ElSurvey *su
     }
     for (int direction = 0; direction < set->count; direction++, plan->frame_count++) {
         int frame = set->frames[direction];
-        float heading = el_set_is_pose(sprite, set) ? wanted_heading(sprite, survey, set, direction)
+        float heading = el_set_is_pose(sprite, set) ? el_wanted_heading(sprite, survey, set, direction)
                                                     : sprite->frames[frame].heading;
         ElPlacing placing = own_placing(sprite, survey, set, direction);
         plan->frames[plan->frame_count] =

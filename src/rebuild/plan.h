@@ -35,6 +35,9 @@ typedef struct ElPlan {
 /* Fails on an elevation that a sprite cannot be redrawn from. */
 bool el_elevation_check(double elevation, ElError *error);
 
+/* The heading that the game shows a frame for. A repeated picture has another of its own. */
+float el_wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction);
+
 /* Free the plan with el_plan_free, after a failure too. */
 bool el_plan_make(ElPlan *plan, const ElSprite *sprite, const ElSurvey *survey,
                   const ElRebuildOptions *options, ElError *error);
