@@ -31,10 +31,10 @@ typedef struct ElReportUnit {
     bool tilt_stored;        /* and that file holds the tilt */
 
     /* Of a turret: */
-    const char *parent; /* the `name` of its hull */
     /* Where the game puts the centre of its box, from the centre of the hull's: a point that turns with the
      * hull, in the box pixels of `before`. */
     ElVector mount;
+    const char *parent; /* the `name` of its hull */
 
     /* For the commands that correct it: */
     const char *input;       /* its file */

@@ -148,9 +148,9 @@ describe('the viewer', () => {
         assert.deepEqual(
             await browser.texts('.unit b'),
             ['torn.anim', 'ruled.anim', ODD_NAME, 'Marine', 'Siege Tank', 'Siege Tank turret', 'blast.anim']);
-        assert.match(await browser.text('#remarks'), /torn.anim: is not a StarCraft/);
-        await browser.press('ArrowDown');
         assert.match(await browser.text('.warning'), /17 frames were copied/);
+        await browser.press('ArrowUp');
+        assert.match(await browser.text('#remarks'), /torn.anim: is not a StarCraft/);
         assert.equal(browser.requests.length, 1);
     });
 

@@ -7,7 +7,7 @@ const receivedAlbums = new WeakMap();
 /** @type {WeakMap<Atlas, {colours: HTMLImageElement, masks: ?HTMLImageElement}[]>} */
 const sheetImages = new WeakMap();
 
-const pageRead = new Promise(resolve => document.addEventListener('DOMContentLoaded', resolve));
+const READING_POLL = 20;  // milliseconds
 
 /**
  * An album's script calls this.
@@ -25,6 +25,17 @@ function loadImage(src) {
     });
 }
 
+/**
+ * It waits until the browser has read that far.
+ * @param {Unit} unit
+ */
+async function embeddedAlbum({index}) {
+    while (document.readyState === 'loading' && !byId(`album-${index}`)?.nextSibling) {
+        await new Promise(resolve => setTimeout(resolve, READING_POLL));
+    }
+    return byId(`album-${index}`)?.textContent ?? '';
+}
+
 /** @param {Unit} unit @returns {Promise<Album | undefined>} */
 async function runAlbum(unit) {
     const script = make('script');
@@ -33,8 +44,7 @@ async function runAlbum(unit) {
         await new Promise(
             done => document.head.append(Object.assign(script, {src, onload: done, onerror: done})));
     } else {
-        await pageRead;
-        script.text = byId(`album-${unit.index}`)?.textContent ?? '';
+        script.text = await embeddedAlbum(unit);
         document.head.append(script);
     }
     script.remove();

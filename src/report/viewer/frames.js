@@ -9,8 +9,9 @@
  * @property {boolean} alphaTest
  */
 
-const GUESS_COLOUR = [255, 61, 240];
-const GUESS_OPACITY = 0.6;
+/** In stripes, since art may have either colour itself. */
+const GUESS_COLOURS = [[255, 40, 230], [255, 225, 255]];
+const GUESS_OPACITY = 0.7;
 const HALF = 128;           // of 255: the least alpha that the mod draws, and the least mask that is on
 const MOD_TINT_GAIN = 1.6;  // times the luma
 const MOST_PAINTED_PIXELS = 32e6;  // that are kept: 128 MB
@@ -29,11 +30,11 @@ function makeContext(width, height) {
 }
 
 /**
- * @param {Uint8ClampedArray} pixels
+ * @param {ImageData} picture
  * @param {?Uint8ClampedArray} masks
  * @param {Look} look
  */
-function applyLook(pixels, masks, look) {
+function applyLook({data: pixels, width}, masks, look) {
     for (let at = 0; at < pixels.length; at += 4) {
         if (masks && masks[at] >= HALF) {
             const lit = MOD_TINT_GAIN * (0.3 * pixels[at] + 0.59 * pixels[at + 1] + 0.11 * pixels[at + 2]);
@@ -42,8 +43,9 @@ function applyLook(pixels, masks, look) {
             }
         }
         if (masks && look.guesses && masks[at + 1] >= HALF) {
+            const mark = GUESS_COLOURS[(at / 4 % width + Math.floor(at / 4 / width)) % 3 === 0 ? 1 : 0];
             for (let channel = 0; channel < 3; channel++) {
-                pixels[at + channel] += GUESS_OPACITY * (GUESS_COLOUR[channel] - pixels[at + channel]);
+                pixels[at + channel] += GUESS_OPACITY * (mark[channel] - pixels[at + channel]);
             }
         }
         if (look.alphaTest) {
@@ -70,7 +72,7 @@ function paintFrame(atlas, frame, look) {
     };
     const {colours, masks} = (sheetImages.get(atlas) ?? [])[sheet];
     const picture = cut(colours);
-    applyLook(picture.data, masks && cut(masks).data, look);
+    applyLook(picture, masks && cut(masks).data, look);
     context.putImageData(picture, 0, 0);
     return context.canvas;
 }

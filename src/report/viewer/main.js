@@ -145,15 +145,15 @@ function choose(unit) {
     byId('stage').setAttribute('aria-busy', 'true');
     byId('title').textContent = unit.title ?? unit.name;
     byId('name').textContent = unit.title ? unit.name : '';
-    location.replace(`#${encodeURIComponent(unit.name)}`);
     if (!loading) {
         loadChosen();
     }
+    history.replaceState(null, '', `#${encodeURIComponent(unit.name)}`);
 }
 
 function chooseByAddress() {
     const named = report.units.find(unit => `#${encodeURIComponent(unit.name)}` === location.hash);
-    const unit = named ?? state.unit ?? report.units[0];
+    const unit = named ?? state.unit ?? report.units.find(unit => unit.thumbnail) ?? report.units[0];
     if (unit) {
         choose(unit);
     }
