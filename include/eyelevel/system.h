@@ -49,8 +49,9 @@ EL_API bool el_folder_list(const char *folder, ElPaths *paths, ElError *error);
 
 EL_API bool el_is_terminal(FILE *stream);
 
-/* Call it first in main. Adds the command line to `arguments` as UTF-8, the program's name first, and sets
- * the console to show UTF-8 and the allocator to keep freed memory for reuse. */
+/* Call it first in main. Adds the command line to `arguments` as UTF-8, the program's name first, and on
+ * Windows with its wildcards expanded. Sets the console to show UTF-8, and the allocator to keep freed memory
+ * for reuse. */
 EL_API bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error);
 
 #endif

@@ -14,7 +14,8 @@
 #include <io.h>
 #include <windows.h>
 
-#include <shellapi.h>
+/* The C runtime's own parser of the command line. It is documented, but in no header. */
+int __wgetmainargs(int *count, wchar_t ***words, wchar_t ***environment, int expand_wildcards, int *new_mode);
 
 typedef struct Wide {
     wchar_t text[4096];
@@ -113,12 +114,13 @@ static bool add_entries(const char *folder, ElPaths *paths, ElError *error) {
 bool el_program_start(int argc, char **argv, ElPaths *arguments, ElError *error) {
     (void)argv;
     SetConsoleOutputCP(CP_UTF8);
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &argc);
-    bool ok = wide || EL_FAIL(error, EL_ERROR_MEMORY, "out of memory");
+    /* Windows's shells leave wildcards to the program. */
+    wchar_t **wide = NULL;
+    bool ok = __wgetmainargs(&argc, &wide, &(wchar_t **){NULL}, true, &(int){0}) >= 0 ||
+              EL_FAIL(error, EL_ERROR_MEMORY, "out of memory");
     for (int i = 0; ok && i < argc; i++) {
         ok = el_paths_take(arguments, narrow(wide[i], error), error);
     }
-    LocalFree(wide);
     return ok;
 }
 

@@ -92,7 +92,7 @@ static bool trim(ElVoxelList *list, ElError *error) {
     list->size = el_cell_add(end, low, -1);
     list->corner = el_cell_add(list->corner, low, 1);
     return total <= EL_MAX_VOXELS ||
-           EL_FAIL(error, EL_ERROR_INPUT, "a model of %zu voxels is past the limit of %d", total,
+           EL_FAIL(error, EL_ERROR_INPUT, "a model of %.0f voxels is past the limit of %d", (double)total,
                    EL_MAX_VOXELS);
 }
 
