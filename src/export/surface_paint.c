@@ -1,29 +1,36 @@
-/* What no direction sees takes the colour of its surroundings, by pull-push interpolation (Gortler et al.,
- * 1996) in three dimensions: seen paint is averaged into ever coarser grids, which fill the finer ones' gaps.
- */
+/* What no direction sees takes the colour of its surroundings: seen paint is averaged on a coarse grid, and
+ * spreads from there breadth first. It goes through the solid and not the air, so a limb keeps its own. */
 #include "export/surface_paint.h"
 
-/* Texels to a cell of the finest grid, and its cells along the model's longest side, at most. Fine enough
- * that a limb keeps its own colour. */
-static const float FINEST_SPACING = 3;
-static const float MOST_CELLS_ACROSS = 64;
+/* Texels to a cell of the grid, at least, and its cells along the model's longest side, at most. */
+static const float FINEST_SPACING = 2;
+static const float MOST_CELLS_ACROSS = 100;
 
 /* Samples of the surface to the area of a cell's face. */
-static const float SAMPLES_PER_CELL = 3;
+static const float SAMPLES_PER_CELL = 4;
 
-/* The confidence from which a view's colour stands alone. Even a glance beats the surroundings' blur. */
-static const float SEEN_ENOUGH = 0.2F;
+/* The confidence from which a view's colour stands alone; below it the surroundings' fades in. */
+static const float SEEN_ENOUGH = 0.5F;
 
-/* For a model that nothing sees. */
+/* The least at which it is lent to them: a glance may show something in front, and would carry that far. */
+static const float WORTH_SPREADING = 0.25F;
+
+/* For a part that nothing sees, with a weight that any paint outdoes. */
 static const ElPointPaint GREY = {{128, 128, 128, 0}, 1};
+static const float GREY_WEIGHT = 1e-6F;
 
 enum {
     CHANNELS = EL_CHANNEL_TEAM + 1,
     CORNERS = 8,
-    MOST_LEVELS = 8, /* halvings that bring MOST_CELLS_ACROSS down to one cell */
 };
 
-/* While a grid is filled, a cell's channels are sums and its confidence is their weight. */
+typedef enum Reach {
+    IN_THE_AIR,
+    WAITING,
+    QUEUED,
+} Reach;
+
+/* A sum's confidence is its weight. */
 static void add_paint(ElPointPaint *sum, const ElPointPaint *paint, float weight) {
     for (int i = 0; i < CHANNELS; i++) {
         sum->channels[i] += paint->channels[i] * weight;
@@ -31,25 +38,29 @@ static void add_paint(ElPointPaint *sum, const ElPointPaint *paint, float weight
     sum->confidence += weight;
 }
 
-static float trust_in(const ElPointPaint *paint) {
-    return el_ramp(paint->confidence, 0, SEEN_ENOUGH);
+/* Its confidence is 1, or 0 if nothing was added. */
+static ElPointPaint mean_of(const ElPointPaint *sum) {
+    ElPointPaint mean = {.confidence = sum->confidence > 0 ? 1 : 0};
+    for (int i = 0; i < CHANNELS && sum->confidence > 0; i++) {
+        mean.channels[i] = sum->channels[i] / sum->confidence;
+    }
+    return mean;
 }
 
 static ElVector place_in(const ElPaintGrid *grid, ElVector point) {
     return el_scale(el_subtract(point, grid->low), 1 / grid->spacing);
 }
 
-static ElPointPaint *cell_at(const ElPaintGrid *grid, ElVector point) {
+static size_t index_at(const ElPaintGrid *grid, ElVector point) {
     ElVector place = place_in(grid, point);
-    return &grid->cells[el_cell_index((ElCell){{(int)place.x, (int)place.y, (int)place.z}}, grid->size)];
+    return el_cell_index((ElCell){{(int)place.x, (int)place.y, (int)place.z}}, grid->size);
 }
 
-static ElVector cell_centre(const ElPaintGrid *grid, ElCell cell) {
-    ElVector place = {(float)cell.at[0] + 0.5F, (float)cell.at[1] + 0.5F, (float)cell.at[2] + 0.5F};
-    return el_along(grid->low, place, grid->spacing);
+static ElVector surface_point(const ElModel *model, int index) {
+    return (ElVector){model->surface.x[index], model->surface.y[index], model->surface.z[index]};
 }
 
-/* Trilinear. */
+/* Trilinear, among the cells that have paint. */
 static ElPointPaint interpolate(const ElPaintGrid *grid, ElVector point) {
     ElVector place = place_in(grid, point);
     int ends[3][2];
@@ -63,90 +74,92 @@ static ElPointPaint interpolate(const ElPaintGrid *grid, ElVector point) {
         shares[axis][0] = 1 - shares[axis][1];
     }
     ElPointPaint sum = {0};
+    add_paint(&sum, &GREY, GREY_WEIGHT);
     for (int i = 0; i < CORNERS; i++) {
         ElCell cell = {{ends[0][i & 1], ends[1][i >> 1 & 1], ends[2][i >> 2]}};
-        add_paint(&sum, &grid->cells[el_cell_index(cell, grid->size)],
-                  shares[0][i & 1] * shares[1][i >> 1 & 1] * shares[2][i >> 2]);
+        const ElPointPaint *paint = &grid->cells[el_cell_index(cell, grid->size)];
+        add_paint(&sum, paint,
+                  paint->confidence * shares[0][i & 1] * shares[1][i >> 1 & 1] * shares[2][i >> 2]);
     }
-    return sum;
+    return mean_of(&sum);
 }
 
 static void add_seen_paint(const ElPaintGrid *grid, const ElModel *model) {
-    const ElPoints *surface = &model->surface;
-    int stride = (int)(grid->spacing * grid->spacing / SAMPLES_PER_CELL);
-    for (int next = 0; next < surface->count;) {
+    /* Odd, because the points come in pairs: a column's underside, then its top. */
+    int stride = (int)(grid->spacing * grid->spacing / SAMPLES_PER_CELL) | 1;
+    for (int next = 0; next < model->surface.count;) {
         ElVector points[EL_PAINT_BATCH];
         ElPointPaint paints[EL_PAINT_BATCH];
         int count = 0;
-        for (; count < EL_PAINT_BATCH && next < surface->count; next += stride) {
-            points[count++] = (ElVector){surface->x[next], surface->y[next], surface->z[next]};
+        for (; count < EL_PAINT_BATCH && next < model->surface.count; next += stride) {
+            points[count++] = surface_point(model, next);
         }
         EL_DISPATCH(el_paint_points)(model, points, count, paints);
         for (int i = 0; i < count; i++) {
-            add_paint(cell_at(grid, points[i]), &paints[i], trust_in(&paints[i]));
+            add_paint(&grid->cells[index_at(grid, points[i])], &paints[i],
+                      paints[i].confidence < WORTH_SPREADING ? 0 : paints[i].confidence);
         }
     }
 }
 
-/* Turns sums into means. */
-static void normalise(const ElPaintGrid *grid) {
-    for (ElPointPaint *cell = grid->cells; cell < grid->cells + el_cell_total(grid->size); cell++) {
-        for (int i = 0; i < CHANNELS && cell->confidence > 0; i++) {
-            cell->channels[i] /= cell->confidence;
-        }
-        cell->confidence = el_minf(cell->confidence, 1);
-    }
+static bool has_solid_centre(const ElPaintGrid *grid, ElCell cell, const ElSolid *solid) {
+    ElVector place = {(float)cell.at[0] + 0.5F, (float)cell.at[1] + 0.5F, (float)cell.at[2] + 0.5F};
+    ElVector at = el_to_cells(solid, el_along(grid->low, place, grid->spacing));
+    ElCell nearest = {{(int)(at.x + 0.5F), (int)(at.y + 0.5F), (int)(at.z + 0.5F)}};
+    return el_cell_fits(nearest, (ElCell){{solid->size_x, solid->size_y, solid->size_z}}) &&
+           el_column(solid, nearest.at[0], nearest.at[1])[nearest.at[2]] >= EL_SURFACE_CELL;
 }
 
-static void pull(const ElPaintGrid *fine, const ElPaintGrid *coarse) {
+/* Queues the cells that have paint, and marks those that are to get some. */
+static void start_spreading(const ElPaintGrid *grid, const ElModel *model, uint8_t *reach, ElBuffer *queue) {
+    for (int i = 0; i < model->surface.count; i++) {
+        reach[index_at(grid, surface_point(model, i))] = WAITING;
+    }
     ElCell cell = {{0}};
     do {
-        const ElPointPaint *paint = &fine->cells[el_cell_index(cell, fine->size)];
-        add_paint(cell_at(coarse, cell_centre(fine, cell)), paint, paint->confidence);
-    } while (el_cell_next(&cell, fine->size));
-    normalise(coarse);
+        size_t index = el_cell_index(cell, grid->size);
+        if (grid->cells[index].confidence > 0) {
+            grid->cells[index] = mean_of(&grid->cells[index]);
+            reach[index] = QUEUED;
+            el_buffer_add(queue, &cell, sizeof cell);
+        } else if (has_solid_centre(grid, cell, &model->solid)) {
+            reach[index] = WAITING;
+        }
+    } while (el_cell_next(&cell, grid->size));
 }
 
-static ElPointPaint backed_by(const ElPointPaint *paint, float trust, const ElPaintGrid *grid,
-                              ElVector point) {
+/* Blends its painted neighbours unless it has paint, and queues the others. */
+static void visit(const ElPaintGrid *grid, ElCell cell, uint8_t *reach, ElBuffer *queue) {
     ElPointPaint sum = {0};
-    add_paint(&sum, paint, trust);
-    if (trust < 1) {
-        ElPointPaint backing = interpolate(grid, point);
-        add_paint(&sum, &backing, 1 - trust);
+    for (int face = 0; face < EL_CELL_FACES; face++) {
+        ElCell next = el_cell_neighbour(cell, face);
+        if (!el_cell_fits(next, grid->size)) {
+            continue;
+        }
+        size_t index = el_cell_index(next, grid->size);
+        add_paint(&sum, &grid->cells[index], grid->cells[index].confidence);
+        if (reach[index] == WAITING) {
+            reach[index] = QUEUED;
+            el_buffer_add(queue, &next, sizeof next);
+        }
     }
-    return sum;
+    ElPointPaint *paint = &grid->cells[el_cell_index(cell, grid->size)];
+    *paint = paint->confidence > 0 ? *paint : mean_of(&sum);
 }
 
-static void push(const ElPaintGrid *coarse, const ElPaintGrid *fine) {
-    ElCell cell = {{0}};
-    do {
-        ElPointPaint *paint = &fine->cells[el_cell_index(cell, fine->size)];
-        *paint = backed_by(paint, paint->confidence, coarse, cell_centre(fine, cell));
-    } while (el_cell_next(&cell, fine->size));
-}
-
-static bool fill_gaps(const ElPaintGrid *finest, ElError *error) {
-    ElPaintGrid levels[MOST_LEVELS] = {*finest};
-    ElPool pool = {0};
-    int top = 0;
-    for (; el_cell_total(levels[top].size) > 1; top++) {
-        ElCell size = el_cell_blocks(levels[top].size, 2);
-        levels[top + 1] =
-            (ElPaintGrid){finest->low, 2 * levels[top].spacing, size,
-                          el_pool_allocate(&pool, el_cell_total(size), sizeof(ElPointPaint), error)};
+static bool spread_paint(const ElPaintGrid *grid, const ElModel *model, ElError *error) {
+    uint8_t *reach = el_allocate(el_cell_total(grid->size), sizeof *reach, error);
+    if (!reach) {
+        return false;
     }
-    bool ok = !pool.failed;
-    for (int level = 0; ok && level < top; level++) {
-        pull(&levels[level], &levels[level + 1]);
+    ElBuffer queue = {0};
+    start_spreading(grid, model, reach, &queue);
+    for (size_t done = 0; done < queue.size / sizeof(ElCell); done++) {
+        visit(grid, ((const ElCell *)queue.data)[done], reach, &queue);
     }
-    if (ok && levels[top].cells->confidence == 0) {
-        *levels[top].cells = GREY;
-    }
-    for (int level = top; ok && level > 0; level--) {
-        push(&levels[level], &levels[level - 1]);
-    }
-    el_pool_free(&pool);
+    bool ok = el_buffer_check(&queue, error);
+    el_buffer_free(&queue);
+    free(reach);
     return ok;
 }
 
@@ -167,8 +180,7 @@ bool el_surface_painter_make(ElSurfacePainter *painter, const ElModel *model, El
         return false;
     }
     add_seen_paint(grid, model);
-    normalise(grid);
-    return fill_gaps(grid, error);
+    return spread_paint(grid, model, error);
 }
 
 void el_surface_painter_free(ElSurfacePainter *painter) {
@@ -181,7 +193,13 @@ void el_surface_paint(const ElSurfacePainter *painter, ElVector *points, int cou
     EL_DISPATCH(el_move_to_surface)(&painter->model->solid, points, count);
     EL_DISPATCH(el_paint_points)(painter->model, points, count, paints);
     for (int i = 0; i < count; i++) {
-        ElPointPaint paint = backed_by(&paints[i], trust_in(&paints[i]), &painter->surroundings, points[i]);
+        ElPointPaint paint = {0};
+        float trust = el_ramp(paints[i].confidence, 0, SEEN_ENOUGH);
+        add_paint(&paint, &paints[i], trust);
+        if (trust < 1) {
+            ElPointPaint around = interpolate(&painter->surroundings, points[i]);
+            add_paint(&paint, &around, 1 - trust);
+        }
         colours[i] = (ElPixel){el_to_byte(paint.channels[0]), el_to_byte(paint.channels[1]),
                                el_to_byte(paint.channels[2]), el_to_byte(paint.channels[EL_CHANNEL_TEAM])};
     }
