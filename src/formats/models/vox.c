@@ -9,6 +9,8 @@ enum {
     VERSION = 150,
     PART_SIDE = 256, /* coordinates are bytes */
     CHUNK_HEADER = 12,
+    VOXEL_SIZE = 4,
+    MOST_OVERHEAD = 2048, /* bytes: of the palette and the root, or of a part besides its voxels */
     ROOT_NODE = 0,
     GROUP_NODE = 1,
     FIRST_PART_NODE = 2, /* each part has a transform, then a shape */
@@ -49,11 +51,13 @@ static void add_run(ElBuffer *file, const ElVoxelRun *run, ElCell part, ElCell s
     ElCell top = el_cell_add(run->top, part, -PART_SIDE);
     ElCell cell = {{top.at[0], top.at[1], el_max(top.at[2] + 1 - run->length, 0)}};
     int count = el_min(top.at[2] + 1, size.at[2]) - cell.at[2];
-    uint8_t *entry = count > 0 && el_cell_fits(cell, size) ? el_buffer_extend(file, 4 * (size_t)count) : NULL;
-    for (int i = 0; entry && i < count; i++, entry += 4) {
-        memcpy(entry,
-               (uint8_t[]){(uint8_t)cell.at[0], (uint8_t)cell.at[1], (uint8_t)(cell.at[2] + i), run->number},
-               4);
+    if (count <= 0 || !el_cell_fits(cell, size)) {
+        return;
+    }
+    uint8_t *entry = el_buffer_extend(file, VOXEL_SIZE * (size_t)count);
+    for (int z = cell.at[2]; entry && z < cell.at[2] + count; z++, entry += VOXEL_SIZE) {
+        memcpy(entry, (uint8_t[]){(uint8_t)cell.at[0], (uint8_t)cell.at[1], (uint8_t)z, run->number},
+               VOXEL_SIZE);
     }
 }
 
@@ -70,7 +74,7 @@ static void add_part(ElBuffer *file, const ElVoxelList *voxels, ElCell part) {
     for (size_t i = 0; i < voxels->run_count; i++) {
         add_run(file, &voxels->runs[i], part, size);
     }
-    patch(file, content, (file->size - content) / 4 - 1);
+    patch(file, content, (file->size - content) / VOXEL_SIZE - 1);
     close_chunk(file, content);
 }
 
@@ -122,10 +126,15 @@ static void add_scene(ElBuffer *file, const ElVoxelList *voxels, ElCell parts) {
 }
 
 bool el_vox_encode(const ElVoxelList *voxels, ElBuffer *file, ElError *error) {
+    ElCell parts = el_cell_blocks(voxels->size, PART_SIDE);
+    size_t size = (el_cell_total(parts) + 1) * MOST_OVERHEAD;
+    for (size_t i = 0; i < voxels->run_count; i++) {
+        size += VOXEL_SIZE * (size_t)voxels->runs[i].length;
+    }
+    el_buffer_reserve(file, size); /* growing to it would leave half as much again behind */
     el_buffer_add(file, "VOX ", 4);
     el_buffer_u32(file, VERSION);
     size_t children = open_chunk(file, "MAIN");
-    ElCell parts = el_cell_blocks(voxels->size, PART_SIDE);
     ElCell part = {{0}};
     do {
         add_part(file, voxels, part);
