@@ -62,7 +62,11 @@ ElFileStatus el_file_status(const char *path) {
 }
 
 static FILE *open_file(const char *path, const char *mode) {
-    return _wfopen(widen(path).text, widen(mode).text);
+    FILE *file = _wfopen(widen(path).text, widen(mode).text);
+    if (!file && errno == EINVAL && strpbrk(path, "*?")) {
+        errno = ENOENT; /* a wildcard that matched nothing */
+    }
+    return file;
 }
 
 static FILE *open_standard_output(void) {
