@@ -219,6 +219,23 @@ static void exported_poses_are_the_models_of_a_rebuild(void **state) {
     el_unit_free(&unit);
 }
 
+static void a_pruned_unit_keeps_only_what_gives_the_same_model(void **state) {
+    (void)state;
+    save_unit("a.anim", JUMPER);
+    ElError error = {0};
+    ElUnit unit;
+    const ElUnitOptions reading = el_unit_defaults();
+    const ElExportOptions options = el_export_defaults();
+    const int frame = 2 * DIRECTIONS;
+    assert_true(el_unit_open("a.anim", &reading, &unit, &error));
+    assert_true(el_export(&unit, &frame, &(ElPaths){1, (char *[]){"whole.glb"}}, &options, &error));
+    assert_true(el_export_prune(&unit, frame, &error));
+    assert_int_equal(unit.sprite->frames[DIRECTIONS].width, 0);
+    assert_true(el_export(&unit, &frame, &(ElPaths){1, (char *[]){"pruned.glb"}}, &options, &error));
+    expect(0, "cmp whole.glb pruned.glb");
+    el_unit_free(&unit);
+}
+
 static void the_command_animates_alike_on_any_threads(void **state) {
     (void)state;
     save_unit("a.anim", JUMPER);
@@ -254,6 +271,7 @@ int main(void) {
         SCRATCH_TEST(a_lifted_pose_faces_as_the_carved_ones_do),
         SCRATCH_TEST(a_still_shows_the_viewer_what_its_frame_shows),
         SCRATCH_TEST(exported_poses_are_the_models_of_a_rebuild),
+        SCRATCH_TEST(a_pruned_unit_keeps_only_what_gives_the_same_model),
         SCRATCH_TEST(the_command_animates_alike_on_any_threads),
         SCRATCH_TEST(a_building_takes_a_height),
     };

@@ -43,6 +43,10 @@ EL_API ElExportOptions el_export_defaults(void);
 EL_API bool el_export(const ElUnit *unit, const int *frames, const ElPaths *paths,
                       const ElExportOptions *options, ElError *error);
 
+/* Saves memory before the export of one model, by emptying frames that the one behind `frame` does not need.
+ * The unit is then of use for nothing else. */
+EL_API bool el_export_prune(ElUnit *unit, int frame, ElError *error);
+
 /* Writes one .glb with a clip for each of the sprite's animations; or, if it names none, one for its poses
  * and one for its stills. Fails if there is no model to show. `stats` may be NULL. */
 EL_API bool el_export_animated(const ElUnit *unit, const char *path, const ElExportOptions *options,

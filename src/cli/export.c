@@ -139,6 +139,10 @@ static bool write_models(Export *export, ElError *error) {
     options.model = (ElModelOptions){.without = arguments->values[OPT_WITHOUT].directions,
                                      .cache_folder = text_of(arguments, OPT_CACHE)};
     options.input = export->input;
+    if (export->count == 1 && export->subjects->set &&
+        !el_export_prune(&export->unit, *export->frames, error)) {
+        return blame(export->input, error);
+    }
     Bar bar;
     options.progress = start_bar(&bar);
     bool ok =

@@ -4,6 +4,7 @@
 #include "core/progress.h"
 #include "export/mesh.h"
 #include "rebuild/memory.h"
+#include "sprite/prune.h"
 
 typedef struct Modelling {
     const ElUnit *unit;
@@ -47,6 +48,28 @@ static const ElSet *first_set(const ElSurvey *survey, ElTreatment treatment) {
         }
     }
     return NULL;
+}
+
+static void keep_set(const ElSet *set, bool *kept) {
+    for (int i = 0; i < set->count; i++) {
+        kept[set->frames[i]] = true;
+    }
+}
+
+bool el_export_prune(ElUnit *unit, int frame, ElError *error) {
+    const ElSet *set = el_set_of_frame(&unit->survey, frame);
+    if (!set || set->treatment != EL_CARVE) {
+        return true; /* a still may lean on any other frame */
+    }
+    bool *kept = el_allocate((size_t)unit->sprite->frame_count, sizeof *kept, error);
+    if (!kept) {
+        return false;
+    }
+    keep_set(set, kept);
+    keep_set(first_set(&unit->survey, EL_CARVE), kept);
+    bool ok = el_sprite_prune(unit->sprite, kept, error);
+    free(kept);
+    return ok;
 }
 
 static ElModel *make_model(const Modelling *modelling, const ElSet *set, int frame, ElError *error) {
