@@ -390,8 +390,8 @@ static double shared_texels(const ElMesh *mesh) {
     return (double)shared / covered;
 }
 
-/* A solid of 20 cells a side, whose distances `field` gives. */
-static ElShell traced(float (*field)(ElVector point, uint64_t *seed)) {
+/* A solid of 20 cells a side, whose distances `field` gives; `chance` is random, from 0 to 1. */
+static ElShell traced(float (*field)(ElVector point, float chance)) {
     ElError error = {0};
     ElModel model = {0};
     uint64_t seed = 5;
@@ -400,8 +400,9 @@ static ElShell traced(float (*field)(ElVector point, uint64_t *seed)) {
     do {
         ElCell inner = el_cell_add(cell, (ElCell){{1, 1, 1}}, EL_SOLID_BORDER);
         const int *at = inner.at;
-        el_solid_set(&model.solid, at[0], at[1], at[2],
-                     field(el_cell_centre(&model.solid, at[0], at[1], at[2]), &seed));
+        el_solid_set(
+            &model.solid, at[0], at[1], at[2],
+            field(el_cell_centre(&model.solid, at[0], at[1], at[2]), (float)random_below(&seed, 200) / 200));
     } while (el_cell_next(&cell, (ElCell){{20, 20, 20}}));
     ElShell shell;
     assert_true(el_shell_trace(&model, INFINITY, &shell, &error));
@@ -409,9 +410,9 @@ static ElShell traced(float (*field)(ElVector point, uint64_t *seed)) {
     return shell;
 }
 
-static float foam(ElVector point, uint64_t *seed) {
+static float foam(ElVector point, float chance) {
     (void)point;
-    return (float)random_below(seed, 200) / 100 - 0.8F;
+    return 2 * chance - 0.8F;
 }
 
 /* Its 8,000 cubes have every pattern of corners, many times over. */
@@ -428,8 +429,8 @@ static void any_solid_is_traced_closed(void **state) {
 }
 
 /* A spiral, which rises 5 cells a turn. */
-static float ramp(ElVector point, uint64_t *seed) {
-    (void)seed;
+static float ramp(ElVector point, float chance) {
+    (void)chance;
     float above = remainderf(point.z - 5 * atan2f(point.y, point.x) / (2 * (float)EL_PI), 5);
     return el_maxf(fabsf(above) - 1, fabsf(hypotf(point.x, point.y) - 6) - 3);
 }

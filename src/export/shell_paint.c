@@ -59,9 +59,10 @@ static void paint_texels(const Painting *painting, const ElChart *chart, Texel *
         ElPixel colours[EL_PAINT_BATCH];
         int count = 0;
         for (; count < EL_PAINT_BATCH && next < chart->width * chart->height; next++) {
-            places[count] = next;
-            points[count] = texels[next].point;
-            count += texels[next].claim > 0;
+            if (texels[next].claim > 0) {
+                places[count] = next;
+                points[count++] = texels[next].point;
+            }
         }
         el_surface_paint(&painting->painter, points, count, colours);
         for (int i = 0; i < count; i++) {

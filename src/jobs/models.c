@@ -99,7 +99,7 @@ static bool choose_scale(Modelling *modelling, const ElModel *model, ElError *er
 /* It is left unmade where stills alone are wanted, at their own size. */
 static bool make_first(Modelling *modelling, int count, ElError *error) {
     const ElSurvey *survey = &modelling->unit->survey;
-    bool needed = count > 0 && modelling->options->height > 0;
+    bool needed = modelling->options->height > 0;
     for (int i = 0; i < count; i++) {
         const ElSet *set = el_set_of_frame(survey, modelling->frames[i]);
         if (!set || set->treatment == EL_COPY) {
@@ -108,11 +108,12 @@ static bool make_first(Modelling *modelling, int count, ElError *error) {
         }
         needed |= set->treatment == EL_CARVE;
     }
-    if (!needed) {
+    const ElSet *pose = first_set(survey, EL_CARVE);
+    const ElSet *set = pose ? pose : first_set(survey, EL_LIFT);
+    if (!needed || !set) {
         return true;
     }
-    const ElSet *pose = first_set(survey, EL_CARVE);
-    const ElSet *set = modelling->first_set = pose ? pose : first_set(survey, EL_LIFT);
+    modelling->first_set = set;
     modelling->first = make_model(modelling, set, set->frames[0], error);
     return modelling->first && choose_scale(modelling, modelling->first, error);
 }
