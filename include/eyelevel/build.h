@@ -5,6 +5,12 @@
 #include "report.h"
 #include "unit.h"
 
+/* The program that the output is for. */
+typedef enum ElTarget {
+    EL_TARGET_NONE,
+    EL_TARGET_FIRST_PERSON, /* StarCraft's first-person mod: start from el_first_person_defaults */
+} ElTarget;
+
 typedef struct ElBuildOptions {
     ElUnitOptions unit;
     ElRebuildOptions rebuild; /* its progress covers the whole job; its storage is chosen by the format */
@@ -14,6 +20,8 @@ typedef struct ElBuildOptions {
     bool store_tilt;          /* put the tilt where the first-person mod reads it */
     bool force;               /* in a folder, redo what is up to date, and replace what would be kept */
     const ElReportCommand *command; /* for the report to give back; may be NULL */
+    ElTarget target;
+    const char *retouch; /* a folder that el_retouch_start has written to; it is only read */
 } ElBuildOptions;
 
 typedef struct ElCalibrateOptions {
@@ -53,6 +61,9 @@ typedef struct ElOutcome {
     ElError error; /* why it failed */
     ElFigures figures;
     double seconds[EL_STAGE_COUNT]; /* of wall time */
+    char *parent;                   /* of a turret, its hull's file */
+    int retouched;                  /* frames */
+    ElWarnings warnings;            /* besides those that el_warnings finds in the figures */
 } ElOutcome;
 
 typedef struct ElBatch {
@@ -68,11 +79,24 @@ typedef struct ElConversion {
     ElPaths written; /* the output first */
 } ElConversion;
 
+/* The pictures that el_retouch_start leaves to be edited. */
+typedef struct ElRetouchStart {
+    ElPaths written;
+    ElPaths kept; /* they were there already, and had been edited */
+    ElWarnings warnings;
+} ElRetouchStart;
+
 /* Eye level, with everything else left to be found. */
 EL_API ElBuildOptions el_build_defaults(void);
 
-/* Rebuilds one file. `options` and `figures` may be NULL. Fails on bad input or options, a failed write, or
- * an output that would replace an input. An existing output is then left as it was. */
+/* The same, for StarCraft's first-person mod: HD .anim files with a stored tilt, seen from 5 degrees, framed
+ * and named as it needs. A build fails if those options are changed, or a twin or new directions are asked
+ * for. */
+EL_API ElBuildOptions el_first_person_defaults(void);
+
+/* Rebuilds one file. `options` and `figures` may be NULL. A turret is given the camera and the ground of its
+ * hull, which is read too. Fails on bad input or options, a failed write, or an output that would replace an
+ * input. An existing output is then left as it was. */
 EL_API bool el_build(const char *input, const char *output, const ElBuildOptions *options, ElFigures *figures,
                      ElError *error);
 
@@ -91,6 +115,14 @@ EL_API bool el_build_all(const ElPaths *inputs, const char *output, const ElBuil
 EL_API bool el_calibrate_all(const ElPaths *inputs, const char *output, const ElCalibrateOptions *options,
                              ElBatch *batch, ElError *error);
 EL_API void el_batch_free(ElBatch *batch);
+
+/* Writes frames of one unit, as a build with these options draws them, into `folder` for a person to edit:
+ * each as a PNG, with a mask of its guessed pixels. Empty frames are left out. `options` may be NULL. Fails
+ * as el_build does, and on a frame that the output lacks. Free the result with el_retouch_start_free. */
+EL_API bool el_retouch_start(const char *input, const char *folder, const ElFrameRange *ranges,
+                             int range_count, const ElBuildOptions *options, ElRetouchStart *start,
+                             ElError *error);
+EL_API void el_retouch_start_free(ElRetouchStart *start);
 
 /* Writes a sprite in another format, with its shadow and with every frame where it was. `input` may be a
  * folder that holds one sprite, and `output` a folder; `options` may be NULL, and `format` EL_FORMAT_NONE.

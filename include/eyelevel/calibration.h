@@ -20,6 +20,12 @@ typedef struct ElCalibrationFile {
     int correction_count;
     bool corrections_edited; /* a user has changed that list */
     ElArtTag art;
+    /* The hull that this unit is the turret of: its path from the unit's own folder. NULL where the file is
+     * silent, and empty if it denies that a stock turret is one. */
+    char *parent;
+    /* Where the game puts the centre of the turret's box, from the centre of its hull's: a point that turns
+     * with the hull, in box pixels. Only reports use it. NAN where the file is silent. */
+    ElVector mount;
 } ElCalibrationFile;
 
 /* Fails, naming the file and the key, on an unknown key or an impossible value.

@@ -9,6 +9,11 @@
 #define EL_MAX_ELEVATION 60.0
 #define EL_MAX_SCALE 8
 
+/* Both ends are included. */
+typedef struct ElFrameRange {
+    int first, last;
+} ElFrameRange;
+
 typedef struct ElRebuildOptions {
     double elevation;      /* degrees, EL_MIN_ELEVATION to EL_MAX_ELEVATION; default 0 */
     bool source_elevation; /* draw through the source camera instead */

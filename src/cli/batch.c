@@ -14,6 +14,19 @@ void name_options_of_units(const Arguments *arguments, ElBatch *batch) {
     }
 }
 
+void print_job_warnings(const char *input, const ElWarnings *warnings) {
+    for (int i = 0; i < warnings->count; i++) {
+        say("Warning: %s: %s", input, warnings->items[i].text);
+    }
+}
+
+json_t *with_warnings(json_t *list, const ElWarnings *warnings) {
+    for (int i = 0; i < warnings->count; i++) {
+        list = append(list, json_text(warnings->items[i].text));
+    }
+    return list;
+}
+
 /* The stages of `count` units, summed. */
 static json_t *json_seconds(const ElOutcome *outcomes, int count) {
     static const char *const STAGES[EL_STAGE_COUNT] = {"read", "decode", "calibrate", "carve",
@@ -40,16 +53,24 @@ static const char *done_word(bool built) {
     return built ? "built" : "calibrated";
 }
 
+/* After any that the object has. */
+static bool add_warnings(json_t *object, const ElWarnings *warnings, ElError *error) {
+    json_t *earlier = json_object_get(object, "warnings");
+    json_t *list = with_warnings(earlier ? json_incref(earlier) : json_array(), warnings);
+    return add_members(object, json_pack("{s:o}", "warnings", list), error);
+}
+
 static bool add_outcome(json_t *object, const ElOutcome *outcome, bool built, ElError *error) {
     const char *states[] = {[EL_STATE_FAILED] = "failed",
                             [EL_STATE_DONE] = done_word(built),
                             [EL_STATE_SKIPPED] = "skipped",
                             [EL_STATE_KEPT] = "kept"};
-    json_t *files = json_pack(
-        "{s:o, s:o*, s:o*, s:o*, s:o*, s:o*, s:s}", "input", json_text(outcome->input), "output",
-        json_optional(outcome->output), "twin_input", json_optional(outcome->twin_input), "twin_output",
-        json_optional(outcome->twin_output), "calibration_file", json_optional(outcome->calibration), "plot",
-        json_optional(outcome->plot), "state", states[outcome->state]);
+    json_t *files =
+        json_pack("{s:o, s:o*, s:o*, s:o*, s:o*, s:o*, s:o*, s:s}", "input", json_text(outcome->input),
+                  "output", json_optional(outcome->output), "twin_input", json_optional(outcome->twin_input),
+                  "twin_output", json_optional(outcome->twin_output), "calibration_file",
+                  json_optional(outcome->calibration), "plot", json_optional(outcome->plot), "parent",
+                  json_optional(outcome->parent), "state", states[outcome->state]);
     if (!add_members(object, files, error)) {
         return false;
     }
@@ -58,6 +79,8 @@ static bool add_outcome(json_t *object, const ElOutcome *outcome, bool built, El
     }
     return add_members(object, json_figures(&outcome->figures), error) &&
            (!built || add_members(object, json_result(&outcome->figures), error)) &&
+           (!built || add_members(object, json_pack("{s:i}", "retouched", outcome->retouched), error)) &&
+           add_warnings(object, &outcome->warnings, error) &&
            add_members(object, json_pack("{s:o}", "seconds", json_seconds(outcome, 1)), error);
 }
 

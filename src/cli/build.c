@@ -1,15 +1,17 @@
-#include "batch.h"
+#include "build.h"
 #include "retype.h"
 
 #include <math.h>
+#include <string.h>
 
-static ElBuildOptions build_options(const Arguments *arguments) {
-    ElBuildOptions options = el_build_defaults();
+ElBuildOptions build_options(const Arguments *arguments) {
+    ElBuildOptions options = given(arguments, OPT_TARGET) ? el_first_person_defaults() : el_build_defaults();
     options.unit = unit_options(arguments);
-    options.format = wanted_format(arguments);
+    options.format = given(arguments, OPT_FORMAT) ? wanted_format(arguments) : options.format;
     options.hd2 = text_of(arguments, OPT_HD2);
     options.report = text_of(arguments, OPT_REPORT);
-    options.store_tilt = given(arguments, OPT_STORE_TILT);
+    options.retouch = text_of(arguments, OPT_RETOUCH);
+    options.store_tilt |= given(arguments, OPT_STORE_TILT);
     options.force = given(arguments, OPT_FORCE);
     ElRebuildOptions *rebuild = &options.rebuild;
     rebuild->elevation = number_or(arguments, OPT_ELEVATION, rebuild->elevation);
@@ -45,9 +47,12 @@ static void tell_of_unit(const Arguments *arguments, const ElOutcome *outcome, d
     if (is_only_copied(figures)) {
         say("%s: nothing could be redrawn, so every frame was copied: %s", outcome->input, figures->reason);
     }
+    if (outcome->parent) {
+        say("It is the turret of %s", outcome->parent);
+    }
     mention_grid_options(arguments, figures);
     if (el_format_of(outcome->input) == EL_FORMAT_GRP && el_format_of(outcome->output) == EL_FORMAT_ANIM &&
-        !given(arguments, OPT_SCALE)) {
+        !given(arguments, OPT_SCALE) && !given(arguments, OPT_TARGET)) {
         say("%s is pixel for pixel; --scale 4 gives classic art its size in Remastered", outcome->output);
     }
 }
@@ -93,6 +98,7 @@ static void remark_on_unit(const Arguments *arguments, const ElOutcome *outcome)
         say("%s: nothing in it turns, so --out-directions shows no new side of it", outcome->input);
     }
     print_warnings(outcome->input, figures);
+    print_job_warnings(outcome->input, &outcome->warnings);
 }
 
 static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batch) {
@@ -109,6 +115,39 @@ static void tell_of_calibrations(const Arguments *arguments, const ElBatch *batc
     if (count > 0 && count < batch->count) {
         say("%s has calibration files for %d of the %d units", text_of(arguments, OPT_CALIB), count,
             batch->count);
+    }
+}
+
+static void tell_of_retouches(const char *folder, const ElBatch *batch) {
+    int frames = 0;
+    int units = 0;
+    for (int i = 0; i < batch->count; i++) {
+        frames += batch->outcomes[i].retouched;
+        units += batch->outcomes[i].retouched > 0;
+    }
+    say("Retouches from %s: %d frame%s of %d unit%s", folder, frames, plural(frames), units, plural(units));
+}
+
+static bool has_game_name(const char *path) {
+    const char *name = el_path_name(path);
+    size_t start = strlen("main_");
+    return strncmp(name, "main_", start) == 0 && strspn(name + start, "0123456789") == 3 &&
+           strcmp(name + start + 3, ".anim") == 0;
+}
+
+static void tell_of_names(const ElBatch *batch) {
+    const char *first = NULL;
+    int count = 0;
+    for (const ElOutcome *outcome = batch->outcomes; outcome < batch->outcomes + batch->count; outcome++) {
+        if (outcome->state != EL_STATE_FAILED && !is_standard_output(outcome->output) &&
+            !has_game_name(outcome->output)) {
+            first = first ? first : outcome->output;
+            count++;
+        }
+    }
+    if (count > 0) {
+        say("The mod reads a unit only under the name main_NNN.anim, so rename %s%s", first,
+            count > 1 ? " and the others like it" : "");
     }
 }
 
@@ -136,6 +175,12 @@ bool run_build(const Arguments *arguments, json_t *result, ElError *error) {
             tell_of_batch(&batch, output);
         } else if (batch.outcomes->state != EL_STATE_FAILED && batch.outcomes->state != EL_STATE_KEPT) {
             tell_of_unit(arguments, batch.outcomes, batch.seconds);
+        }
+        if (options.retouch) {
+            tell_of_retouches(options.retouch, &batch);
+        }
+        if (options.target == EL_TARGET_FIRST_PERSON) {
+            tell_of_names(&batch);
         }
         for (int i = 0; i < batch.count; i++) {
             remark_on_unit(arguments, &batch.outcomes[i]);

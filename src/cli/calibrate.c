@@ -8,12 +8,16 @@ static void print_outcome(const Arguments *arguments, const ElOutcome *outcome, 
         print_calibration(&figures->calibration, stream);
         fputs("; ", stream);
     }
+    if (outcome->parent) {
+        fprintf(stream, "the turret of %s; ", el_path_name(outcome->parent));
+    }
     if (figures->poses > 0) {
         fprintf(stream, "%d turning pose%s\n", figures->poses, plural(figures->poses));
     } else {
         fprintf(stream, "nothing turns: %s\n", figures->reason);
     }
     fflush(stream);
+    print_job_warnings(outcome->input, &outcome->warnings);
     if (single) {
         mention_grid_options(arguments, figures);
     }

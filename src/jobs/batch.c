@@ -5,6 +5,7 @@
 #include "core/progress.h"
 #include "core/vector.h"
 #include "formats/input.h"
+#include "jobs/target.h"
 #include "jobs/unit.h"
 
 typedef struct Run {
@@ -30,7 +31,8 @@ bool el_batch_start(const ElPaths *inputs, const char *output, const ElRosterOpt
         return EL_FAIL(error, EL_ERROR_USAGE, "%s: a folder or several inputs need a folder as their output",
                        output);
     }
-    if (!el_roster_find(inputs, options, roster, error)) {
+    if (!el_roster_find(inputs, options, roster, error) ||
+        (options->finest_only && !el_roster_keep_finest(roster, error))) {
         return false;
     }
     batch->passed_over = roster->passed_over;
@@ -46,6 +48,14 @@ bool el_batch_start(const ElPaths *inputs, const char *output, const ElRosterOpt
         outcome->figures = el_no_figures();
         outcome->input = el_string_print(error, "%s", entry->path);
         outcome->twin_input = entry->twin_path ? el_string_print(error, "%s", entry->twin_path) : NULL;
+    }
+    return error->kind == EL_ERROR_NONE;
+}
+
+bool el_batch_name_parents(ElBatch *batch, const ElFamily *family, ElError *error) {
+    for (int i = 0; i < batch->count; i++) {
+        const char *hull = family->kin[i].hull.path;
+        batch->outcomes[i].parent = hull ? el_string_print(error, "%s", hull) : NULL;
     }
     return error->kind == EL_ERROR_NONE;
 }
@@ -138,6 +148,7 @@ void el_batch_free(ElBatch *batch) {
         free(outcome->twin_output);
         free(outcome->calibration);
         free(outcome->plot);
+        free(outcome->parent);
     }
     free(batch->outcomes);
     el_paths_free(&batch->passed_over);

@@ -2,6 +2,7 @@
 #ifndef EL_JOBS_BATCH_H
 #define EL_JOBS_BATCH_H
 
+#include "jobs/kin.h"
 #include "jobs/outputs.h"
 #include "jobs/roster.h"
 
@@ -19,6 +20,8 @@ typedef size_t ElUnitTask(void *context, const ElTurnToRun *turn);
 /* Finds the units, and gives each an outcome that names its input. `output` may be NULL. */
 bool el_batch_start(const ElPaths *inputs, const char *output, const ElRosterOptions *options,
                     ElRoster *roster, ElBatch *batch, ElError *error);
+
+bool el_batch_name_parents(ElBatch *batch, const ElFamily *family, ElError *error);
 
 /* Claims all that a unit is read from. */
 bool el_batch_claim_inputs(const ElOutcome *outcome, const ElUnitOptions *options, ElClaims *claims,

@@ -1,4 +1,5 @@
 /* Planning a build: where each unit goes, and whether that is safe. */
+#include "core/containment.h"
 #include "core/file.h"
 #include "core/parallel.h"
 #include "eyelevel/calibration.h"
@@ -7,8 +8,10 @@
 #include "jobs/build_unit.h"
 #include "jobs/calibration_folder.h"
 #include "jobs/record.h"
+#include "jobs/target.h"
 #include "jobs/unit.h"
 #include "rebuild/plan.h"
+#include "starcraft/first_person.h"
 
 typedef struct Job {
     const ElBuildOptions *options;
@@ -16,6 +19,7 @@ typedef struct Job {
     bool into_folder;
     ElFormat format; /* of every output; EL_FORMAT_NONE where each follows its input */
     ElRoster roster;
+    ElFamily family;
     ElBatch *batch;
     ElReport *report;
 } Job;
@@ -68,6 +72,10 @@ static bool check_options(const Job *job, ElError *error) {
         return EL_FAIL_AT(error, "report", EL_ERROR_USAGE, "%s: a report is a file, not a folder",
                           options->report);
     }
+    if (options->retouch && el_path_kind(options->retouch) != EL_PATH_FOLDER) {
+        return EL_FAIL_AT(error, "retouch", EL_ERROR_USAGE, "%s: is no folder of retouches",
+                          options->retouch);
+    }
     return check_elevation(job, error) && check_calibration(options->unit.calibration, error);
 }
 
@@ -88,7 +96,7 @@ static bool check_twin_output(const Job *job, ElError *error) {
 
 static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *outcome, ElError *error) {
     const char *hd2 = job->options->hd2;
-    if (entry->twin_name && !hd2) {
+    if (entry->twin_name && !hd2 && job->options->target == EL_TARGET_NONE) {
         return el_output_path(job->output, entry->twin_name, EL_FORMAT_ANIM, error);
     }
     if (!hd2 || !el_format(format_of(job, outcome))->encode_twins) {
@@ -109,12 +117,23 @@ static char *twin_output(const Job *job, const ElEntry *entry, const ElOutcome *
     return el_string_print(error, "%s", hd2);
 }
 
+static char *output_of(const Job *job, const ElEntry *entry, const ElOutcome *outcome, ElError *error) {
+    if (!job->into_folder) {
+        return el_string_print(error, "%s", job->output);
+    }
+    if (job->options->target == EL_TARGET_NONE) {
+        return el_output_path(job->output, entry->name, format_of(job, outcome), error);
+    }
+    char *name = el_first_person_name(entry->name, error);
+    char *path = name ? el_path_join(job->output, name, error) : NULL;
+    free(name);
+    return path;
+}
+
 /* A folder of calibrations mirrors the inputs' tree. A file at its top also serves, if just one unit has that
  * name. */
 static bool place_unit(const Job *job, const ElEntry *entry, ElOutcome *outcome, ElError *error) {
-    outcome->output = job->into_folder
-                          ? el_output_path(job->output, entry->name, format_of(job, outcome), error)
-                          : el_string_print(error, "%s", job->output);
+    outcome->output = output_of(job, entry, outcome, error);
     outcome->twin_output = outcome->output ? twin_output(job, entry, outcome, error) : NULL;
     const char *shortest = entry->name_shared ? entry->name : el_path_name(entry->name);
     return error->kind == EL_ERROR_NONE &&
@@ -133,31 +152,59 @@ static bool add_record(const Job *job, const char *output, ElPaths *outputs, ElE
     return !job->into_folder || el_paths_take(outputs, el_record_path(output, error), error);
 }
 
+/* `path` may be NULL. */
+static bool check_off_retouches(const Job *job, const char *path, ElError *error) {
+    const char *retouch = job->options->retouch;
+    bool inside = false;
+    return !retouch || !path || el_path_kind(path) == EL_PATH_STREAM ||
+           (el_path_is_inside(path, retouch, &inside, error) &&
+            (!inside ||
+             EL_FAIL_AT(error, "retouch", EL_ERROR_USAGE,
+                        "%s: is inside %s, and a build never writes among the retouches", path, retouch)));
+}
+
 /* The layers are not known before the input is read, so a sheet claims a file for every one. */
-static bool claim_unit(const Job *job, const ElOutcome *outcome, ElClaims *claims, ElError *error) {
+static bool claim_unit(const Job *job, int index, ElClaims *claims, ElError *error) {
+    const ElOutcome *outcome = &job->batch->outcomes[index];
     const ElBuildOptions options = options_for(job, outcome);
     const ElWriteOptions write = {.format = options.format};
+    ElPaths relatives = {0};
     ElPaths outputs = {0};
-    bool ok = el_batch_claim_inputs(outcome, &options.unit, claims, error) &&
+    bool ok = check_off_retouches(job, outcome->output, error) &&
+              check_off_retouches(job, outcome->twin_output, error) &&
+              el_batch_claim_inputs(outcome, &options.unit, claims, error) &&
+              el_kin_inputs(&job->family.kin[index], &options.unit.read, &relatives, error) &&
+              el_claims_add_all(claims, &relatives, NULL, error) &&
               el_sprite_outputs(EL_ALL_LAYERS, outcome->output, &write, &outputs, error) &&
               add_record(job, outcome->output, &outputs, error) &&
               (!outcome->twin_output || (el_paths_add(&outputs, outcome->twin_output, error) &&
                                          add_record(job, outcome->twin_output, &outputs, error))) &&
               el_claims_add_all(claims, &outputs, outcome->input, error);
+    el_paths_free(&relatives);
     el_paths_free(&outputs);
     return ok;
 }
 
-static bool place_units(const Job *job, ElError *error) {
+static bool place_units(Job *job, ElError *error) {
+    ElBatch *batch = job->batch;
+    bool ok = true;
+    for (int i = 0; ok && i < batch->count; i++) {
+        ok = place_unit(job, &job->roster.entries[i], &batch->outcomes[i], error);
+    }
+    return ok && el_family_find(batch->outcomes, batch->count, &job->options->unit, &job->family, error) &&
+           el_batch_name_parents(batch, &job->family, error);
+}
+
+static bool claim_files(const Job *job, ElError *error) {
     ElClaims claims = {0};
     bool ok = true;
     for (int i = 0; ok && i < job->batch->count; i++) {
-        ElOutcome *outcome = &job->batch->outcomes[i];
-        ok = place_unit(job, &job->roster.entries[i], outcome, error) &&
-             claim_unit(job, outcome, &claims, error);
+        ok = claim_unit(job, i, &claims, error);
     }
     const char *report = job->options->report;
-    ok = ok && (!report || el_claims_add(&claims, report, "the report", error)) &&
+    ok = ok && check_off_retouches(job, report, error) &&
+         check_off_retouches(job, job->options->rebuild.model.cache_folder, error) &&
+         (!report || el_claims_add(&claims, report, "the report", error)) &&
          el_claims_settle(&claims, error) && (!report || el_report_check_path(report, error)) &&
          check_twin_output(job, error);
     el_claims_free(&claims);
@@ -170,14 +217,18 @@ static bool plan(Job *job, const ElPaths *inputs, ElError *error) {
         .read = options->unit.read,
         .pair_twins = options->format == EL_FORMAT_NONE || el_format(options->format)->encode_twins,
         .scaled = options->rebuild.scale != 1,
+        .finest_only = options->target == EL_TARGET_FIRST_PERSON,
+        .retouches = options->retouch,
     };
-    if (!el_batch_start(inputs, job->output, &roster, &job->roster, job->batch, error)) {
+    if (!el_target_check(options, error) ||
+        !el_batch_start(inputs, job->output, &roster, &job->roster, job->batch, error)) {
         return false;
     }
     job->into_folder = !job->batch->single || el_names_folder(job->output);
     job->format = job->into_folder ? options->format
                                    : el_output_format(job->output, options->format, inputs->items[0], error);
-    return error->kind == EL_ERROR_NONE && check_options(job, error) && place_units(job, error);
+    return error->kind == EL_ERROR_NONE && check_options(job, error) && place_units(job, error) &&
+           claim_files(job, error);
 }
 
 static bool make_folders(const Job *job, ElError *error) {
@@ -190,12 +241,15 @@ static bool make_folders(const Job *job, ElError *error) {
 static size_t build_unit(void *context, const ElTurnToRun *turn) {
     const Job *job = context;
     ElOutcome *outcome = &job->batch->outcomes[turn->index];
+    const ElKin *kin = &job->family.kin[turn->index];
     ElUnitBuild build = {options_for(job, outcome),
                          job->into_folder,
                          job->batch->single,
                          turn->may_wait,
                          job->report,
-                         job->roster.entries[turn->index].name};
+                         job->roster.entries[turn->index].name,
+                         kin,
+                         kin->hull_index >= 0 ? job->roster.entries[kin->hull_index].name : NULL};
     build.options.rebuild.progress = turn->progress;
     build.options.rebuild.memory = turn->memory;
     return el_build_unit(&build, outcome);
@@ -221,6 +275,7 @@ bool el_build_all(const ElPaths *inputs, const char *output, const ElBuildOption
         el_batch_free(batch);
     }
     el_report_free(job.report);
+    el_family_free(&job.family);
     el_roster_free(&job.roster);
     batch->seconds = el_seconds() - start;
     return ok;

@@ -4,21 +4,25 @@
 #include "core/parallel.h"
 #include "eyelevel/export.h"
 #include "formats/sprites/files.h"
-#include "jobs/eye_level.h"
+#include "jobs/guesses.h"
 #include "jobs/record.h"
+#include "jobs/redraw.h"
+#include "jobs/retouches.h"
 #include "jobs/unit.h"
 #include "rebuild/memory.h"
+#include "rebuild/warnings.h"
 #include "starcraft/stock.h"
-
-#include <math.h>
 
 typedef struct Work {
     const ElUnitBuild *build;
     const ElBuildOptions *options;
     ElOutcome *outcome;
     ElUnit unit;
-    ElSprite *result, *guessed;
-    char *album; /* where a folder keeps the unit's pictures for reports */
+    ElFooting footing;
+    ElRetouches retouches;
+    ElSprite *result;
+    ElSprite *guessed; /* NULL unless a report or a record wants it */
+    char *album;       /* where a folder keeps the unit's pictures for reports */
     uint64_t recipe;
     ElRebuildStats stats;
     size_t awaited_memory; /* bytes; 0 unless the unit waits */
@@ -54,21 +58,28 @@ static bool check_directions(const Work *work, ElError *error) {
 
 static bool redraw_sprite(Work *work, ElError *error) {
     const ElUnit *unit = &work->unit;
-    ElRebuildOptions rebuild = work->options->rebuild;
-    rebuild.storage = el_format_storage(work->options->format);
-    if (work->outcome->twin_output && rebuild.scale % unit->sprite->texel_size != 0) {
+    ElOutcome *outcome = work->outcome;
+    if (outcome->twin_output && work->options->rebuild.scale % unit->sprite->texel_size != 0) {
         return EL_FAIL_AT(error, "hd2 scale", EL_ERROR_USAGE,
                           "is HD2 already: a twin needs an HD input, or a scale of 2");
     }
-    ElFigures figures = work->outcome->figures = el_survey_figures(&unit->survey);
-    bool trusted = figures.carved + figures.lifted == 0 || !isnan(work->options->unit.survey.given.tilt);
+    outcome->figures = el_pair_figures(&unit->survey, &work->footing);
+    ElRedrawing redrawing;
     if (!check_directions(work, error) ||
-        (!trusted && !el_check_seen_from_above(unit->sprite, &unit->survey, error))) {
+        !el_redrawing_plan(unit, &work->footing, work->options, &redrawing, error)) {
         return false;
     }
-    work->result = el_rebuild_with_guesses(unit->sprite, &unit->survey, &rebuild, &work->stats,
-                                           work->build->report ? &work->guessed : NULL, error);
-    return work->result != NULL;
+    redrawing.options.storage = el_format_storage(work->options->format);
+    redrawing.request.guessed = work->build->report || work->build->in_folder ? &work->guessed : NULL;
+    work->result = el_redraw(unit, &redrawing, &work->stats, error);
+    return work->result && el_retouches_lay(&work->retouches, work->result, &redrawing.vantage,
+                                            &outcome->retouched, &outcome->warnings, error);
+}
+
+static bool survey(Work *work, ElError *error) {
+    const ElUnitOptions *options = &work->options->unit;
+    const ElPairing pairing = {work->outcome->input, options, work->build->kin, &options->survey, false};
+    return el_pair_survey(&pairing, &work->unit, &work->footing, &work->outcome->warnings, error);
 }
 
 /* A unit holds its first pose beside the one in hand. One from a pipe could not be read again. */
@@ -83,7 +94,7 @@ static bool must_wait(Work *work) {
 static bool redraw(Work *work, ElError *error) {
     ElOutcome *outcome = work->outcome;
     if (!el_unit_read(outcome->input, &work->options->unit, &work->unit, error) || must_wait(work) ||
-        !el_unit_survey(outcome->input, &work->options->unit, &work->unit, error)) {
+        !survey(work, error)) {
         return false;
     }
     if (work->unit.model ? !draw_model(work, error) : !redraw_sprite(work, error)) {
@@ -126,7 +137,12 @@ static bool add_records(const Work *work, uint64_t recipe, ElFiles *files, bool 
     const char *output = work->outcome->output;
     const char *twin = work->outcome->twin_output;
     bool in_folder = work->build->in_folder;
-    const ElRecord record = {recipe, work->result->layers, work->outcome->figures, work->stats.texels};
+    const ElRecord record = {recipe,
+                             work->result->layers,
+                             work->outcome->figures,
+                             work->stats.texels,
+                             work->outcome->retouched,
+                             work->outcome->warnings};
     int own = files->count - (twin != NULL);
     return (!(in_folder || el_record_exists(output)) ||
             el_record_add(output, &record, files, 0, own, foreign, error)) &&
@@ -138,7 +154,9 @@ static ElState write_result(const Work *work, uint64_t recipe, ElError *error) {
     double start = el_seconds();
     ElFiles files = {0};
     bool foreign = false;
-    bool ok = encode_result(work, &files, error) && add_records(work, recipe, &files, &foreign, error);
+    bool ok = encode_result(work, &files, error) && add_records(work, recipe, &files, &foreign, error) &&
+              (!work->build->in_folder || work->stats.texels.unseen == 0 ||
+               el_guesses_add(work->outcome->output, recipe, work->guessed, &files, error));
     bool kept = foreign && work->build->in_folder && !work->options->force;
     for (int i = 0; ok && !kept && i < files.count; i++) {
         ok = el_folder_create_for(files.items[i].path, error);
@@ -153,6 +171,8 @@ static ElState write_result(const Work *work, uint64_t recipe, ElError *error) {
 static bool recall(Work *work, const ElRecord *record, bool with_pictures, ElError *error) {
     const ElFigures *figures = &record->figures;
     work->outcome->figures = *figures;
+    work->outcome->retouched = record->retouched;
+    work->outcome->warnings = record->warnings;
     work->stats = (ElRebuildStats){.carved = figures->carved,
                                    .lifted = figures->lifted,
                                    .copied = figures->copied,
@@ -164,7 +184,10 @@ static bool recall(Work *work, const ElRecord *record, bool with_pictures, ElErr
     }
     const ElReadOptions read = {.palette = work->options->unit.read.palette, .keep_shadows = true};
     work->result = el_sprite_read(work->outcome->output, &read, error);
-    return work->result && el_unit_open(work->outcome->input, &work->options->unit, &work->unit, error);
+    return work->result &&
+           el_guesses_read(work->outcome->output, record->recipe, work->result, &work->guessed, error) &&
+           el_unit_read(work->outcome->input, &work->options->unit, &work->unit, error) &&
+           survey(work, error);
 }
 
 static ElStanding consult_records(const ElOutcome *outcome, ElRecord *record) {
@@ -178,7 +201,11 @@ static ElStanding consult_records(const ElOutcome *outcome, ElRecord *record) {
 static ElState bring_up_to_date(Work *work, ElError *error) {
     const ElUnitBuild *build = work->build;
     ElRecord record = {.recipe = EL_NO_RECIPE, .figures = el_no_figures()};
-    if (build->in_folder && !el_recipe(work->outcome, work->options, &record.recipe, error)) {
+    const ElBuildOptions *options = work->options;
+    if ((options->retouch && !el_retouches_read(options->retouch, work->outcome->input, &options->unit.read,
+                                                &work->retouches, error)) ||
+        (build->in_folder &&
+         !el_recipe(work->outcome, options, build->kin, work->retouches.hash, &record.recipe, error))) {
         return EL_STATE_FAILED;
     }
     work->recipe = record.recipe;
@@ -190,7 +217,7 @@ static ElState bring_up_to_date(Work *work, ElError *error) {
             return EL_STATE_FAILED;
         }
     }
-    ElStanding standing = work->options->force ? EL_STALE : consult_records(work->outcome, &record);
+    ElStanding standing = options->force ? EL_STALE : consult_records(work->outcome, &record);
     if (standing == EL_STALE) {
         return redraw(work, error) ? write_result(work, record.recipe, error) : EL_STATE_FAILED;
     }
@@ -200,6 +227,28 @@ static ElState bring_up_to_date(Work *work, ElError *error) {
     return standing == EL_UP_TO_DATE ? EL_STATE_SKIPPED : EL_STATE_KEPT;
 }
 
+/* `*warnings` is room for the unit to point to. An effect is copied whole, and rightly, so it gets none for
+ * that. */
+static void describe_result(const Work *work, ElReportUnit *unit, ElWarnings *warnings) {
+    const ElBuildOptions *options = work->options;
+    const ElFigures *figures = &work->outcome->figures;
+    unit->before = work->unit.sprite;
+    unit->after = work->result;
+    unit->stats = &work->stats;
+    unit->guessed = work->guessed;
+    unit->elevation =
+        options->rebuild.source_elevation ? figures->calibration.tilt : options->rebuild.elevation;
+    unit->for_mod = options->format == EL_FORMAT_ANIM;
+    unit->tilt_stored = options->store_tilt;
+    unit->album = work->album;
+    unit->stamp = work->recipe;
+    unit->parent = work->build->parent_name;
+    unit->mount = work->build->kin->mount;
+    *warnings = el_warnings(&figures->fit, figures->carved + figures->lifted > 0 ? figures->top_down : 0, "");
+    el_warnings_add(warnings, &work->outcome->warnings);
+    unit->warnings = warnings;
+}
+
 static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *error) {
     static const ElReportState STATES[] = {
         [EL_STATE_FAILED] = EL_REPORT_FAILED,
@@ -207,32 +256,23 @@ static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *e
         [EL_STATE_SKIPPED] = EL_REPORT_SKIPPED,
         [EL_STATE_KEPT] = EL_REPORT_SKIPPED,
     };
-    ElReportUnit unit = {.name = build->name, .state = STATES[work->outcome->state]};
     const ElStockImage *stock = el_stock_image_at(build->name);
-    unit.title = stock ? stock->name : NULL;
-    char hull[32];
-    if (el_stock_parent(stock)) {
-        snprintf(hull, sizeof hull, "main_%03d.anim", el_stock_parent(stock)->number);
-        unit.parent = hull;
-    }
-    unit.input = work->outcome->input;
-    unit.calibration = work->outcome->calibration;
+    ElReportUnit unit = {.name = build->name,
+                         .state = STATES[work->outcome->state],
+                         .title = stock ? stock->name : NULL,
+                         .input = work->outcome->input,
+                         .calibration = work->outcome->calibration};
+    ElWarnings warnings;
+    ElSurvey stood =
+        work->unit.survey; /* as a calibration file would have it: a turret on its hull's ground */
+    stood.calibration.ground_dy = work->outcome->figures.calibration.ground_dy;
     if (work->outcome->state == EL_STATE_FAILED) {
         unit.message = work->outcome->error.message;
     } else if (work->outcome->state == EL_STATE_KEPT) {
         unit.message = "Its output is not as a build left it, so it was kept.";
     } else {
-        unit.before = work->unit.sprite;
-        unit.survey = work->unit.sprite ? &work->unit.survey : NULL;
-        unit.after = work->result;
-        unit.stats = &work->stats;
-        unit.guessed = work->guessed;
-        unit.elevation = build->options.rebuild.source_elevation ? work->outcome->figures.calibration.tilt
-                                                                 : build->options.rebuild.elevation;
-        unit.for_mod = build->options.format == EL_FORMAT_ANIM;
-        unit.tilt_stored = build->options.store_tilt;
-        unit.album = work->album;
-        unit.stamp = work->recipe;
+        describe_result(work, &unit, &warnings);
+        unit.survey = work->unit.sprite ? &stood : NULL;
     }
     return el_report_add(build->report, &unit, error);
 }
@@ -249,6 +289,7 @@ size_t el_build_unit(const ElUnitBuild *build, ElOutcome *outcome) {
     el_sprite_free(work.result);
     el_sprite_free(work.guessed);
     free(work.album);
+    el_retouches_free(&work.retouches);
     el_unit_free(&work.unit);
     return work.awaited_memory;
 }

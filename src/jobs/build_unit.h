@@ -2,8 +2,8 @@
 #ifndef EL_JOBS_BUILD_UNIT_H
 #define EL_JOBS_BUILD_UNIT_H
 
-#include "eyelevel/build.h"
 #include "eyelevel/report.h"
+#include "jobs/kin.h"
 
 typedef struct ElUnitBuild {
     ElBuildOptions options; /* with this unit's own format, calibration file and progress */
@@ -12,6 +12,8 @@ typedef struct ElUnitBuild {
     bool may_wait;          /* for its turn, if it needs more memory than its options give */
     ElReport *report;       /* may be NULL */
     const char *name;       /* in the report */
+    const ElKin *kin;
+    const char *parent_name; /* in the report, of a hull that is in the job; else NULL */
 } ElUnitBuild;
 
 /* Goes by the outcome's paths, and fills in the rest of it. Returns as an ElUnitTask does. */

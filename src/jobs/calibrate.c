@@ -4,7 +4,9 @@
 #include "eyelevel/calibration.h"
 #include "formats/png.h"
 #include "jobs/batch.h"
+#include "jobs/calibration_file.h"
 #include "jobs/calibration_folder.h"
+#include "jobs/pair.h"
 #include "jobs/unit.h"
 #include "rebuild/memory.h"
 
@@ -16,6 +18,7 @@ static const char PLOT_KEY[] = "eyelevel-plot"; /* of the text chunk that tells 
 typedef struct Job {
     const ElCalibrateOptions *options;
     ElBatch *batch;
+    ElFamily family;
 } Job;
 
 static char *plot_path(const char *plot, bool single, const ElEntry *entry, const char *output,
@@ -89,25 +92,56 @@ static bool place_units(const Job *job, const ElRoster *roster, const char *outp
     return ok;
 }
 
-static bool survey_unit(const ElUnitOptions *options, const ElOutcome *outcome, ElUnit *unit,
-                        ElError *error) {
-    if (!outcome->output) {
-        return el_unit_open(outcome->input, options, unit, error) &&
-               (unit->sprite ||
-                EL_FAIL(error, EL_ERROR_INPUT, "%s: is a model, which has no camera", outcome->input));
+/* A relative's calibration file is the one that this job would write. */
+static bool find_family(Job *job, const char *output, ElError *error) {
+    ElUnitOptions options = job->options->unit;
+    options.calibration = output && el_path_kind(output) != EL_PATH_STREAM ? output : NULL;
+    ElBatch *batch = job->batch;
+    for (ElOutcome *outcome = batch->outcomes; outcome < batch->outcomes + batch->count; outcome++) {
+        bool stored = outcome->output && el_path_kind(outcome->output) == EL_PATH_FILE;
+        outcome->calibration = stored ? outcome->output : NULL;
     }
-    unit->sprite = el_unit_read_sprite(outcome->input, &options->read, error);
-    if (!unit->sprite || !el_folder_create_for(outcome->output, error)) {
-        return false;
+    bool ok = el_family_find(batch->outcomes, batch->count, &options, &job->family, error);
+    for (int i = 0; i < batch->count; i++) {
+        batch->outcomes[i].calibration = NULL;
     }
+    return ok && el_batch_name_parents(batch, &job->family, error);
+}
+
+static bool open_file(const ElOutcome *outcome, ElUnitOptions *options, ElCalibrationFile *file,
+                      ElError *error) {
     ElArtTag art = {0};
-    bool ok =
-        el_art_tag_for(outcome->output, outcome->input, &options->read, &art, error) &&
-        el_calibrate_tagged(unit->sprite, &options->survey, &art, outcome->output, &unit->survey, error);
-    free(art.file);
+    bool ok = el_folder_create_for(outcome->output, error) &&
+              el_art_tag_for(outcome->output, outcome->input, &options->read, &art, error) &&
+              el_calibration_open(outcome->output, &options->survey, file, &options->survey, error);
+    if (art.file) {
+        free(file->art.file);
+        file->art = art;
+    }
     if (!ok) {
         el_error_prefix(error, outcome->input);
     }
+    return ok;
+}
+
+static bool survey_unit(const ElUnitOptions *given, const ElKin *kin, ElOutcome *outcome, ElUnit *unit,
+                        ElError *error) {
+    ElUnitOptions options = *given;
+    ElCalibrationFile file = {0};
+    ElFooting footing;
+    bool ok = el_unit_read(outcome->input, given, unit, error) &&
+              (unit->sprite ||
+               EL_FAIL(error, EL_ERROR_INPUT, "%s: is a model, which has no camera", outcome->input)) &&
+              (!outcome->output || open_file(outcome, &options, &file, error)) &&
+              el_pair_survey(&(ElPairing){outcome->input, &options, kin, &given->survey, true}, unit,
+                             &footing, &outcome->warnings, error);
+    if (ok) {
+        outcome->figures = el_pair_figures(&unit->survey, &footing);
+        ElSurvey stood = unit->survey;
+        stood.calibration = outcome->figures.calibration;
+        ok = !outcome->output || el_calibration_save(&file, &stood, outcome->output, error);
+    }
+    el_calibration_free(&file);
     return ok;
 }
 
@@ -132,12 +166,10 @@ static size_t calibrate_unit(void *context, const ElTurnToRun *turn) {
     ElOutcome *outcome = &job->batch->outcomes[turn->index];
     ElUnit unit = {0};
     double start = el_seconds();
-    bool ok = survey_unit(&job->options->unit, outcome, &unit, &outcome->error);
+    bool ok =
+        survey_unit(&job->options->unit, &job->family.kin[turn->index], outcome, &unit, &outcome->error);
     outcome->seconds[EL_STAGE_CALIBRATE] = el_seconds() - start;
-    if (ok) {
-        outcome->figures = el_survey_figures(&unit.survey);
-        ok = !outcome->plot || plot_unit(&unit, job->batch->single, outcome, &outcome->error);
-    }
+    ok = ok && (!outcome->plot || plot_unit(&unit, job->batch->single, outcome, &outcome->error));
     outcome->state = ok ? EL_STATE_DONE : EL_STATE_FAILED;
     el_unit_free(&unit);
     return 0;
@@ -147,17 +179,18 @@ bool el_calibrate_all(const ElPaths *inputs, const char *output, const ElCalibra
                       ElBatch *batch, ElError *error) {
     *batch = (ElBatch){0};
     double start = el_seconds();
-    Job job = {options, batch};
+    Job job = {.options = options, .batch = batch};
     const ElRosterOptions finding = {.read = options->unit.read, .pair_twins = true};
     ElRoster roster = {0};
     bool ok = el_batch_start(inputs, output, &finding, &roster, batch, error) &&
-              place_units(&job, &roster, output, error);
+              place_units(&job, &roster, output, error) && find_family(&job, output, error);
     el_roster_free(&roster);
     if (ok) {
         el_batch_run(batch, calibrate_unit, &job, EL_WORKING_MEMORY, options->progress);
     } else {
         el_batch_free(batch);
     }
+    el_family_free(&job.family);
     batch->seconds = el_seconds() - start;
     return ok;
 }

@@ -1,9 +1,9 @@
-/* Surveying with a calibration file. */
+#include "jobs/calibration_file.h"
+
 #include "calibrate/values.h"
 #include "core/memory.h"
 #include "eyelevel/system.h"
 #include "formats/project/calibration.h"
-#include "jobs/calibration_folder.h"
 
 #include <math.h>
 
@@ -33,6 +33,16 @@ ElSurveyOptions el_calibration_apply(const ElCalibrationFile *file, const ElSurv
         merged.correction_count = file->correction_count;
     }
     return merged;
+}
+
+ElSurveyOptions el_calibration_apply_edits(const ElCalibrationFile *file, const ElSurveyOptions *options) {
+    ElCalibrationFile edits = *file;
+    edits.values = file->edits;
+    if (!file->corrections_edited) {
+        edits.corrections = NULL;
+        edits.correction_count = 0;
+    }
+    return el_calibration_apply(&edits, options);
 }
 
 /* Adds the rulings that the file does not yet hold. */
@@ -68,42 +78,39 @@ static bool set_corrections(const ElCorrection *corrections, int count, ElCalibr
     return file->corrections != NULL;
 }
 
-bool el_calibrate_tagged(const ElSprite *sprite, const ElSurveyOptions *options, const ElArtTag *art,
-                         const char *path, ElSurvey *survey, ElError *error) {
-    *survey = (ElSurvey){0};
-    ElCalibrationFile file = {.edits = el_survey_defaults().given};
-    bool ok = (el_path_kind(path) != EL_PATH_FILE || el_calibration_read(path, &file, error)) &&
-              add_rulings(options, &file, error);
+bool el_calibration_open(const char *path, const ElSurveyOptions *options, ElCalibrationFile *file,
+                         ElSurveyOptions *edited, ElError *error) {
+    *file = (ElCalibrationFile){.edits = el_survey_defaults().given, .mount = {NAN, NAN, NAN}};
+    bool ok = (el_path_kind(path) != EL_PATH_FILE || el_calibration_read(path, file, error)) &&
+              add_rulings(options, file, error);
     if (ok && options->corrections) {
-        file.corrections_edited = true;
-        ok = set_corrections(options->corrections, options->correction_count, &file, error);
+        file->corrections_edited = true;
+        ok = set_corrections(options->corrections, options->correction_count, file, error);
     }
-    if (ok) {
-        file.edits = either(options->given, &file.edits);
-        ElSurveyOptions edited = {file.edits,
-                                  file.rulings,
-                                  file.ruling_count,
-                                  options->without,
-                                  file.corrections_edited ? file.corrections : NULL,
-                                  file.corrections_edited ? file.correction_count : 0};
-        ok = el_survey(sprite, &edited, survey, error);
-    }
-    if (ok) {
-        file.values = either(survey->calibration, &file.edits);
-        ok = file.corrections_edited ||
-             set_corrections(survey->corrections, survey->correction_count, &file, error);
-        ElCalibrationFile tagged = file;
-        tagged.art = art->file ? *art : file.art;
-        ok = ok && el_calibration_write(&tagged, path, error);
-    }
+    file->edits = either(options->given, &file->edits);
+    ElSurveyOptions rest = el_survey_defaults();
+    rest.without = options->without;
+    *edited = el_calibration_apply_edits(file, &rest);
+    return ok;
+}
+
+bool el_calibration_save(ElCalibrationFile *file, const ElSurvey *survey, const char *path, ElError *error) {
+    file->values = either(survey->calibration, &file->edits);
+    return (file->corrections_edited ||
+            set_corrections(survey->corrections, survey->correction_count, file, error)) &&
+           el_calibration_write(file, path, error);
+}
+
+bool el_calibrate(const ElSprite *sprite, const ElSurveyOptions *options, const char *path, ElSurvey *survey,
+                  ElError *error) {
+    *survey = (ElSurvey){0};
+    ElCalibrationFile file;
+    ElSurveyOptions edited;
+    bool ok = el_calibration_open(path, options, &file, &edited, error) &&
+              el_survey(sprite, &edited, survey, error) && el_calibration_save(&file, survey, path, error);
     el_calibration_free(&file);
     if (!ok) {
         el_survey_free(survey);
     }
     return ok;
-}
-
-bool el_calibrate(const ElSprite *sprite, const ElSurveyOptions *options, const char *path, ElSurvey *survey,
-                  ElError *error) {
-    return el_calibrate_tagged(sprite, options, &(ElArtTag){0}, path, survey, error);
 }

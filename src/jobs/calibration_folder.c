@@ -54,20 +54,29 @@ static bool is_in_place(const char *path, const ElArtTag *tag, const char *input
     return same;
 }
 
-/* Names the art that the file at `path` was found from in `*other`, unless that is `input` or is not known.
- * Damaged files are reported when their turn comes. */
+bool el_art_find_other(const char *path, const ElArtTag *tag, const char *input, const ElReadOptions *read,
+                       char **other, ElError *error) {
+    ElError unread = {0};
+    char hash[EL_HASH_TEXT];
+    bool differs = tag->file && el_path_kind(input) == EL_PATH_FILE &&
+                   !is_in_place(path, tag, input, &unread) && hash_art(input, read, hash, &unread) &&
+                   strcmp(hash, tag->hash) != 0;
+    *other = differs ? el_path_beside(path, tag->file, &unread) : NULL;
+    return el_error_forgive(&unread, error);
+}
+
+/* The same, for the calibration file at `path`. A damaged one is reported when its turn comes. */
 static bool find_other_art(const char *path, const char *input, const ElReadOptions *read, char **other,
                            ElError *error) {
     ElCalibrationFile file = {0};
     ElError unread = {0};
-    char hash[EL_HASH_TEXT];
-    bool differs = el_path_kind(path) == EL_PATH_FILE && el_path_kind(input) == EL_PATH_FILE &&
-                   el_calibration_read(path, &file, &unread) && file.art.file &&
-                   !is_in_place(path, &file.art, input, &unread) && hash_art(input, read, hash, &unread) &&
-                   strcmp(hash, file.art.hash) != 0;
-    *other = differs ? el_path_beside(path, file.art.file, &unread) : NULL;
+    if (el_path_kind(path) == EL_PATH_FILE) {
+        el_calibration_read(path, &file, &unread);
+    }
+    bool ok =
+        el_error_forgive(&unread, error) && el_art_find_other(path, &file.art, input, read, other, error);
     el_calibration_free(&file);
-    return el_error_forgive(&unread, error);
+    return ok;
 }
 
 bool el_calibration_find(const ElUnitOptions *options, const char *input, const char *shortest, char **path,
@@ -95,6 +104,14 @@ bool el_calibration_find(const ElUnitOptions *options, const char *input, const 
     return ok;
 }
 
+bool el_art_tag_make(const char *path, const char *input, const ElReadOptions *read, ElArtTag *tag,
+                     ElError *error) {
+    char *folder = el_path_beside(path, ".", error);
+    tag->file = folder && hash_art(input, read, tag->hash, error) ? el_path_from(folder, input, error) : NULL;
+    free(folder);
+    return tag->file != NULL;
+}
+
 bool el_art_tag_for(const char *path, const char *input, const ElReadOptions *read, ElArtTag *tag,
                     ElError *error) {
     if (el_path_kind(path) == EL_PATH_STREAM || el_path_kind(input) != EL_PATH_FILE) {
@@ -107,9 +124,6 @@ bool el_art_tag_for(const char *path, const char *input, const ElReadOptions *re
          EL_FAIL(error, EL_ERROR_INPUT,
                  "%s is the calibration of other art, %s; choose another output, or delete its \"art\" line",
                  path, other));
-    char *folder = ok ? el_path_beside(path, ".", error) : NULL;
-    tag->file = folder && hash_art(input, read, tag->hash, error) ? el_path_from(folder, input, error) : NULL;
-    free(folder);
     free(other);
-    return tag->file != NULL;
+    return ok && el_art_tag_make(path, input, read, tag, error);
 }

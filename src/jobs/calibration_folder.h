@@ -19,8 +19,13 @@ bool el_calibration_find(const ElUnitOptions *options, const char *input, const 
 bool el_art_tag_for(const char *path, const char *input, const ElReadOptions *read, ElArtTag *tag,
                     ElError *error);
 
-/* As el_calibrate. Unless `art` is empty, it replaces the file's tag. */
-bool el_calibrate_tagged(const ElSprite *sprite, const ElSurveyOptions *options, const ElArtTag *art,
-                         const char *path, ElSurvey *survey, ElError *error);
+/* The tag that a file at `path`, whose folder exists, gives `input`. */
+bool el_art_tag_make(const char *path, const char *input, const ElReadOptions *read, ElArtTag *tag,
+                     ElError *error);
+
+/* Names in `*other` the art that the file at `path` is tagged with, unless that is `input` or is not known.
+ */
+bool el_art_find_other(const char *path, const ElArtTag *tag, const char *input, const ElReadOptions *read,
+                       char **other, ElError *error);
 
 #endif

@@ -67,15 +67,21 @@ static ElBuildOptions key_build(const ElBuildOptions *build, ElBuffer *key) {
                             NO_EFFECT(build->report),
                             KEYED(build->store_tilt),
                             NO_EFFECT(build->force),
-                            NO_EFFECT(build->command)};
+                            NO_EFFECT(build->command),
+                            KEYED(build->target),
+                            BY_CONTENT(build->retouch)};
 }
 
-bool el_recipe(const ElOutcome *outcome, const ElBuildOptions *options, uint64_t *recipe, ElError *error) {
+bool el_recipe(const ElOutcome *outcome, const ElBuildOptions *options, const ElKin *kin, uint64_t retouches,
+               uint64_t *recipe, ElError *error) {
     ElBuffer key = {0};
-    el_buffer_print(&key, "%s %d", EL_FINGERPRINT, outcome->twin_output != NULL);
+    el_buffer_print(&key, "%s %d %d %d %" PRIx64, EL_FINGERPRINT, outcome->twin_output != NULL,
+                    kin->is_turret, kin->chained, retouches);
     key_build(options, &key);
     ElPaths inputs = {0};
-    bool ok = el_buffer_check(&key, error) && el_unit_inputs(outcome->input, &options->unit, &inputs, error);
+    bool ok = el_buffer_check(&key, error) &&
+              el_unit_inputs(outcome->input, &options->unit, &inputs, error) &&
+              el_kin_inputs(kin, &options->unit.read, &inputs, error);
     *recipe = XXH3_64bits(key.data, key.size);
     for (int i = 0; ok && i < inputs.count; i++) {
         if (el_path_kind(inputs.items[i]) == EL_PATH_STREAM) {

@@ -3,6 +3,7 @@
 #include "jobs/record.h"
 
 #include "formats/json.h"
+#include "rebuild/warnings.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,6 +65,32 @@ static bool load(const char *output, json_t **document, ElError *error) {
     return ok;
 }
 
+static json_t *pack_warnings(const ElWarnings *warnings) {
+    json_t *list = json_array();
+    for (const ElWarning *warning = warnings->items; warning < warnings->items + warnings->count; warning++) {
+        if (json_array_append_new(list, json_pack("[io]", (int)warning->kind, el_json_text(warning->text))) !=
+            0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+static bool unpack_warnings(const json_t *list, ElWarnings *warnings) {
+    *warnings = (ElWarnings){0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        int kind = 0;
+        const char *text = NULL;
+        if (json_unpack(json_array_get(list, i), "[is]", &kind, &text) != 0 || kind < 0 ||
+            kind >= EL_WARNING_KIND_COUNT) {
+            return false;
+        }
+        el_warn(warnings, (ElWarningKind)kind, "%s", text);
+    }
+    return true;
+}
+
 static json_t *pack(const ElRecord *record) {
     const ElFigures *figures = &record->figures;
     const ElCalibration *camera = &figures->calibration;
@@ -81,7 +108,9 @@ static json_t *pack(const ElRecord *record) {
                   fit->worst_iou.first_frame, fit->outline_error.value, fit->outline_error.first_frame,
                   fit->lost_share.value, fit->lost_share.first_frame, fit->hole_share.value,
                   fit->hole_share.first_frame);
-    return el_json_with(document, "result", result);
+    document =
+        el_json_with(el_json_with(document, "result", result), "retouched", json_integer(record->retouched));
+    return el_json_with(document, "warnings", pack_warnings(&record->warnings));
 }
 
 static bool unpack(json_t *document, ElRecord *record) {
@@ -115,7 +144,8 @@ static bool unpack(json_t *document, ElRecord *record) {
         const json_t *number = json_array_get(fit, i);
         *numbers[i] = json_is_number(number) ? json_number_value(number) : NAN;
     }
-    return true;
+    record->retouched = (int)json_integer_value(json_object_get(document, "retouched"));
+    return unpack_warnings(json_object_get(document, "warnings"), &record->warnings);
 }
 
 static ElStanding standing_of(const char *path, const json_t *document) {

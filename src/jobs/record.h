@@ -11,6 +11,8 @@ typedef struct ElRecord {
     ElLayerSet layers; /* which say what files a sheet has */
     ElFigures figures;
     ElDrawCounts texels;
+    int retouched;       /* frames */
+    ElWarnings warnings; /* as in ElOutcome */
 } ElRecord;
 
 /* In rising order of weight, where a unit has two outputs. */

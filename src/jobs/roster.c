@@ -9,7 +9,6 @@
 typedef struct Folder {
     const char *path;
     const struct Folder *parent;
-
 } Folder;
 
 typedef struct Search {
@@ -94,6 +93,9 @@ static bool is_description(const char *path) {
 
 static bool search_folder(Search *search, const Folder *parent, const char *path, ElError *error) {
     Folder folder = {path, parent};
+    if (parent && search->options->retouches && el_same_file(path, search->options->retouches)) {
+        return true;
+    }
     for (const Folder *above = parent; above; above = above->parent) {
         if (el_same_file(above->path, path)) {
             return true; /* a link that leads back up */
@@ -165,6 +167,16 @@ bool el_roster_find(const ElPaths *inputs, const ElRosterOptions *options, ElRos
     }
     return el_read_options_check(&options->read, &roster->paths, error) &&
            el_roster_match_names(roster, options, error);
+}
+
+void el_roster_close_gaps(ElRoster *roster) {
+    int kept = 0;
+    for (int i = 0; i < roster->count; i++) {
+        if (roster->entries[i].path) {
+            roster->entries[kept++] = roster->entries[i];
+        }
+    }
+    roster->count = kept;
 }
 
 void el_roster_free(ElRoster *roster) {

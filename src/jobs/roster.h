@@ -22,7 +22,9 @@ typedef struct ElRoster {
 typedef struct ElRosterOptions {
     ElReadOptions read;
     bool pair_twins;
-    bool scaled; /* the units are to be drawn larger, which HD and HD2 files cannot be together */
+    bool scaled;           /* the units are to be drawn larger, which HD and HD2 files cannot be together */
+    bool finest_only;      /* of a unit's HD, HD2 and classic files; el_batch_start sees to it */
+    const char *retouches; /* a folder that holds no units, or NULL */
 } ElRosterOptions;
 
 /* A file that is named is a unit, whatever it holds. In a folder, what a batch wrote is none, unless there is
@@ -33,6 +35,9 @@ void el_roster_free(ElRoster *roster);
 
 /* Sets `name_shared`, after making one entry of each HD file and its HD2 twin if the options ask. */
 bool el_roster_match_names(ElRoster *roster, const ElRosterOptions *options, ElError *error);
+
+/* Drops the entries whose paths have been made NULL. */
+void el_roster_close_gaps(ElRoster *roster);
 
 /* Whether the paths differ only by a folder called HD2, as they do in the game. */
 bool el_is_in_twin_folder(const char *hd2, const char *hd);

@@ -120,16 +120,6 @@ static void match_group(Candidate *group, int count) {
     }
 }
 
-static void drop_paired(ElRoster *roster) {
-    int kept = 0;
-    for (int i = 0; i < roster->count; i++) {
-        if (roster->entries[i].path) {
-            roster->entries[kept++] = roster->entries[i];
-        }
-    }
-    roster->count = kept;
-}
-
 bool el_roster_match_names(ElRoster *roster, const ElRosterOptions *options, ElError *error) {
     int count = roster->count;
     Candidate *candidates = el_allocate((size_t)count, sizeof *candidates, error);
@@ -155,7 +145,7 @@ bool el_roster_match_names(ElRoster *roster, const ElRosterOptions *options, ElE
         }
         match_group(candidates + first, end - first);
     }
-    drop_paired(roster);
+    el_roster_close_gaps(roster);
     free(candidates);
     return ok;
 }

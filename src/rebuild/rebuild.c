@@ -5,6 +5,7 @@
 #include "rebuild/flip.h"
 #include "rebuild/memory.h"
 #include "rebuild/plan.h"
+#include "rebuild/request.h"
 #include "shape/model.h"
 #include "sprite/store.h"
 #include "style/style.h"
@@ -13,6 +14,7 @@ typedef struct Rebuilding {
     const ElSprite *source;
     const ElSurvey *survey;
     const ElRebuildOptions *options;
+    const ElRebuildRequest *request;
     ElPlan plan;
     const ElStep *reference_step;
     ElModel *reference; /* its model, which is kept until every other pose is carved and drawn */
@@ -59,15 +61,17 @@ static void count_work(Rebuilding *rebuilding, ElRebuildStats done) {
     el_tally_add(&rebuilding->frames_done, done.carved + done.lifted + done.copied);
 }
 
-/* The output keeps the source's axis and ground, so the unit stands where it stood. */
+/* The output keeps the source's axis and ground, so the unit stands where it stood, unless it is moved. */
 static ElCamera camera_for(const Rebuilding *rebuilding, const ElPlacing *placing) {
     const ElRebuildOptions *options = rebuilding->options;
     ElCamera source = el_source_camera(rebuilding->source, &rebuilding->survey->calibration);
     float zoom = (float)options->scale;
-    float column = source.column + placing->dx / (float)rebuilding->source->texel_size;
+    float texel = (float)rebuilding->source->texel_size;
+    float column = source.column + (placing->dx + (float)rebuilding->request->dx) / texel;
+    float row = source.row + (float)rebuilding->request->dy / texel;
     float elevation = options->source_elevation ? source.elevation : (float)options->elevation;
     ElCamera camera = el_style_camera(
-        rebuilding->output, (ElCamera){placing->heading, elevation, zoom, column * zoom, source.row * zoom});
+        rebuilding->output, (ElCamera){placing->heading, elevation, zoom, column * zoom, row * zoom});
     if (placing->mirrored) {
         camera.heading = -camera.heading;
         camera.column = -camera.column;
@@ -75,10 +79,25 @@ static ElCamera camera_for(const Rebuilding *rebuilding, const ElPlacing *placin
     return camera;
 }
 
+static bool is_wanted(const Rebuilding *rebuilding, const ElPlannedFrame *frames, int count) {
+    const ElRebuildRequest *request = rebuilding->request;
+    for (const ElPlannedFrame *frame = frames; frame < frames + count; frame++) {
+        for (int i = 0; i < request->range_count; i++) {
+            if (frame->output >= request->ranges[i].first && frame->output <= request->ranges[i].last) {
+                return true;
+            }
+        }
+    }
+    return !request->ranges;
+}
+
 static bool draw_frame(void *context, int index, ElError *error) {
     const Drawing *drawing = context;
     Rebuilding *rebuilding = drawing->rebuilding;
     const ElPlannedFrame *frame = &drawing->step->frames[index];
+    if (!is_wanted(rebuilding, frame, 1)) {
+        return true;
+    }
     bool carved = drawing->step->treatment == EL_CARVE;
     ElRebuildStats done = {.carved = carved, .lifted = !carved};
     ElCamera camera = camera_for(rebuilding, &frame->placing);
@@ -135,13 +154,33 @@ static bool carve_reference(Rebuilding *rebuilding, ElError *error) {
     return true;
 }
 
+/* A framing needs the frame's texels stored anew. */
+static bool copy_frame(const Rebuilding *rebuilding, const ElPlannedFrame *frame, ElError *error) {
+    const ElRebuildRequest *request = rebuilding->request;
+    if (!request->framing.centred && !request->framing.floored) {
+        return el_sprite_copy(rebuilding->output, frame->output, rebuilding->source, frame->source, error);
+    }
+    ElSprite *copy =
+        el_sprite_create_like(rebuilding->source, 1, rebuilding->options->scale, EL_STORE_EXACT, error);
+    ElPicture picture = {0};
+    bool ok = copy && el_sprite_copy(copy, 0, rebuilding->source, frame->source, error) &&
+              el_sprite_get(copy, 0, EL_ALL_LAYERS, &picture, error);
+    picture.top += request->copies_dy;
+    ok = ok && el_sprite_put(rebuilding->output, frame->output, &picture, error);
+    el_picture_free(&picture);
+    el_sprite_free(copy);
+    return ok;
+}
+
 static bool run_step(void *context, int index, ElError *error) {
     Rebuilding *rebuilding = context;
     const ElStep *step = &rebuilding->plan.steps[index];
+    if (!is_wanted(rebuilding, step->frames, step->count)) {
+        return true;
+    }
     if (step->treatment == EL_COPY) {
         double start = el_seconds();
-        bool ok = el_sprite_copy(rebuilding->output, step->frames->output, rebuilding->source,
-                                 step->frames->source, error);
+        bool ok = copy_frame(rebuilding, step->frames, error);
         count_work(rebuilding,
                    (ElRebuildStats){.copied = 1,
                                     .top_down = rebuilding->source->frames[step->frames->source].width > 0,
@@ -178,6 +217,17 @@ static bool check_sizes(const ElSprite *sprite, int scale, ElError *error) {
     return true;
 }
 
+static bool check_ranges(const ElRebuildRequest *request, int frame_count, ElError *error) {
+    for (const ElFrameRange *range = request->ranges; range && range < request->ranges + request->range_count;
+         range++) {
+        if (range->first < 0 || range->last >= frame_count) {
+            return EL_FAIL_AT(error, "frames", EL_ERROR_USAGE, "there is no frame %d; the frames are 0 to %d",
+                              range->first < 0 ? range->first : range->last, frame_count - 1);
+        }
+    }
+    return true;
+}
+
 static bool create_output(Rebuilding *rebuilding, ElError *error) {
     const ElPlan *plan = &rebuilding->plan;
     const ElRebuildOptions *options = rebuilding->options;
@@ -195,6 +245,7 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
         output->store->frames[planned->output].source = planned->source;
     }
     output->turn_unknown = false;
+    output->store->framing = rebuilding->request->framing;
     for (int i = 0; i < plan->step_count; i++) {
         if (plan->steps[i].treatment != EL_COPY) {
             output->store->origin.eye_level = !options->source_elevation && options->elevation < EL_MIN_TILT;
@@ -214,6 +265,8 @@ static bool create_mask(Rebuilding *rebuilding, ElError *error) {
                                       EL_STORE_EXACT, error);
     if (mask) {
         mask->texel_size = output->texel_size;
+        mask->store->framing = output->store->framing;
+        mask->store->framing.centred = false;
         mask->store->style.enlargement = output->store->style.enlargement;
     }
     rebuilding->guessed = mask;
@@ -231,13 +284,14 @@ static ElRebuildStats shared_out(ElRebuildStats stats, double wall_seconds) {
     return stats;
 }
 
-ElSprite *el_rebuild_with_guesses(const ElSprite *sprite, const ElSurvey *survey,
-                                  const ElRebuildOptions *options, ElRebuildStats *stats, ElSprite **guessed,
-                                  ElError *error) {
+ElSprite *el_rebuild_as(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,
+                        const ElRebuildRequest *request, ElRebuildStats *stats, ElError *error) {
     double start = el_seconds();
-    Rebuilding rebuilding = {.source = sprite, .survey = survey, .options = options};
+    Rebuilding rebuilding = {.source = sprite, .survey = survey, .options = options, .request = request};
+    ElSprite **guessed = request->guessed;
     bool ok = check_options(options, error) && check_sizes(sprite, options->scale, error) &&
               el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
+              check_ranges(request, rebuilding.plan.frame_count, error) &&
               create_output(&rebuilding, error) && (!guessed || create_mask(&rebuilding, error)) &&
               carve_reference(&rebuilding, error) &&
               el_parallel_for_at_most(el_poses_that_fit(sprite, options->memory), rebuilding.plan.step_count,
@@ -260,6 +314,12 @@ ElSprite *el_rebuild_with_guesses(const ElSprite *sprite, const ElSurvey *survey
         *stats = shared_out(rebuilding.stats, el_seconds() - start);
     }
     return rebuilding.output;
+}
+
+ElSprite *el_rebuild_with_guesses(const ElSprite *sprite, const ElSurvey *survey,
+                                  const ElRebuildOptions *options, ElRebuildStats *stats, ElSprite **guessed,
+                                  ElError *error) {
+    return el_rebuild_as(sprite, survey, options, &(ElRebuildRequest){.guessed = guessed}, stats, error);
 }
 
 ElSprite *el_rebuild(const ElSprite *sprite, const ElSurvey *survey, const ElRebuildOptions *options,

@@ -1,9 +1,10 @@
 /* The numbers and file names are those of the game's arr/images.dat and arr/images.tbl. */
 #include "starcraft/stock.h"
 
-#include "eyelevel/system.h"
+#include "core/file.h"
 
 #include <ctype.h>
+#include <string.h>
 
 static const ElStockImage IMAGES[] = {
     {"Scourge", "avenger", 0},
@@ -163,9 +164,15 @@ static const ElStockImage IMAGES[] = {
     {"Khalis", "khalis", 959},
 };
 
-static const struct {
+/* The tank's mount is fitted to its offsets in tank.lol. */
+static const struct Pair {
     int hull, turret;
-} PAIRS[] = {{234, 235}, {250, 251}, {253, 254}, {260, 261}, {296, 297}};
+    ElVector mount;
+} PAIRS[] = {
+    {.hull = 234, .turret = 235}, {.hull = 250, .turret = 251, .mount = {0, -13, 14}},
+    {.hull = 253, .turret = 254}, {.hull = 260, .turret = 261},
+    {.hull = 296, .turret = 297},
+};
 
 const ElStockImage *el_stock_image(int number) {
     for (size_t i = 0; i < sizeof IMAGES / sizeof *IMAGES; i++) {
@@ -176,33 +183,63 @@ const ElStockImage *el_stock_image(int number) {
     return NULL;
 }
 
-/* Whether the path's name is `stem`, which is in lower case, and an extension. */
-static bool has_stem(const char *path, const char *stem) {
-    const char *name = el_path_name(path);
-    while (*stem && tolower((unsigned char)*name) == *stem) {
-        name++;
-        stem++;
+/* The rest of `text` after `start`, which is in lower case; NULL if it starts otherwise. */
+static const char *after(const char *text, const char *start) {
+    for (; *start; start++, text++) {
+        if (tolower((unsigned char)*text) != *start) {
+            return NULL;
+        }
     }
-    return !*stem && name == el_path_extension(path);
+    return text;
 }
 
 const ElStockImage *el_stock_image_at(const char *path) {
+    const char *name = el_path_name(path);
+    const char *extension = el_path_extension(path);
+    const char *digits = after(name, "main_");
+    if (digits && strspn(digits, "0123456789") == 3 && digits + 3 == extension) {
+        return el_stock_image((int)strtol(digits, NULL, 10));
+    }
     bool classic = el_path_has_extension(path, ".grp");
-    for (const ElStockImage *image = IMAGES; image < IMAGES + sizeof IMAGES / sizeof *IMAGES; image++) {
-        char numbered[sizeof "main_NNN"];
-        snprintf(numbered, sizeof numbered, "main_%03u", (unsigned)image->number % 1000);
-        if (has_stem(path, numbered) || (classic && *image->grp && has_stem(path, image->grp))) {
-            return image;
+    for (size_t i = 0; classic && i < sizeof IMAGES / sizeof *IMAGES; i++) {
+        if (*IMAGES[i].grp && after(name, IMAGES[i].grp) == extension) {
+            return &IMAGES[i];
+        }
+    }
+    return NULL;
+}
+
+static const struct Pair *pair_of(const ElStockImage *image) {
+    for (size_t i = 0; image && i < sizeof PAIRS / sizeof *PAIRS; i++) {
+        if (PAIRS[i].hull == image->number || PAIRS[i].turret == image->number) {
+            return &PAIRS[i];
         }
     }
     return NULL;
 }
 
 const ElStockImage *el_stock_parent(const ElStockImage *image) {
-    for (size_t i = 0; image && i < sizeof PAIRS / sizeof *PAIRS; i++) {
-        if (PAIRS[i].turret == image->number) {
-            return el_stock_image(PAIRS[i].hull);
-        }
+    const struct Pair *pair = pair_of(image);
+    return pair && pair->turret == image->number ? el_stock_image(pair->hull) : NULL;
+}
+
+bool el_stock_is_paired(const ElStockImage *image) {
+    return pair_of(image) != NULL;
+}
+
+ElVector el_stock_mount(const ElStockImage *image) {
+    return el_stock_parent(image) ? pair_of(image)->mount : (ElVector){0};
+}
+
+const char *el_path_past_folder(const char *path, const char *folder) {
+    const char *rest = path;
+    for (const char *at = path; *at; at++) {
+        const char *end = at == path || el_is_separator(at[-1]) ? after(at, folder) : NULL;
+        rest = end && el_is_separator(*end) ? end + 1 : rest;
     }
-    return NULL;
+    return rest;
+}
+
+const char *el_path_in_skin(const char *path) {
+    return el_path_past_folder(el_path_past_folder(path, "anim"), "hd2");
 }

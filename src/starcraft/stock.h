@@ -2,6 +2,12 @@
 #ifndef EL_STARCRAFT_STOCK_H
 #define EL_STARCRAFT_STOCK_H
 
+#include "eyelevel/base.h"
+
+enum {
+    EL_HD_PER_CLASSIC = 4 /* pixels */
+};
+
 typedef struct ElStockImage {
     const char *name; /* as players call it */
     const char *grp;  /* its classic file's name, with no extension; empty if another image has that too */
@@ -14,7 +20,20 @@ const ElStockImage *el_stock_image(int number);
 /* By a file's name, in either case: main_NNN with any extension, or a classic name with .grp. */
 const ElStockImage *el_stock_image_at(const char *path);
 
-/* The hull that a turret is drawn on. `image` may be NULL. */
+/* The hull that a turret is drawn on. Here and below, `image` may be NULL. */
 const ElStockImage *el_stock_parent(const ElStockImage *image);
+
+/* Whether it is a turret or has one. */
+bool el_stock_is_paired(const ElStockImage *image);
+
+/* A turret's mount (see ElCalibrationFile) in classic pixels; zero where it is not known. */
+ElVector el_stock_mount(const ElStockImage *image);
+
+/* The rest of a path after its last folder of that name, which is in lower case; or the whole path. */
+const char *el_path_past_folder(const char *path, const char *folder);
+
+/* The rest of a path after the game's folders "anim" and "HD2": a file's name, after its skin's if it has
+ * one. */
+const char *el_path_in_skin(const char *path);
 
 #endif

@@ -4,7 +4,6 @@
 #include "calibrate/corrections.h"
 #include "calibrate/values.h"
 #include "core/memory.h"
-#include "formats/json.h"
 
 #include <limits.h>
 #include <math.h>
@@ -15,8 +14,8 @@ enum {
 };
 
 #define VALUE_KEYS "tilt", "axis_dx", "ground_dy", "levels_per_px", "centre_level", "eye_distance"
-static const char *const ROOT_KEYS[] = {"version",     "note",  VALUE_KEYS, "rulings",
-                                        "corrections", "found", "art",      NULL};
+static const char *const ROOT_KEYS[] = {"version", "note", VALUE_KEYS, "rulings", "corrections",
+                                        "found",   "art",  "parent",   "mount",   NULL};
 static const char *const FOUND_KEYS[] = {VALUE_KEYS, "corrections", "iou", NULL};
 static const char *const RULING_KEYS[] = {"first", "last", "treatment", NULL};
 static const char *const CORRECTION_KEYS[] = {"frame", "heading", "turn", "dx", "dy", NULL};
@@ -126,7 +125,19 @@ static bool read_note(ElJson note, ElCalibrationFile *file, ElError *error) {
     return file->note != NULL;
 }
 
-static bool read_art(ElJson art, ElArtTag *tag, ElError *error) {
+static bool read_parent(ElJson root, ElCalibrationFile *file, ElError *error) {
+    const char *parent = NULL;
+    double mount[3] = {NAN, NAN, NAN};
+    if (!el_json_string(el_json_key(root, "parent"), &parent, error) ||
+        !el_json_numbers(el_json_key(root, "mount"), 3, -EL_FARTHEST, EL_FARTHEST, mount, error)) {
+        return false;
+    }
+    file->mount = (ElVector){(float)mount[0], (float)mount[1], (float)mount[2]};
+    file->parent = parent ? el_string_print(error, "%s", parent) : NULL;
+    return !parent || file->parent;
+}
+
+bool el_art_tag_read(ElJson art, ElArtTag *tag, ElError *error) {
     static const char *const KEYS[] = {"file", "hash", NULL};
     if (!el_json_present(art)) {
         return true;
@@ -150,7 +161,7 @@ bool el_calibration_read(const char *path, ElCalibrationFile *file, ElError *err
               el_json_object(root, ROOT_KEYS, error) && read_values(root, file, error) &&
               read_rulings(el_json_key(root, "rulings"), file, error) &&
               read_corrections(root, file, error) && read_note(el_json_key(root, "note"), file, error) &&
-              read_art(el_json_key(root, "art"), &file->art, error);
+              el_art_tag_read(el_json_key(root, "art"), &file->art, error) && read_parent(root, file, error);
     el_json_free(&root);
     if (!ok) {
         el_calibration_free(file);
@@ -164,6 +175,7 @@ void el_calibration_free(ElCalibrationFile *file) {
         free(file->corrections);
         free(file->note);
         free(file->art.file);
+        free(file->parent);
         *file = (ElCalibrationFile){0};
     }
 }
@@ -198,12 +210,24 @@ static json_t *corrections_json(const ElCalibrationFile *file) {
     return list;
 }
 
+json_t *el_json_with_art_tag(json_t *root, const ElArtTag *tag) {
+    return tag->file ? el_json_with(root, "art",
+                                    json_pack("{soss}", "file", el_json_text(tag->file), "hash", tag->hash))
+                     : root;
+}
+
+static json_t *with_parent(json_t *root, const ElCalibrationFile *file) {
+    ElVector mount = file->mount;
+    root = file->parent ? el_json_with(root, "parent", el_json_text(file->parent)) : root;
+    return isnan(mount.x) ? root
+                          : el_json_with(root, "mount",
+                                         json_pack("[ooo]", el_json_rounded(mount.x, 2),
+                                                   el_json_rounded(mount.y, 2), el_json_rounded(mount.z, 2)));
+}
+
 bool el_calibration_write(const ElCalibrationFile *file, const char *path, ElError *error) {
     json_t *root = json_pack("{siss}", "version", VERSION, "note", file->note ? file->note : "");
-    if (file->art.file) {
-        root = el_json_with(
-            root, "art", json_pack("{soss}", "file", el_json_text(file->art.file), "hash", file->art.hash));
-    }
+    root = with_parent(el_json_with_art_tag(root, &file->art), file);
     json_t *found = json_object();
     for (const ElValueKind *kind = EL_VALUE_KINDS; kind < EL_VALUE_KINDS + EL_VALUE_COUNT; kind++) {
         double value = el_value_get(&file->values, kind);
