@@ -286,6 +286,34 @@ static void running_batches(void **state) {
     fail_each_allocation(batch_job, &options);
 }
 
+static bool retouch_job(const void *options, ElError *error) {
+    ElRetouchStart start;
+    bool ok =
+        el_retouch_start("game/main_251.anim", "retouch", &(ElFrameRange){0, 0}, 1, options, &start, error);
+    el_retouch_start_free(&start);
+    return ok;
+}
+
+static void building_a_retouched_pair_for_the_mod(void **state) {
+    (void)state;
+    ElError error = {0};
+    ElSprite *unit = synth_unit("{'directions': 1, 'parts': [{'shape': 'box', 'size': [6, 6, 6]}]}", NULL);
+    assert_true(el_folder_create("game", &error));
+    write_sprite(unit, "game/main_250.anim");
+    write_sprite(unit, "game/main_251.anim");
+    el_sprite_free(unit);
+    ElBuildOptions options = el_first_person_defaults();
+    fail_each_allocation(retouch_job, &options);
+    ElImage image;
+    assert_true(el_image_read("retouch/main_251/000.png", &image, &error));
+    image.pixels[image.width + 1] = (ElPixel){255, 0, 0, 255};
+    assert_true(el_image_write(&image, "retouch/main_251/000.png", &error));
+    el_image_free(&image);
+    options.retouch = "retouch";
+    options.force = true;
+    fail_each_allocation(batch_job, &options);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading),
@@ -294,6 +322,7 @@ int main(void) {
         cmocka_unit_test(drawing_calibrating_and_rebuilding),
         cmocka_unit_test(raising_and_exporting_a_building),
         cmocka_unit_test(exporting_a_unit),
+        cmocka_unit_test(building_a_retouched_pair_for_the_mod),
         cmocka_unit_test(running_batches),
     };
     return cmocka_run_group_tests(tests, enter_samples, leave_scratch);

@@ -28,6 +28,10 @@ typedef enum ElWarningKind {
     EL_WARNING_LOST_PART,
     EL_WARNING_HOLES,
     EL_WARNING_TOP_DOWN,
+    /* Only a job finds these: */
+    EL_WARNING_TURRET,           /* its hull is missing, or has another camera */
+    EL_WARNING_OUTDATED_RETOUCH, /* it was made for another camera or size */
+    EL_WARNING_UNUSED_RETOUCH,
     EL_WARNING_KIND_COUNT,
 } ElWarningKind;
 

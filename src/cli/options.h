@@ -14,6 +14,7 @@ typedef enum CommandId {
     PREVIEW,
     CONVERT,
     EXPORT,
+    RETOUCH,
     SYNTH,
     COMMAND_COUNT,
 } CommandId;
@@ -21,6 +22,7 @@ typedef enum CommandId {
 typedef enum OptionId {
     OPT_OUTPUT,
     OPT_FORMAT,
+    OPT_TARGET,
     OPT_ELEVATION,
     OPT_WITHOUT,
     OPT_STILLS,
@@ -31,6 +33,8 @@ typedef enum OptionId {
     OPT_FORCE,
     OPT_CACHE,
     OPT_REPORT,
+    OPT_RETOUCH,
+    OPT_FRAMES,
     OPT_PLOT,
     OPT_TRUTH,
     OPT_MIN_PSNR,
@@ -76,6 +80,7 @@ typedef enum ValueKind {
     VALUE_INPUT,           /* a path that is read */
     VALUE_OUTPUT,          /* a path that is written */
     VALUE_OPTIONAL_OUTPUT, /* the same, or nothing */
+    VALUE_TEXT,            /* which the command reads itself */
     VALUE_WORD,
     VALUE_INTEGER,
     VALUE_NUMBER,
@@ -140,7 +145,8 @@ typedef struct Command {
 extern const Command COMMANDS[COMMAND_COUNT];
 extern const Option OPTIONS[]; /* ends with a row that has no name */
 
-Run run_build, run_calibrate, run_check, run_info, run_preview, run_convert, run_export, run_synth;
+Run run_build, run_calibrate, run_check, run_info, run_preview, run_convert, run_export, run_retouch,
+    run_synth;
 
 /* The part of info that shows a pixel-art building. */
 Run run_building_info;

@@ -73,6 +73,8 @@ static bool read_value(const Option *option, const char *text, Value *value, cha
     switch (option->kind) {
     case VALUE_WORD:
         return false;
+    case VALUE_TEXT:
+        return true;
     case VALUE_INTEGER:
     case VALUE_NUMBER:
         describe_number(option, text, wanted, room);

@@ -218,9 +218,10 @@ static ElRectangle trimmed(const ElPicture *picture, int texel_size) {
 }
 
 static bool store_picture(ElSprite *sprite, int frame, const ElPicture *picture, ElError *error) {
-    ElRectangle area = trimmed(picture, sprite->texel_size);
+    ElFraming framing = sprite->store->framing;
+    ElRectangle area = el_framed(framing, sprite->box_width, picture, trimmed(picture, sprite->texel_size));
     if (area.width == 0) {
-        reset_frame(sprite, frame, area);
+        reset_frame(sprite, frame, (ElRectangle){.y = framing.floor});
         return true;
     }
     if (!el_check_frame_size(frame, area.width, area.height, error)) {

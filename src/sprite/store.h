@@ -4,6 +4,7 @@
 
 #include "eyelevel/files.h"
 #include "sprite/animations.h"
+#include "sprite/framing.h"
 #include "sprite/palette.h"
 #include "sprite/style.h"
 #include "sprite/texels.h"
@@ -46,6 +47,7 @@ typedef struct ElSpriteStore {
     bool packed;   /* the file held its frames at their own sizes, so the box may be mostly empty */
     bool unstyled; /* the description forbids looking for a style */
     ElStyle style;
+    ElFraming framing;  /* of the frames that are put in */
     ElSprite *shadowed; /* the frames as the file has them, for copying; NULL unless a shadow was removed */
     ElSprite *bare;     /* the frames without their style; NULL if they have none */
 } ElSpriteStore;

@@ -4,6 +4,7 @@
 #include "formats/models/voxel_png.h"
 #include "formats/png.h"
 #include "formats/project/band_table.h"
+#include "formats/project/retouch.h"
 #include "formats/sprites/anim.h"
 #include "formats/sprites/grp.h"
 #include "formats/sprites/sheet.h"
@@ -138,6 +139,13 @@ static bool fuzz_calibration(const uint8_t *data, size_t size, ElError *error) {
     return ok;
 }
 
+static bool fuzz_retouch(const uint8_t *data, size_t size, ElError *error) {
+    ElRetouchNotes notes = {0};
+    bool ok = el_retouch_notes_read(saved("retouch.json", data, size), &notes, error);
+    el_retouch_notes_free(&notes);
+    return ok;
+}
+
 static bool fuzz_scene(const uint8_t *data, size_t size, ElError *error) {
     ElScene *scene = el_scene_parse((const char *)data, size, error);
     bool ok = scene != NULL;
@@ -193,7 +201,7 @@ static Target *chosen_target(void) {
                    {"picture", fuzz_picture}, {"description", fuzz_description},
                    {"flare", fuzz_flare},     {"calibration", fuzz_calibration},
                    {"scene", fuzz_scene},     {"bands", fuzz_bands},
-                   {"voxels", fuzz_voxels}};
+                   {"voxels", fuzz_voxels},   {"retouch", fuzz_retouch}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t i = 0; name && i < sizeof TARGETS / sizeof *TARGETS; i++) {
         if (strcmp(name, TARGETS[i].name) == 0) {

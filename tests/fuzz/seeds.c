@@ -60,6 +60,7 @@ int main(void) {
         {"bands", DATA "bands/crate.json"},
         {"bands", DATA "bands/barrel.json"},
         {"voxels", "edits"},
+        {"retouch", PROJECT_FOLDER "/tests/stored/retouch.json"},
     };
     save_samples();
     save_building();
