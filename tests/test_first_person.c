@@ -187,6 +187,10 @@ static void the_games_folder_becomes_the_mods(void **state) {
                           " && cmp one.anim mod/main_239.anim")
                     .err,
                 "rename one.anim");
+    assert_says(
+        expect(2, "eyelevel build game/anim game/HD2/anim/main_239.anim -o game/HD2/anim --force" FOR_THE_MOD)
+            .err,
+        "overwrite the input");
     ElSprite *enlarged = read_sprite("mod/main_228.anim", NULL);
     assert_int_equal(enlarged->box_width, 91);
     assert_framed(enlarged, 45 + 17);

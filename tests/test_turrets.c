@@ -40,8 +40,8 @@ static void each_skin_has_its_own_pair(void **state) {
     (void)state;
     save_unit("game/anim/Carbot/main_250.anim", "{" CAMERA(35, 20) HULL "}");
     save_unit("game/anim/Carbot/main_251.anim", "{" CAMERA(35, 20) TURRET "}");
-    save_unit("game/anim/Presale/main_251.anim", "{" CAMERA(45, 12) TURRET "}");
     save_pair("game/anim/main_250.anim", "game/anim/main_251.anim");
+    expect(0, "mkdir game/anim/Presale && ln game/anim/main_251.anim game/anim/Presale/");
     json_t *batch = expect_json(0, "eyelevel build game -o out --json");
     assert_shared(batch, 0, 1);
     assert_shared(batch, 3, 2);

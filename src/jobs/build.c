@@ -197,7 +197,7 @@ static bool place_units(Job *job, ElError *error) {
 
 static bool claim_files(const Job *job, ElError *error) {
     ElClaims claims = {0};
-    bool ok = true;
+    bool ok = el_claims_add_all(&claims, &job->roster.paths, NULL, error); /* those that a target drops too */
     for (int i = 0; ok && i < job->batch->count; i++) {
         ok = claim_unit(job, i, &claims, error);
     }

@@ -34,7 +34,7 @@ typedef struct Search {
     ElUnitOptions options; /* for those outside the job */
     ElFamily *family;
     Member *members; /* the job's first; one of them may come again as another's neighbour */
-    int count, room;
+    int count, job_count, room;
     ElPaths listed; /* folders */
 } Search;
 
@@ -191,9 +191,8 @@ static void offer_camera(Search *search, int turret) {
 /* One calibration file may serve a whole job, and then tells the hull that it is its own parent. */
 static bool find_hull(Search *search, int index, ElError *error) {
     const Member member = search->members[index];
-    int first = member_at(search, member.status);
     bool is_turret = member.parent ? *member.parent != 0 : el_stock_parent(member.stock) != NULL;
-    if (!is_turret || first != index) {
+    if (!is_turret || (index >= search->job_count && member_at(search, member.status) != index)) {
         return true;
     }
     int hull = member.parent ? NOBODY : stock_hull(search, &member);
@@ -210,11 +209,11 @@ static bool find_hull(Search *search, int index, ElError *error) {
     return true;
 }
 
-static ElKin kin_of(const Search *search, int index, int job_count) {
+static ElKin kin_of(const Search *search, int index) {
     const Member *member = &search->members[index];
     const Member *hull = member->hull == NOBODY ? member : &search->members[member->hull];
     ElKin kin = {.is_turret = member->is_turret,
-                 .hull_index = member->hull < job_count ? member->hull : NOBODY,
+                 .hull_index = member->hull < search->job_count ? member->hull : NOBODY,
                  .mount = member->mount};
     if (hull != member) {
         kin.hull = hull->files;
@@ -228,7 +227,7 @@ static ElKin kin_of(const Search *search, int index, int job_count) {
 
 bool el_family_find(const ElOutcome *outcomes, int count, const ElUnitOptions *options, ElFamily *family,
                     ElError *error) {
-    Search search = {.options = *options, .family = family};
+    Search search = {.options = *options, .family = family, .job_count = count};
     const char *given = options->calibration;
     bool in_folder = given && el_path_kind(given) == EL_PATH_FOLDER;
     if (given && !in_folder) {
@@ -249,7 +248,7 @@ bool el_family_find(const ElOutcome *outcomes, int count, const ElUnitOptions *o
         ok = find_hull(&search, i, error);
     }
     for (int i = 0; ok && i < count; i++) {
-        family->kin[i] = kin_of(&search, i, count);
+        family->kin[i] = kin_of(&search, i);
     }
     free(search.members);
     el_paths_free(&search.listed);
