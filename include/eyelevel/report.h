@@ -50,6 +50,7 @@ typedef struct ElReportCommand {
     ElPaths inputs;
     ElPaths options;
     ElPaths survey_options; /* those of them that `eyelevel calibrate` takes too */
+    ElPaths redraw_options; /* and those that `eyelevel retouch` does */
 } ElReportCommand;
 
 /* Makes an empty report. Free it with el_report_free. */

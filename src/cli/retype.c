@@ -7,7 +7,10 @@
 
 static const uint64_t LEFT_OUT = BIT(OPT_FORCE) | BIT(OPT_JOBS) | BIT(OPT_JSON);
 
-static bool add_word(const Value *value, ElPaths *words, ElError *error) {
+static bool add_word(const Value *value, CommandId taker, ElPaths *words, ElError *error) {
+    if (!takes(&COMMANDS[taker], value->option)) {
+        return true;
+    }
     size_t size = sizeof "--=" + strlen(value->option->name) + (value->text ? strlen(value->text) : 0);
     char *word = malloc(size);
     if (!word) {
@@ -25,9 +28,9 @@ bool retype(const Arguments *arguments, ElReportCommand *command, ElError *error
     for (int id = 0; ok && id < OPTION_COUNT; id++) {
         const Value *value = &arguments->values[id];
         if (value->option && !(LEFT_OUT & BIT(id))) {
-            ok = add_word(value, &command->options, error) &&
-                 (!takes(&COMMANDS[CALIBRATE], value->option) ||
-                  add_word(value, &command->survey_options, error));
+            ok = add_word(value, BUILD, &command->options, error) &&
+                 add_word(value, CALIBRATE, &command->survey_options, error) &&
+                 add_word(value, RETOUCH, &command->redraw_options, error);
         }
     }
     return ok;
@@ -36,4 +39,5 @@ bool retype(const Arguments *arguments, ElReportCommand *command, ElError *error
 void free_retyped(ElReportCommand *command) {
     el_paths_free(&command->options);
     el_paths_free(&command->survey_options);
+    el_paths_free(&command->redraw_options);
 }

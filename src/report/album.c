@@ -115,10 +115,9 @@ static const char *art_of(const ElSprite *sprite) {
 }
 
 static json_t *describe(const ElReportUnit *unit, const ElShow *show, ElError *error) {
-    json_t *album =
-        json_pack("{ss sb so sb sb sb}", "art", art_of(show->sides[0].sprite), "hasBefore",
-                  unit->before != NULL, "elevation", el_json_rounded(unit->elevation, 1), "forMod",
-                  unit->for_mod, "tiltStored", unit->tilt_stored, "guessesKnown", unit->guessed != NULL);
+    json_t *album = json_pack("{ss sb so sb sb}", "art", art_of(show->sides[0].sprite), "hasBefore",
+                              unit->before != NULL, "elevation", el_json_rounded(unit->elevation, 1),
+                              "forMod", unit->for_mod, "tiltStored", unit->tilt_stored);
     album = el_json_with(album, "camera", describe_camera(unit));
     album = el_json_with(album, "sets", describe_sets(unit->survey));
     album = el_json_with(album, "poses", describe_poses(show));

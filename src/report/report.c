@@ -107,9 +107,10 @@ static json_t *describe_command(const ElReportCommand *command) {
     if (!command) {
         return json_null();
     }
-    return json_pack("{so so so sb}", "inputs", describe_words(&command->inputs), "options",
+    return json_pack("{so so so so sb}", "inputs", describe_words(&command->inputs), "options",
                      describe_words(&command->options), "surveyOptions",
-                     describe_words(&command->survey_options), "windows", el_is_separator('\\'));
+                     describe_words(&command->survey_options), "redrawOptions",
+                     describe_words(&command->redraw_options), "windows", el_is_separator('\\'));
 }
 
 /* The way to an album from the page's folder; from the working folder, if the page goes down a pipe. */

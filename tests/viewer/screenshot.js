@@ -16,7 +16,7 @@ async function shoot(scratch, output) {
     for (const unit of UNITS) {
         eyelevel('synth', path.join(__dirname, `../../data/${unit}.json`), '-o', `game/${unit}.anim`);
     }
-    eyelevel('build', 'game/', '-o', 'eyelevel/', '--report', 'report.html');
+    eyelevel('build', 'game/', '-o', 'eyelevel/', '--target', 'first-person', '--report', 'report.html');
     const browser = await Browser.start(path.join(scratch, 'profile'), {width: 1240, height: 640});
     try {
         await browser.open(path.join(scratch, 'report.html'), 'trooper.anim');

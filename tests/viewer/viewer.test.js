@@ -39,13 +39,14 @@ const HULL = {
     materials: [GREEN],
     parts: [{shape: 'box', at: [0, 0, 7], size: [30, 44, 14], material: 'green'}],
 };
+/** It is drawn 6 too low and 10 too far forward, which its mount makes good. */
 const TURRET = {
     camera: HULL.camera,
     footing: 'as_placed',
     materials: [TEAM],
     parts: [
-        {shape: 'box', at: [0, 0, 19], size: [14, 14, 10], material: 'team'},
-        {shape: 'box', at: [0, 14, 20], size: [4, 20, 4], material: 'team'},
+        {shape: 'box', at: [0, 0, 13], size: [14, 14, 10], material: 'team'},
+        {shape: 'box', at: [0, 14, 14], size: [4, 20, 4], material: 'team'},
     ],
 };
 const EFFECT = {
@@ -61,6 +62,11 @@ let browser;
 
 function shell(command) {
     return execSync(command, {cwd: scratch, stdio: 'pipe'});
+}
+
+/** One unit of the sample game is damaged, so its build ends with 1. */
+function pastTorn(build) {
+    return `{ ${build}; [ $? = 1 ]; }`;
 }
 
 function synth(name, scene) {
@@ -128,11 +134,12 @@ describe('the viewer', () => {
         synth('game/ruled.anim', {...WALKER, poses: [{}, {}]});
         fs.writeFileSync(path.join(scratch, 'game/torn.anim'), 'no sprite');
         fs.mkdirSync(path.join(scratch, 'my calib'));
-        fs.writeFileSync(path.join(scratch, 'my calib/main_251.json'), '{"tilt": 45, "ground_dy": 10}');
+        fs.writeFileSync(path.join(scratch, 'my calib/main_251.json'), JSON.stringify({mount: [0, -10, 6]}));
         fs.writeFileSync(path.join(scratch, 'my calib/ruled.json'),
                          JSON.stringify({rulings: [{first: 17, last: 33, treatment: 'copy'}]}));
-        shell(
-            'for page in report again; do eyelevel build game -o out --calib "my calib" --report $page.html; done; true');
+        for (const page of ['report.html', 'again.html']) {
+            shell(pastTorn(`eyelevel build game -o out --calib "my calib" --report ${page}`));
+        }
         browser = await Browser.start(path.join(scratch, 'profile'));
     });
 
@@ -241,6 +248,7 @@ describe('the viewer', () => {
             const scale = await number('#zoom-text');
             const [hull, turret] = [await find('green', 'right'), await find('red', 'right')];
             assertNear(turret.bottom, hull.top, 2 * scale);
+            assertNear(turret.left - hull.left, (22 - 10 - 7) * scale, 2 * scale);
             assertNear(turret.width, 31 * scale, 2 * scale);
             await browser.press(...'[[[[[[[[');
             assertNear((await find('red', 'right')).width, 14 * scale, 2 * scale);
@@ -271,6 +279,29 @@ describe('the viewer', () => {
         assert.ok((await find('green')).height > body.height + 3 * scale);
         await browser.press('x');
         assertNear((await find('green')).height, body.height, 1);
+    });
+
+    it('shows what the mod would get wrong, and the first-person target gets right', async () => {
+        const sideways = async page => {
+            await open('main_239.anim', page);
+            await browser.press('p');
+            const places = [];
+            for (const heading of [8, 24]) {
+                await setSlider('heading', heading);
+                places.push((await find('red')).left);
+            }
+            return Math.abs(places[0] - places[1]);
+        };
+        shell(
+            'eyelevel build game/main_239.anim game/main_25?.anim -o mod/ --target first-person --report mod.html');
+        assert.ok(await sideways('report.html') > 10, 'a mirrored frame jumps');
+        assertNear(await sideways('mod.html'), 0, 3);
+        await open('main_250.anim');
+        await browser.press('p');
+        assert.match(await browser.text('#hint'), /The hull stores no tilt/);
+        await open('main_250.anim', 'mod.html');
+        await browser.press('p');
+        assert.equal(await browser.text('#hint'), 'Drag to turn · Scroll to walk');
     });
 
     it('shows a unit that was up to date as it did when it was built', async () => {
@@ -308,12 +339,12 @@ describe('the viewer', () => {
         await browser.click('#ground');
         await browser.run(() => document.activeElement.select());
         await browser.press(...'7.5');
-        for (const line of await browser.texts('.command pre div')) {
-            shell(`${line} || [ $? = 1 ]`);  // torn.anim still fails
-        }
+        const [calibrate, build, plot, retouch, finish] = await browser.texts('.command pre div');
+        shell(`${calibrate} && ${plot} && ${pastTorn(build)}`);
         await open(ODD_NAME);
         assert.equal(await browser.text('#summary'), '1 built, 5 skipped, 1 failed');
         assert.equal(await browser.run(() => document.getElementById('ground').value), '7.5');
+        shell(`${retouch} && ls retouch/*/012.png && ${pastTorn(finish)}`);
         assert.ok(!fs.existsSync(path.join(scratch, 'owned')));
     });
 

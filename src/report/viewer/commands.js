@@ -7,9 +7,12 @@ const CAMERA_OPTIONS = {
     ground: '--ground-dy'
 };
 const CAMERA_KEYS = /** @type {(keyof Camera)[]} */ (Object.keys(CAMERA_OPTIONS));
-const NEW_CALIBRATIONS = 'calib';  // the folder for them, where the build names none
 
-/** `calibrate` refuses those that its input's format has no use for. */
+// Folders, where the build names none.
+const NEW_CALIBRATIONS = 'calib';
+const NEW_RETOUCHES = 'retouch';
+
+/** A command refuses those that its one input's format has no use for. */
 const FORMAT_OPTIONS = {
     grid: /^--(grid|directions|half-turn|first|clockwise|counter-clockwise|by-rows)(=|$)/,
     palette: /^--palette=/,
@@ -71,14 +74,17 @@ function rebuildLine(command, added) {
 }
 
 /**
+ * A command for one unit, with those of the build's options that it needs.
  * @param {Command} command
+ * @param {'calibrate' | 'retouch'} verb
  * @param {Input} input
  * @param {string[]} added
  */
-function calibrateLine(command, input, added) {
+function unitLine(command, verb, input, added) {
     const unused = Object.entries(FORMAT_OPTIONS).filter(([kind]) => !input.takes.includes(kind));
-    const options = command.surveyOptions.filter(option => !unused.some(([, form]) => form.test(option)));
-    return commandLine(command, 'calibrate', [input.path], [...options, ...added]);
+    const options = (verb === 'calibrate' ? command.surveyOptions : command.redrawOptions)
+                        .filter(option => !unused.some(([, form]) => form.test(option)));
+    return commandLine(command, verb, [input.path], [...options, ...added]);
 }
 
 /**
@@ -96,7 +102,7 @@ function calibrationAdvice(command, unit, input) {
         purpose: edits.length > 0 ? 'Keep these values, and build again' :
                                     'Change a value above, or edit the file that the first line writes',
         lines: [
-            calibrateLine(command, input, [`--output=${file}`, ...edits]),
+            unitLine(command, 'calibrate', input, [`--output=${file}`, ...edits]),
             rebuildLine(command, [`--calib=${folder}`])
         ],
     };
@@ -106,9 +112,10 @@ function calibrationAdvice(command, unit, input) {
  * @param {Command} command
  * @param {Unit} unit
  * @param {?Album} album
+ * @param {number | undefined} frame The output's, that is being shown.
  * @returns {Advice[]}
  */
-function adviceFor(command, unit, album) {
+function adviceFor(command, unit, album, frame) {
     const {input} = unit;
     if (!input || (album && !album.hasBefore)) {
         return [];
@@ -123,8 +130,16 @@ function adviceFor(command, unit, album) {
     const advice = [calibrationAdvice(command, unit, input)];
     if (unit.figures?.carved) {
         const edited = unit.calibration ? [`--output=${unit.calibration}`] : [];
-        const lines = [calibrateLine(command, input, [...edited, '--plot'])];
+        const lines = [unitLine(command, 'calibrate', input, [...edited, '--plot'])];
         advice.push({purpose: 'Plot how each direction fits', lines});
+    }
+    if (frame !== undefined && isRedrawn(unit)) {
+        const folder = optionValue(command, '--retouch') ?? NEW_RETOUCHES;
+        const write = unitLine(command, 'retouch', input, [`--frames=${frame}`, `--output=${folder}`]);
+        advice.push({purpose: `Write frame ${frame} to paint on`, lines: [write]}, {
+            purpose: 'Build again with your strokes',
+            lines: [rebuildLine(command, [`--retouch=${folder}`])]
+        });
     }
     return advice;
 }

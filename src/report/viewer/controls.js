@@ -101,7 +101,7 @@ function describePose(scene) {
     const {picks} = viewIn(scene, scene.own, state);
     const place = state.pose < poses.length ? `Pose ${state.pose + 1} of ${poses.length}` :
                                               `Still ${state.pose - poses.length + 1} of ${stills.length}`;
-    const pick = picks[picks.length - 1];
+    const pick = picks.at(-1);
     const source = picks[BEFORE]?.[0] ?? -1;
     const set = sets.find(({first, last}) => first <= source && source <= last);
     const frame = pick && `frame ${pick[0]}${pick[1] ? ' mirrored' : ''}`;

@@ -93,22 +93,44 @@ function makeCommand({purpose, lines}) {
     return make('div', {className: 'command'}, make('p', {}, purpose, copy), text);
 }
 
+let shownAdvice = '';
+
+/** They follow the frame and the typed values, and are otherwise left alone, with any selection in them. */
 function showCommands() {
-    const advice = report.command && state.unit ? adviceFor(report.command, state.unit, state.album) : [];
-    byId('commands').replaceChildren(...advice.map(makeCommand));
+    const {scene, unit, album} = state;
+    const frame = scene ? viewIn(scene, scene.own, state).picks.at(-1)?.[0] : undefined;
+    const advice = report.command && unit ? adviceFor(report.command, unit, album, frame) : [];
+    if (JSON.stringify(advice) !== shownAdvice) {
+        shownAdvice = JSON.stringify(advice);
+        byId('commands').replaceChildren(...advice.map(makeCommand));
+    }
     byId('correction').hidden = advice.length === 0 && !state.album?.camera;
 }
 
-/** @param {?Camera} camera */
-function showCamera(camera) {
+/**
+ * Why a value cannot be corrected here; empty if it can.
+ * @param {Unit} unit
+ * @param {keyof Camera} key
+ */
+function whyFixed(unit, key) {
+    if (!report.command) {
+        return 'This report does not know the command that made it';
+    }
+    if (optionValue(report.command, CAMERA_OPTIONS[key]) !== undefined) {
+        return `The build’s ${CAMERA_OPTIONS[key]} outranks a calibration file`;
+    }
+    return unit.hull && key !== 'axis' ? 'Correct its hull, and the turret follows' : '';
+}
+
+/** @param {Unit} unit @param {?Camera} camera */
+function showCamera(unit, camera) {
     byId('camera').hidden = !camera;
     for (const key of CAMERA_KEYS) {
         const field = inputById(key);
-        const fixed = report.command && optionValue(report.command, CAMERA_OPTIONS[key]) !== undefined;
         field.value = String(camera?.[key] ?? '');
         field.className = '';
-        field.disabled = fixed ?? true;
-        field.title = fixed ? `The build's ${CAMERA_OPTIONS[key]} outranks a calibration file` : '';
+        field.title = whyFixed(unit, key);
+        field.disabled = field.title !== '';
         field.oninput = () => {
             const {rangeOverflow, rangeUnderflow} = field.validity;
             const edited = field.value !== '' && !rangeOverflow && !rangeUnderflow &&
@@ -116,7 +138,6 @@ function showCamera(camera) {
             field.className = edited ? 'edited' : '';
             delete state.proposal[key];
             change({proposal: edited ? {...state.proposal, [key]: field.valueAsNumber} : state.proposal});
-            showCommands();
         };
     }
 }
@@ -125,7 +146,6 @@ function showCamera(camera) {
 function showDetails(unit, album) {
     showRemarks(unit);
     showFigures(unit);
-    showCamera(album?.camera ?? null);
-    showCommands();
+    showCamera(unit, album?.camera ?? null);
     showSets(album);
 }

@@ -73,6 +73,9 @@ function change(changes) {
             document.body.className = state.asPlayer ? 'playing-game' : 'comparing';
             drawStage();
             showControls();
+            if (!loading) {
+                showCommands();
+            }
             byId('stage').setAttribute('aria-busy', String(loading));
         });
     }

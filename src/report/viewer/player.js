@@ -156,7 +156,7 @@ function drawPlayerView(context, scene, width, height) {
 
     const original = scene.own.hasBefore && sideOf(scene.own, side) === BEFORE;
     const art =
-        original ? `The original art${switched ? `, as from ${MOD.switchAngle}°` : ''}` : 'The redrawn art';
+        original ? `The original art${switched ? `, past ${MOD.switchAngle}°` : ''}` : 'The redrawn art';
     const caption = `Looking ${angle < 0 ? 'up' : 'down'} by ${Math.abs(angle).toFixed(1)}° · ${art}`;
     return {captions: [caption], notes: modNotes(scene), scale, distance};
 }

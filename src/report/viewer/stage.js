@@ -17,12 +17,8 @@ const canvas = /** @type {HTMLCanvasElement} */ (byId('canvas'));
 /** @type {Drawn} */
 let drawn = {captions: [], notes: [], scale: 1};
 
-/** @param {Album} album */
-function showHint(album) {
-    const notes = [...drawn.notes];
-    if (state.guesses && album.camera && !album.guessesKnown) {
-        notes.push('Its guessed pixels are not known, as it was built without a report. --force finds them.');
-    }
+function showHint() {
+    const {notes} = drawn;
     const help =
         `${headingCount() > 1 ? 'Drag to turn · ' : ''}Scroll to ${state.asPlayer ? 'walk' : 'zoom'}`;
     byId('hint').className = notes.length > 0 ? 'warning' : '';
@@ -42,9 +38,7 @@ function drawStage() {
     byId('left-caption').textContent = drawn.captions[0] ?? '';
     byId('right-caption').textContent = drawn.captions[1] ?? '';
     byId('hint').hidden = !scene;
-    if (scene) {
-        showHint(scene.own);
-    }
+    showHint();
 }
 
 /** @param {number} x @param {number} y Screen pixels. */

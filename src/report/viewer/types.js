@@ -26,6 +26,7 @@
  * @property {string[]} inputs
  * @property {string[]} options
  * @property {string[]} surveyOptions
+ * @property {string[]} redrawOptions
  * @property {boolean} windows
  */
 
@@ -36,7 +37,6 @@
  * @property {number} elevation
  * @property {boolean} forMod
  * @property {boolean} tiltStored
- * @property {boolean} guessesKnown
  * @property {?Camera} camera
  * @property {{first: number, last: number, treatment: 'carve' | 'lift' | 'copy', iou: ?number, reason:
  * string}[]} sets
