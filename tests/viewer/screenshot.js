@@ -17,7 +17,7 @@ async function shoot(scratch, output) {
         eyelevel('synth', path.join(__dirname, `../../data/${unit}.json`), '-o', `game/${unit}.anim`);
     }
     eyelevel('build', 'game/', '-o', 'eyelevel/', '--target', 'first-person', '--report', 'report.html');
-    const browser = await Browser.start(path.join(scratch, 'profile'), {width: 1240, height: 640});
+    const browser = await Browser.start(path.join(scratch, 'profile'), {width: 1400, height: 700});
     try {
         await browser.open(path.join(scratch, 'report.html'), 'trooper.anim');
         await browser.press('c');
