@@ -7,11 +7,15 @@
 
 typedef enum ElFormat {
     EL_FORMAT_NONE,
-    EL_FORMAT_ANIM,  /* .anim: StarCraft: Remastered, HD or HD2 */
-    EL_FORMAT_GRP,   /* .grp: classic StarCraft */
-    EL_FORMAT_PNG,   /* .png: a grid, a single picture, or a sheet whose description lies beside it */
-    EL_FORMAT_SHEET, /* .json: a sheet description */
-    EL_FORMAT_FLARE, /* .txt: a Flare animation; read only */
+    EL_FORMAT_ANIM,     /* .anim: StarCraft: Remastered, HD or HD2 */
+    EL_FORMAT_GRP,      /* .grp: classic StarCraft */
+    EL_FORMAT_PNG,      /* .png: a grid, a single picture, or a sheet whose description lies beside it */
+    EL_FORMAT_SHEET,    /* .json: a sheet description */
+    EL_FORMAT_FLARE,    /* .txt: a Flare animation */
+    EL_FORMAT_ASEPRITE, /* .json: an atlas as Aseprite and TexturePacker describe it; its content tells */
+    EL_FORMAT_PATTERN,  /* a path with {heading}, and perhaps {pose} and {animation}, that stands for many
+                           pictures */
+    EL_FORMAT_PICTURE,  /* .bmp, .gif, .jpg, .jpeg or .tga: as a PNG, but read only */
 } ElFormat;
 
 typedef enum ElTurn {
@@ -20,9 +24,11 @@ typedef enum ElTurn {
     EL_TURN_COUNTER_CLOCKWISE,
 } ElTurn;
 
-/* How a PNG's cells show poses and directions. A pose's directions are consecutive cells. */
+/* How a picture's cells show poses and directions. A pose's directions are consecutive cells. In a pattern's
+ * files the cells are poses; there and in Aseprite's tags, `half_turn`, `first` and `turn` are for numbered
+ * headings. */
 typedef struct ElGrid {
-    int cell_width, cell_height; /* pixels; 0 if no grid is given */
+    int cell_width, cell_height; /* pixels; 0 to find them, if they are evident */
     int directions;              /* per pose, up to EL_MAX_DIRECTIONS; 0 takes a whole row (or column) */
     bool half_turn;              /* they span 180 degrees, both ends included, instead of 360 */
     bool by_rows;                /* cells are counted down the sheet instead of across it */
@@ -43,6 +49,19 @@ typedef struct ElWriteOptions {
     double stored_tilt; /* degrees, put where the first-person mod reads it in an .anim; 0 stores none */
 } ElWriteOptions;
 
+/* Where a grid's cells lie along one axis, in pixels. */
+typedef struct ElCellAxis {
+    int margin, size, spacing;
+    int count;
+    int far_margin;
+} ElCellAxis;
+
+typedef struct ElCells {
+    ElCellAxis axes[2]; /* across and down; all zero without a grid */
+    bool found;         /* their size was not given */
+    bool ruled;         /* there were lines between them */
+} ElCells;
+
 /* What reading found out, for reports. */
 typedef struct ElOrigin {
     ElFormat format;     /* EL_FORMAT_NONE for a sprite that was neither read nor made like one that was */
@@ -55,9 +74,11 @@ typedef struct ElOrigin {
     int enlargement;   /* the side in texels of enlarged pixel art's squares; 1 for other art */
     int outline_width; /* of a line drawn round the unit, in texels at the true size; 0 if there is none */
     bool black_edged;  /* the art was rendered over black and cut out */
+    bool noisy;        /* its backdrop had been through JPEG */
+    ElCells cells;     /* of a grid, or of a pattern's first sheet */
 } ElOrigin;
 
-/* The format that a path's extension stands for, in either case. */
+/* The format that a path's extension stands for, in either case; or EL_FORMAT_PATTERN. */
 EL_API ElFormat el_format_of(const char *path);
 
 /* The storage that a sprite bound for `format` should have. Either works; this one is faster or better. */
@@ -74,7 +95,7 @@ EL_API ElSprite *el_sprite_read(const char *path, const ElReadOptions *options, 
 EL_API ElOrigin el_sprite_origin(const ElSprite *sprite);
 
 /* Adds every file that el_sprite_read would read to `paths`, `path` first, without decoding any picture.
- * Fails on a damaged description. */
+ * A pattern is itself no file, and is left out. Fails on a damaged description. */
 EL_API bool el_sprite_inputs(const char *path, const ElReadOptions *options, ElPaths *paths, ElError *error);
 
 /* Writes a sprite. A sheet is NAME.png, NAME.json and a picture such as NAME.depth.png for each further
@@ -85,7 +106,8 @@ EL_API bool el_sprite_write(const ElSprite *sprite, const char *path, const ElWr
                             ElError *error);
 
 /* Adds every file that el_sprite_write would write for a sprite with `layers` to `paths`, `path` first.
- * Fails if no sprite can be written under that extension. */
+ * For a pattern they are the files that it could replace. Fails if no sprite can be written under that
+ * extension. */
 EL_API bool el_sprite_outputs(ElLayerSet layers, const char *path, const ElWriteOptions *options,
                               ElPaths *paths, ElError *error);
 
@@ -94,7 +116,8 @@ EL_API bool el_sprite_outputs(ElLayerSet layers, const char *path, const ElWrite
 EL_API bool el_sprite_write_twins(const ElSprite *sprite, const char *hd_path, const char *hd2_path,
                                   const ElWriteOptions *options, ElError *error);
 
-/* Reads any kind of PNG as it is: no colour key or shadow is removed. Free the image with el_image_free. */
+/* Reads a PNG, BMP, GIF, JPEG or TGA as it is: no colour key or shadow is removed. Free the image with
+ * el_image_free. */
 EL_API bool el_image_read(const char *path, ElImage *image, ElError *error);
 
 /* Writes a PNG, whatever the extension. */

@@ -35,13 +35,15 @@ typedef struct ElFigures {
     /* Of a rebuild, as in ElRebuildStats; zero after a survey alone: */
     ElFit fit;
     int top_down;
+    ElCells cells; /* of the input, where a build has just read it */
 } ElFigures;
 
 /* Options that leave everything to be found. */
 EL_API ElUnitOptions el_unit_defaults(void);
 
 /* Reads and surveys a file. Fails on a file or calibration that cannot be read, on a lone picture with no
- * grid or band table, and on a calibration for a model. Free the unit with el_unit_free. */
+ * band table and no given or evident grid, and on a calibration for a model. Free the unit with el_unit_free.
+ */
 EL_API bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
 EL_API void el_unit_free(ElUnit *unit);
 
@@ -51,7 +53,7 @@ EL_API bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPat
 /* Whether el_unit_open would make a model of it, and no sprite. */
 EL_API bool el_is_model(const char *path, const ElUnitOptions *options);
 
-/* Whether it is a PNG with no description beside it: one frame, unless a grid or a band table says more. */
+/* Whether it is a picture with no description beside it: one frame, unless it has a grid or a band table. */
 EL_API bool el_is_lone_picture(const char *path);
 
 /* Fails if an option is set and no file of `paths` has a format that takes it. */

@@ -7,7 +7,8 @@ bool run_convert(const Arguments *arguments, json_t *result, ElError *error) {
     bool ok =
         el_convert(input, text_of(arguments, OPT_OUTPUT), &options, wanted_format(arguments), &done, error);
     if (ok) {
-        const char *output = done.written.items[0];
+        const char *named = text_of(arguments, OPT_OUTPUT);
+        const char *output = el_format_of(named) == EL_FORMAT_PATTERN ? named : done.written.items[0];
         say("%s: %d frame%s in %d file%s", output, done.frames, plural(done.frames), done.written.count,
             plural(done.written.count));
         ok = add_members(result,

@@ -4,8 +4,9 @@
 
 static const char *format_name(const ElSprite *sprite) {
     static const char *const NAMES[] = {
-        [EL_FORMAT_NONE] = "none", [EL_FORMAT_ANIM] = "anim",   [EL_FORMAT_GRP] = "grp",
-        [EL_FORMAT_PNG] = "png",   [EL_FORMAT_SHEET] = "sheet", [EL_FORMAT_FLARE] = "flare",
+        [EL_FORMAT_NONE] = "none",         [EL_FORMAT_ANIM] = "anim",       [EL_FORMAT_GRP] = "grp",
+        [EL_FORMAT_PNG] = "png",           [EL_FORMAT_SHEET] = "sheet",     [EL_FORMAT_FLARE] = "flare",
+        [EL_FORMAT_ASEPRITE] = "aseprite", [EL_FORMAT_PATTERN] = "pattern", [EL_FORMAT_PICTURE] = "picture",
     };
     return NAMES[el_sprite_origin(sprite).format];
 }
@@ -41,6 +42,25 @@ static json_t *json_set(const ElSet *set, int pose) {
                      offsets);
 }
 
+static json_t *json_cells(ElCells cells) {
+    const ElCellAxis *axes = cells.axes;
+    return axes[0].count == 0
+               ? json_null()
+               : json_pack("{s:[ii], s:[ii], s:[ii], s:[ii]}", "cell", axes[0].size, axes[1].size, "count",
+                           axes[0].count, axes[1].count, "margin", axes[0].margin, axes[1].margin, "spacing",
+                           axes[0].spacing, axes[1].spacing);
+}
+
+static json_t *json_animations(const ElSprite *sprite) {
+    int count = 0;
+    const ElAnimation *animations = el_sprite_animations(sprite, &count);
+    json_t *names = json_array();
+    for (int i = 0; i < count; i++) {
+        names = append(names, json_text(animations[i].name));
+    }
+    return names;
+}
+
 static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
     json_t *layers = json_array();
     for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
@@ -53,14 +73,15 @@ static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
             sets, json_set(&survey->sets[i], el_set_is_pose(sprite, &survey->sets[i]) ? pose++ : EL_NO_POSE));
     }
     ElOrigin origin = el_sprite_origin(sprite);
-    return json_pack("{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:i, s:b, s:b, s:o, s:o, s:o}",
-                     "format", format_name(sprite), "box", sprite->box_width, sprite->box_height,
-                     "texel_size", sprite->texel_size, "layers", layers, "hard_edged", sprite->hard_edged,
-                     "palette_size", origin.palette_size, "shadow_removed", origin.shadow_removed,
-                     "colour_keyed", origin.colour_keyed, "enlargement", origin.enlargement, "outline_width",
-                     origin.outline_width, "black_edged", origin.black_edged, "reversed", survey->reversed,
-                     "stored_tilt", json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN),
-                     "eye_distance", json_figure(survey->calibration.eye_distance), "sets", sets);
+    return json_pack(
+        "{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:o}", "format",
+        format_name(sprite), "box", sprite->box_width, sprite->box_height, "texel_size", sprite->texel_size,
+        "layers", layers, "hard_edged", sprite->hard_edged, "palette_size", origin.palette_size,
+        "shadow_removed", origin.shadow_removed, "colour_keyed", origin.colour_keyed, "enlargement",
+        origin.enlargement, "grid", json_cells(origin.cells), "animations", json_animations(sprite),
+        "outline_width", origin.outline_width, "black_edged", origin.black_edged, "reversed",
+        survey->reversed, "stored_tilt", json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN),
+        "eye_distance", json_figure(survey->calibration.eye_distance), "sets", sets);
 }
 
 static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
@@ -171,11 +192,21 @@ static bool show_model(const Arguments *arguments, const ElModel *model, json_t 
         result, json_pack("{s:s, s:[fff]}", "format", "voxels", "size", size.x, size.y, size.z), error);
 }
 
-/* A PNG that neither a grid nor a description explains can only be a building. */
+static bool has_grid(const Arguments *arguments) {
+    const ElReadOptions options = {.grid = unit_options(arguments).read.grid, .keep_shadows = true};
+    ElError error = {0};
+    ElSprite *sprite = el_sprite_read(arguments->inputs.items[0], &options, &error);
+    bool has = sprite ? el_sprite_origin(sprite).cells.found : error.options != NULL;
+    el_sprite_free(sprite);
+    return has;
+}
+
+/* A picture that neither a grid nor a description explains can only be a building. */
 static bool is_building(const Arguments *arguments) {
     const char *input = arguments->inputs.items[0];
     return given(arguments, OPT_BANDS) || given(arguments, OPT_MASK) ||
-           (!given(arguments, OPT_GRID) && el_is_lone_picture(input) && !el_is_voxel_png(input));
+           (!given(arguments, OPT_GRID) && el_is_lone_picture(input) && !el_is_voxel_png(input) &&
+            !has_grid(arguments));
 }
 
 bool run_info(const Arguments *arguments, json_t *result, ElError *error) {

@@ -5,7 +5,7 @@
 static const double COMPASS_STEP = 45; /* degrees from one word of --first to the next */
 
 static ElGrid grid_of(const Arguments *arguments) {
-    if (!given(arguments, OPT_GRID)) {
+    if (given(arguments, OPT_BANDS)) { /* there --directions is the output's */
         return (ElGrid){0};
     }
     const Value *first = &arguments->values[OPT_FIRST];
@@ -15,7 +15,8 @@ static ElGrid grid_of(const Arguments *arguments) {
         .directions = (int)number_or(arguments, OPT_DIRECTIONS, 0),
         .half_turn = given(arguments, OPT_HALF_TURN),
         .by_rows = given(arguments, OPT_BY_ROWS),
-        .first = first->word == NO_WORD ? first->number : first->word * COMPASS_STEP,
+        .first = !given(arguments, OPT_FIRST) || first->word == NO_WORD ? first->number
+                                                                        : first->word * COMPASS_STEP,
         .turn = given(arguments, OPT_CLOCKWISE)           ? EL_TURN_CLOCKWISE
                 : given(arguments, OPT_COUNTER_CLOCKWISE) ? EL_TURN_COUNTER_CLOCKWISE
                                                           : EL_TURN_UNKNOWN,
@@ -38,7 +39,8 @@ ElUnitOptions unit_options(const Arguments *arguments) {
 }
 
 ElFormat wanted_format(const Arguments *arguments) {
-    static const ElFormat FORMATS[] = {EL_FORMAT_ANIM, EL_FORMAT_PNG, EL_FORMAT_GRP};
+    static const ElFormat FORMATS[] = {EL_FORMAT_ANIM, EL_FORMAT_PNG, EL_FORMAT_GRP, EL_FORMAT_ASEPRITE,
+                                       EL_FORMAT_FLARE};
     return given(arguments, OPT_FORMAT) ? FORMATS[arguments->values[OPT_FORMAT].word] : EL_FORMAT_NONE;
 }
 
@@ -49,12 +51,15 @@ bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit 
         return false;
     }
     mention_missing_calibration(arguments, unit->calibration);
+    if (unit->sprite) {
+        mention_cells(arguments->inputs.items[0], el_sprite_origin(unit->sprite).cells);
+    }
     return true;
 }
 
 ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError *error) {
     ElReadOptions own = *options;
-    own.grid = el_is_lone_picture(path) ? own.grid : (ElGrid){0};
+    own.grid = el_is_lone_picture(path) || el_format_of(path) == EL_FORMAT_PATTERN ? own.grid : (ElGrid){0};
     return el_sprite_read(path, &own, error);
 }
 
@@ -137,8 +142,22 @@ void print_calibration(const ElCalibration *calibration, FILE *stream) {
     }
 }
 
+void mention_cells(const char *input, ElCells cells) {
+    const ElCellAxis *axes = cells.axes;
+    char gaps[96] = "";
+    if (axes[0].margin + axes[1].margin + axes[0].spacing + axes[1].spacing > 0) {
+        snprintf(gaps, sizeof gaps, ", with a margin of %dx%d and a spacing of %dx%d", axes[0].margin,
+                 axes[1].margin, axes[0].spacing, axes[1].spacing);
+    }
+    if (cells.found || cells.ruled || *gaps) {
+        say("%s: read as a grid of %dx%d, %d cells across and %d down%s%s", input, axes[0].size, axes[1].size,
+            axes[0].count, axes[1].count, gaps, cells.ruled ? "; its ruled lines are left out" : "");
+    }
+}
+
 void mention_grid_options(const Arguments *arguments, const ElFigures *figures) {
-    if (given(arguments, OPT_GRID) && figures->poses == 0) {
+    mention_cells(arguments->inputs.items[0], figures->cells);
+    if ((given(arguments, OPT_GRID) || figures->cells.found) && figures->poses == 0) {
         say("If it is a turntable, check --grid, --directions, --half-turn and --by-rows");
     }
 }

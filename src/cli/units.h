@@ -36,7 +36,10 @@ static inline bool is_only_copied(const ElFigures *figures) {
     return figures->carved + figures->lifted == 0;
 }
 
-/* Names the options that describe a grid, if one was given and nothing in it turns. */
+/* Says what was found of a grid beyond what was given, if anything. */
+void mention_cells(const char *input, ElCells cells);
+
+/* Does that for a build's input, and names the options that describe a grid if nothing in it turns. */
 void mention_grid_options(const Arguments *arguments, const ElFigures *figures);
 
 /* Says so if a folder of calibrations was given, and had none for the input. */

@@ -299,6 +299,13 @@ void el_json_print(json_t *document, ElBuffer *text) {
     json_decref(document);
 }
 
+void el_json_print_nested(json_t *document, ElBuffer *text) {
+    text->failed |=
+        json_dump_callback(document, add_text, text, JSON_INDENT(1) | JSON_REAL_PRECISION(12)) != 0;
+    el_buffer_u8(text, '\n');
+    json_decref(document);
+}
+
 bool el_json_save(json_t *document, const char *path, ElError *error) {
     ElBuffer text = {0};
     el_json_print(document, &text);

@@ -60,6 +60,7 @@ json_t *el_json_append(json_t *array, json_t *value); /* the same, for a list */
 /* These take the document and release it. NULL, as from a failed json_pack, counts as lack of memory.
  * The text has a line for each member of the root and for each item of its lists of objects. */
 void el_json_print(json_t *document, ElBuffer *text);
+void el_json_print_nested(json_t *document, ElBuffer *text); /* a line for every member */
 bool el_json_save(json_t *document, const char *path, ElError *error);
 
 #endif

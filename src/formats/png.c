@@ -254,10 +254,6 @@ bool el_png_write(const ElImage *image, const ElPngExtras *extras, const char *p
     return ok;
 }
 
-bool el_image_read(const char *path, ElImage *image, ElError *error) {
-    return el_png_read(path, image, NULL, error);
-}
-
 bool el_image_write(const ElImage *image, const char *path, ElError *error) {
     return el_png_write(image, NULL, path, error);
 }

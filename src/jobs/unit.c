@@ -6,6 +6,7 @@
 #include "eyelevel/calibration.h"
 #include "eyelevel/export.h"
 #include "formats/sprites/files.h"
+#include "formats/sprites/sheet.h"
 #include "jobs/calibration_folder.h"
 
 #include <math.h>
@@ -27,17 +28,20 @@ bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *pat
 }
 
 bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error) {
+    bool grid_given = el_grid_is_given(&options->grid);
     bool grid = false;
     bool shadows = false;
     bool palette = false;
     for (int i = 0; i < paths->count; i++) {
-        const ElSpriteFormat *format = el_format_by_name(paths->items[i]);
+        const ElSpriteFormat *format =
+            el_format(grid_given ? el_format_of_input(paths->items[i]) : el_format_of(paths->items[i]));
         grid |= format->takes_grid;
         shadows |= format->takes_keep_shadows;
         palette |= format->takes_palette;
     }
-    if (options->grid.cell_width > 0 && !grid) {
-        return EL_FAIL_AT(error, "grid", EL_ERROR_USAGE, "a grid is for .png sheets, and no input is one");
+    if (grid_given && !grid) {
+        return EL_FAIL_AT(error, "grid", EL_ERROR_USAGE,
+                          "a grid is for .png sheets and other pictures, and no input is one");
     }
     if (options->keep_shadows && !shadows) {
         return EL_FAIL_AT(error, "keep_shadows", EL_ERROR_USAGE,
@@ -54,7 +58,7 @@ bool el_is_model(const char *path, const ElUnitOptions *options) {
 bool el_is_lone_picture(const char *path) {
     ElPaths files = {0};
     ElError damaged = {0};
-    bool lone = el_format_of(path) == EL_FORMAT_PNG && el_sprite_inputs(path, NULL, &files, &damaged) &&
+    bool lone = el_format_by_name(path)->is_picture && el_sprite_inputs(path, NULL, &files, &damaged) &&
                 files.count == 1;
     el_paths_free(&files);
     return lone;
@@ -62,12 +66,16 @@ bool el_is_lone_picture(const char *path) {
 
 ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error) {
     ElSprite *sprite = el_sprite_read(path, options, error);
-    if (sprite && options->grid.cell_width == 0 && el_is_lone_picture(path)) {
+    if (sprite && !el_grid_is_given(&options->grid) && !el_sprite_origin(sprite).cells.found &&
+        el_is_lone_picture(path)) {
+        const char *likely = sprite->store->form.likely_grids;
         el_error_point_at(error, "grid directions bands");
-        el_error_set(error, EL_ERROR_INPUT,
-                     "%s: is one picture of %d x %d. For a sheet, give its grid and directions, or name its "
-                     "description instead; for a building, give its band table",
-                     path, sprite->box_width, sprite->box_height);
+        el_error_set(
+            error, EL_ERROR_INPUT,
+            "%s: is one picture of %d x %d. For a sheet, give its grid and directions%s%s%s, or name its "
+            "description instead; for a building, give its band table",
+            path, sprite->box_width, sprite->box_height, *likely ? " (the grid is likely " : "", likely,
+            *likely ? ")" : "");
         el_sprite_free(sprite);
         return NULL;
     }
@@ -91,7 +99,7 @@ static ElModel *read_building(const char *path, const ElUnitOptions *options, El
 
 static bool open_model(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
     const ElCalibration *given = &options->survey.given;
-    if (options->calibration || options->survey.without || options->read.grid.cell_width > 0 ||
+    if (options->calibration || options->survey.without || el_grid_is_given(&options->read.grid) ||
         !isnan(given->tilt) || !isnan(given->axis_dx) || !isnan(given->ground_dy)) {
         return EL_FAIL(error, EL_ERROR_USAGE, "%s: is a model, which has no camera, grid or directions",
                        path);

@@ -6,8 +6,7 @@
 #include <math.h>
 
 enum {
-    FRINGE_WIDTH = 2,      /* texels that a renderer's smoothing reaches */
-    LEAST_KEY_CHROMA = 40, /* levels; a blend with black, white or grey is just what shading looks like */
+    FRINGE_WIDTH = 2, /* texels that a renderer's smoothing reaches */
 };
 
 /* Shares of the way from the backdrop's colour to the unit's. */
@@ -20,7 +19,7 @@ static const double FRINGE_SHARE = 0.1;
 
 void el_vote(ElVote *vote, ElPixel colour) {
     vote->leader = vote->votes == 0 && !vote->recount ? colour : vote->leader;
-    vote->votes += el_same_pixel(colour, vote->leader) ? 1 : vote->recount ? 0 : -1;
+    vote->votes += el_is_alike(colour, vote->leader, vote->tolerance) ? 1 : vote->recount ? 0 : -1;
 }
 
 /* The pixel so many steps along the four sides, taken in turn. */
@@ -31,7 +30,7 @@ static ElPixel border_pixel(ElImage image, int step) {
     return el_pixel_at(image, step % 2 * (image.width - 1), step / 2 - image.width);
 }
 
-ElPixel el_find_colour_key(ElImage image) {
+ElPixel el_find_colour_key(ElImage image, int tolerance) {
     for (size_t i = 0; i < el_area(image.width, image.height); i++) {
         if (image.pixels[i].a < UINT8_MAX) {
             return (ElPixel){0};
@@ -39,11 +38,11 @@ ElPixel el_find_colour_key(ElImage image) {
     }
     /* A trimmed frame touches all four sides, but seldom fills half of them. */
     int length = 2 * (image.width + image.height);
-    ElVote vote = {0};
+    ElVote vote = {.tolerance = tolerance};
     for (int step = 0; step < length; step++) {
         el_vote(&vote, border_pixel(image, step));
     }
-    vote = (ElVote){.leader = vote.leader, .recount = true};
+    vote = (ElVote){.leader = vote.leader, .recount = true, .tolerance = tolerance};
     for (int step = 0; step < length; step++) {
         el_vote(&vote, border_pixel(image, step));
     }
@@ -122,10 +121,18 @@ static ElPixel without_tint(const void *key, ElImage image, int x, int y) {
     return blend.share < PURE_BLEND ? blend.colour : pixel;
 }
 
-/* A blend becomes whichever it has more of, so the art keeps its hard edges and its palette. */
-bool el_remove_fringe(ElPicture *pictures, int count, ElPixel key, ElError *error) {
-    int chroma = el_max(key.r, el_max(key.g, key.b)) - el_min(key.r, el_min(key.g, key.b));
-    return chroma < LEAST_KEY_CHROMA || !has_fringe(pictures, count, key) ||
-           (el_filter_pictures(pictures, count, without_faint_blend, &key, error) &&
-            el_filter_pictures(pictures, count, without_tint, &key, error));
+/* In indexed art a blend becomes whichever it has more of, so that the art keeps its palette. */
+bool el_remove_fringe(ElPicture *pictures, int count, ElPixel key, bool indexed, ElError *error) {
+    if (el_chroma(key) < EL_LEAST_KEY_CHROMA || !has_fringe(pictures, count, key)) {
+        return true;
+    }
+    if (indexed) {
+        return el_filter_pictures(pictures, count, without_faint_blend, &key, error) &&
+               el_filter_pictures(pictures, count, without_tint, &key, error);
+    }
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        ok = el_unblend(el_layer_image(&pictures[i], EL_DIFFUSE), key, false, error);
+    }
+    return ok;
 }

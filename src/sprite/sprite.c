@@ -2,6 +2,7 @@
 #include "core/parallel.h"
 #include "sprite/store.h"
 
+#include <math.h>
 #include <string.h>
 
 static const ElStyle PLAIN = {.enlargement.factor = 1};
@@ -34,7 +35,12 @@ ElSprite *el_sprite_create(int box_width, int box_height, ElLayerSet layers, int
         free(stored);
         return NULL;
     }
-    *store = (ElSpriteStore){.storage = storage, .scale = 1, .frames = stored, .style = PLAIN};
+    *store = (ElSpriteStore){.storage = storage,
+                             .scale = 1,
+                             .frames = stored,
+                             .style = PLAIN,
+                             .form.scale = 1,
+                             .ground = {NAN, NAN}};
     *sprite = (ElSprite){.box_width = box_width,
                          .box_height = box_height,
                          .texel_size = 1,
@@ -78,19 +84,29 @@ ElSprite *el_sprite_create_like(const ElSprite *source, int frame_count, int sca
     store->animations = (ElAnimations){0};
     store->style.enlargement.left *= growth;
     store->style.enlargement.top *= growth;
-    store->grid.renumbered |= frame_count != source->frame_count;
+    store->form.texts = (ElPaths){0};
+    store->form.scale *= growth;
+    store->ground[0] *= growth;
+    store->ground[1] *= growth;
+    store->form.renumbered |= frame_count != source->frame_count;
     for (int i = 0; i < frame_count; i++) {
         if (frame_count == source->frame_count) {
             const ElFrame *model = &source->frames[i];
             sprite->frames[i] =
                 (ElFrame){.flags = model->flags, .pose = model->pose, .heading = model->heading};
             stored[i].source = i;
+            stored[i].label = source->store->frames[i].label;
             stored[i].cell = source->store->frames[i].cell;
         } else {
             sprite->frames[i].flags = source->frames[0].flags;
         }
     }
-    if (frame_count == source->frame_count && !el_sprite_animate(sprite, &source->store->animations, error)) {
+    bool ok =
+        frame_count != source->frame_count || el_sprite_animate(sprite, &source->store->animations, error);
+    for (int i = 0; ok && i < source->store->form.texts.count; i++) {
+        ok = el_paths_add(&store->form.texts, source->store->form.texts.items[i], error);
+    }
+    if (!ok) {
         el_sprite_free(sprite);
         return NULL;
     }
@@ -103,7 +119,7 @@ static ElStoredFrame *reset_frame(ElSprite *sprite, int index, ElRectangle place
     for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
         free(stored->owned[layer]);
     }
-    *stored = (ElStoredFrame){.cell = stored->cell, .source = stored->source};
+    *stored = (ElStoredFrame){.cell = stored->cell, .label = stored->label, .source = stored->source};
     ElFrame *frame = &sprite->frames[index];
     bool empty = place.width == 0 || place.height == 0;
     frame->left = place.x;
@@ -123,6 +139,7 @@ void el_sprite_free(ElSprite *sprite) {
     el_sprite_free(sprite->store->shadowed);
     el_sprite_free(sprite->store->bare);
     el_animations_free(&sprite->store->animations);
+    el_paths_free(&sprite->store->form.texts);
     free(sprite->store->frames);
     free(sprite->store->file);
     free(sprite->store);

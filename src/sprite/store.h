@@ -4,6 +4,7 @@
 
 #include "eyelevel/files.h"
 #include "sprite/animations.h"
+#include "sprite/form.h"
 #include "sprite/framing.h"
 #include "sprite/palette.h"
 #include "sprite/style.h"
@@ -21,15 +22,16 @@ typedef struct ElStoredFrame {
     void *owned[EL_LAYER_COUNT];
     bool half_column, half_row; /* an HD2 frame of odd size ends in the middle of its last texel */
     int cell;                   /* its place in the grid, counted along the lines */
-    int source; /* the frame that it was made from, in the sprite that this one was made like */
+    ElLabel label;
+    bool copied; /* it passed through a rebuild as it was */
+    int source;  /* the frame that it was made from, in the sprite that this one was made like */
 } ElStoredFrame;
 
 /* The grid that a sprite came in. Its cells are the size of the box. */
 typedef struct ElGridLayout {
-    int line_length, line_count; /* cells; 0 without a grid */
-    bool by_rows;                /* a line is a column of the sheet, not a row */
-    bool wraps;                  /* a pose takes more than one line */
-    bool renumbered;             /* the frames are no longer those that the cells were given to */
+    int line_length; /* cells; 0 without a grid */
+    bool by_rows;    /* a line is a column of the sheet, not a row */
+    bool wraps;      /* a pose takes more than one line */
 } ElGridLayout;
 
 typedef struct ElSpriteStore {
@@ -43,9 +45,11 @@ typedef struct ElSpriteStore {
     bool indexed;        /* the palette came from a file, so PNGs are written with it */
     ElPalette palette;
     ElGridLayout grid;
+    ElForm form;
     ElAnimations animations;
-    bool packed;   /* the file held its frames at their own sizes, so the box may be mostly empty */
-    bool unstyled; /* the description forbids looking for a style */
+    double ground[2]; /* under the unit, in box pixels from the centre; NAN unless a rebuild found it */
+    bool packed;      /* the file held its frames at their own sizes, so the box may be mostly empty */
+    bool unstyled;    /* the description forbids looking for a style */
     ElStyle style;
     ElFraming framing;  /* of the frames that are put in */
     ElSprite *shadowed; /* the frames as the file has them, for copying; NULL unless a shadow was removed */

@@ -21,7 +21,7 @@ static bool read_files(ElJson object, ElSheet *sheet, ElCut *cut, ElError *error
             return false;
         }
         if (name && name[0] == 0) {
-            return EL_JSON_FAIL(at, error, "must name a PNG file");
+            return EL_JSON_FAIL(at, error, "must name a picture");
         }
         if (name) {
             cut->files[plane] = el_sheet_keep(sheet, el_sheet_path(sheet, name, error), error);
@@ -45,7 +45,8 @@ static bool read_heading(ElJson at, double *heading, ElError *error) {
 }
 
 static bool read_frame(ElJson frame, ElSheet *sheet, ElError *error) {
-    static const char *const KEYS[] = {"rect", "pivot", "pose", "heading", "flags", PLANE_KEYS, NULL};
+    static const char *const KEYS[] = {"rect",  "pivot",  "pose",     "heading",
+                                       "flags", "copied", PLANE_KEYS, NULL};
     ElCut *cut = el_sheet_add(sheet, error);
     if (!cut || !el_json_object(frame, KEYS, error)) {
         return false;
@@ -61,6 +62,7 @@ static bool read_frame(ElJson frame, ElSheet *sheet, ElError *error) {
                               error) &&
               el_json_integer(pose, 0, EL_MAX_FRAMES - 1, &cut->pose, error) &&
               (!el_json_present(pose) || el_json_require(heading, error)) &&
+              el_json_boolean(el_json_key(frame, "copied"), &cut->copied, error) &&
               read_heading(heading, &cut->heading, error) &&
               el_json_number(el_json_key(frame, "flags"), 0, UINT32_MAX, &flags, error) &&
               (cut->files[EL_PLANE_DIFFUSE] || el_json_require(el_json_key(frame, "image"), error));
@@ -168,10 +170,16 @@ static bool read_style(ElJson at, ElSheet *sheet, ElError *error) {
     return ok;
 }
 
+bool el_description_read_result(ElJson object, ElSheet *sheet, ElError *error) {
+    return el_json_boolean(el_json_key(object, "eye_level"), &sheet->eye_level, error) &&
+           el_json_numbers(el_json_key(object, "ground"), 2, -FARTHEST, FARTHEST, sheet->ground, error);
+}
+
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
-    static const char *const KEYS[] = {
-        "version",    "frames",       "grid",      "box",         "texel_size", "shadow",   "style",
-        "colour_key", "turn_unknown", "eye_level", "stored_tilt", "animations", PLANE_KEYS, NULL};
+    static const char *const KEYS[] = {"version",      "frames",    "grid",        "box",
+                                       "texel_size",   "shadow",    "style",       "colour_key",
+                                       "turn_unknown", "eye_level", "stored_tilt", "animations",
+                                       "ground",       PLANE_KEYS,  NULL};
     ElJson frames = el_json_key(root, "frames");
     ElJson grid = el_json_key(root, "grid");
     if (!el_json_version(root, VERSION, error) || !el_json_object(root, KEYS, error)) {
@@ -184,7 +192,7 @@ bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {
            el_json_integers(el_json_key(root, "box"), 2, 1, EL_MAX_BOX_SIDE, sheet->box, error) &&
            el_json_integer(el_json_key(root, "texel_size"), 1, 2, &sheet->texel_size, error) &&
            el_json_boolean(el_json_key(root, "turn_unknown"), &sheet->turn_unknown, error) &&
-           el_json_boolean(el_json_key(root, "eye_level"), &sheet->eye_level, error) &&
+           el_description_read_result(root, sheet, error) &&
            el_json_number(el_json_key(root, "stored_tilt"), 0, 90, &sheet->stored_tilt, error) &&
            read_shadow(el_json_key(root, "shadow"), sheet, error) &&
            read_style(el_json_key(root, "style"), sheet, error) &&
@@ -224,6 +232,7 @@ static json_t *describe_frame(const ElCut *cut) {
         frame = el_json_with(frame, "pose", json_integer(cut->pose));
         frame = el_json_with(frame, "heading", plain_number(cut->heading));
     }
+    frame = cut->copied ? el_json_with(frame, "copied", json_true()) : frame;
     return cut->flags == EL_ORDINARY_FLAGS ? frame : el_json_with(frame, "flags", json_integer(cut->flags));
 }
 
@@ -244,7 +253,17 @@ static json_t *describe_animation(const ElAnimation *animation) {
     return el_json_with(el_json_with(object, by_pose ? "poses" : "frames", steps), "ms", times);
 }
 
-void el_description_print(const ElSheet *sheet, const ElAnimations *animations, ElBuffer *text) {
+json_t *el_description_with_result(json_t *object, const ElSheet *sheet) {
+    object = sheet->eye_level ? el_json_with(object, "eye_level", json_true()) : object;
+    return isnan(sheet->ground[0] + sheet->ground[1])
+               ? object
+               : el_json_with(object, "ground",
+                              json_pack("[oo]", el_json_rounded(sheet->ground[0], 2),
+                                        el_json_rounded(sheet->ground[1], 2)));
+}
+
+bool el_description_print(const ElSheet *sheet, const ElSprite *sprite, ElBuffer *text, ElError *error) {
+    const ElAnimations *animations = &sprite->store->animations;
     json_t *root = el_json_with(json_object(), "version", json_integer(VERSION));
     for (ElPlane plane = 0; plane < EL_PLANE_COUNT; plane++) {
         if (sheet->common.files[plane]) {
@@ -256,7 +275,7 @@ void el_description_print(const ElSheet *sheet, const ElAnimations *animations, 
     root = sheet->texel_size == 1 ? root : el_json_with(root, "texel_size", json_integer(sheet->texel_size));
     root = sheet->turn_unknown ? el_json_with(root, "turn_unknown", json_true()) : root;
     root = sheet->unstyled ? el_json_with(root, "style", json_false()) : root;
-    root = sheet->eye_level ? el_json_with(root, "eye_level", json_true()) : root;
+    root = el_description_with_result(root, sheet);
     root =
         sheet->stored_tilt > 0 ? el_json_with(root, "stored_tilt", plain_number(sheet->stored_tilt)) : root;
     ElPixel colour = sheet->shadow.colour;
@@ -274,4 +293,5 @@ void el_description_print(const ElSheet *sheet, const ElAnimations *animations, 
         frames = el_json_append(frames, describe_frame(&sheet->cuts[i]));
     }
     el_json_print(el_json_with(root, "frames", frames), text);
+    return el_buffer_check(text, error);
 }

@@ -1,20 +1,17 @@
-/* Flare's animation text: a list of packed frames, or a plain grid with a row for each direction. */
+#include "formats/sprites/flare.h"
 #include "core/vector.h"
-#include "formats/sprites/sheet.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    DIRECTIONS = 8,
-    FIRST_HEADING = 270,
     MOST_IMAGES = 32,
     LONGEST_ID = 63,
     MOST_INCLUDES = 16, /* in all, which also ends a circle of them */
 };
 
 static const char INCLUDE[] = "INCLUDE ";
-static const char *const LOOPS[] = {
+const char *const EL_FLARE_LOOPS[] = {
     [EL_LOOP_REPEAT] = "looped", [EL_LOOP_ONCE] = "play_once", [EL_LOOP_PING_PONG] = "back_forth"};
 
 typedef struct Image {
@@ -38,6 +35,8 @@ typedef struct Parser {
     char image_id[LONGEST_ID + 1]; /* and its picture */
     double milliseconds;           /* of the whole animation; 0 if none was given */
     ElLoop loop;
+    ElBuffer settings; /* the lines since the last animation that only the game reads */
+    bool written_here; /* so that its picture is the one beside it, if there is one */
 } Parser;
 
 static bool fail(const Parser *parser, const char *cause, ElError *error) {
@@ -45,14 +44,12 @@ static bool fail(const Parser *parser, const char *cause, ElError *error) {
 }
 
 /* The game finds a file from its mod's folder. Away from the game it lies beside the text. */
-static const char *find_file(ElSheet *sheet, const char *name, ElError *error) {
+static const char *find_file(const Parser *parser, const char *name, ElError *error) {
+    ElSheet *sheet = parser->sheet;
     static const char UP[] = "../../../../"; /* from animations/avatar/male/, say, to the mod's own folder */
-    const char *last_part = name + strlen(name);
-    while (last_part > name && !strchr("/\\", last_part[-1])) {
-        last_part--;
-    }
-    for (int length = 0; length < (int)sizeof UP; length += (int)strlen("../")) {
-        char *relative = el_string_print(error, "%.*s%s", length, UP, name);
+    const char *last_part = el_sheet_last_part(name);
+    for (int up = parser->written_here ? -1 : 0; 3 * up < (int)sizeof UP; up++) {
+        char *relative = el_string_print(error, "%.*s%s", 3 * el_max(up, 0), UP, up < 0 ? last_part : name);
         char *path = relative ? el_sheet_path(sheet, relative, error) : NULL;
         free(relative);
         if (!path || el_path_kind(path) == EL_PATH_FILE) {
@@ -86,7 +83,9 @@ static bool read_image(Parser *parser, char *value, ElError *error) {
         return fail(parser, "there are too many images", error);
     }
     ElSheet *sheet = parser->sheet;
-    named.path = find_file(sheet, value, error);
+    named.path = find_file(parser, value, error);
+    snprintf(sheet->form.picture_folder, sizeof sheet->form.picture_folder, "%.*s",
+             (int)(el_sheet_last_part(value) - value), value);
     for (int i = 0; image && i < sheet->count; i++) {
         const char **file = &sheet->cuts[i].files[EL_PLANE_DIFFUSE];
         *file = *file == image->path ? named.path : *file;
@@ -102,7 +101,7 @@ static bool add_frame(Parser *parser, const int numbers[8], const char *image_id
         return fail(parser, "no image= line before this frame names its picture", error);
     }
     if (numbers[0] < 0 || numbers[0] >= EL_MAX_FRAMES - parser->first_pose || numbers[1] < 0 ||
-        numbers[1] >= DIRECTIONS) {
+        numbers[1] >= EL_FLARE_DIRECTIONS) {
         return fail(parser, "a frame's index cannot be negative or huge, and its direction is from 0 to 7",
                     error);
     }
@@ -116,7 +115,7 @@ static bool add_frame(Parser *parser, const int numbers[8], const char *image_id
     cut->pivot[0] = numbers[6];
     cut->pivot[1] = numbers[7];
     cut->pose = parser->first_pose + numbers[0];
-    cut->heading = FIRST_HEADING + 360.0 / DIRECTIONS * numbers[1];
+    cut->heading = EL_FLARE_FIRST_HEADING + 360.0 / EL_FLARE_DIRECTIONS * numbers[1];
     return true;
 }
 
@@ -141,16 +140,20 @@ static bool add_animation(Parser *parser, int index_count, ElError *error) {
         }
     }
     free(present);
-    return animation != NULL;
+    el_buffer_u8(&parser->settings, 0);
+    bool ok = animation && el_buffer_check(&parser->settings, error) &&
+              el_paths_add(&sheet->form.texts, (const char *)parser->settings.data, error);
+    el_buffer_free(&parser->settings);
+    return ok;
 }
 
 static bool end_section(Parser *parser, ElError *error) {
     ElSheet *sheet = parser->sheet;
     const int *cell = parser->cell;
     bool plain = parser->section_has_keys && sheet->count == parser->first_cut && cell[0] > 0;
-    for (int i = 0; plain && i < parser->length * DIRECTIONS; i++) {
-        int index = i / DIRECTIONS;
-        int direction = i % DIRECTIONS;
+    for (int i = 0; plain && i < parser->length * EL_FLARE_DIRECTIONS; i++) {
+        int index = i / EL_FLARE_DIRECTIONS;
+        int direction = i % EL_FLARE_DIRECTIONS;
         int numbers[8] = {index,
                           direction,
                           (parser->position + index) * cell[0],
@@ -184,9 +187,9 @@ static bool read_sizes(const Parser *parser, const char *value, int count, int *
 
 /* A number, or the game's name for it. */
 static bool read_direction(const char **text, int *direction) {
-    static const char *const NAMES[DIRECTIONS] = {"SW", "W", "NW", "N", "NE", "E", "SE", "S"};
+    static const char *const NAMES[EL_FLARE_DIRECTIONS] = {"SW", "W", "NW", "N", "NE", "E", "SE", "S"};
     size_t length = strcspn(*text, ", \t");
-    for (*direction = 0; *direction < DIRECTIONS; ++*direction) {
+    for (*direction = 0; *direction < EL_FLARE_DIRECTIONS; ++*direction) {
         if (length == strlen(NAMES[*direction]) && strncmp(*text, NAMES[*direction], length) == 0) {
             *text += length + strspn(*text + length, ", \t");
             return true;
@@ -238,9 +241,11 @@ static bool read_setting(Parser *parser, const char *key, char *value, ElError *
         double number = (double)strtol(value, &unit, 10);
         parser->milliseconds =
             fmin(strcmp(unit + strspn(unit, " \t"), "s") == 0 ? 1000 * number : number, EL_LONGEST_STEP);
+    } else if (strcmp(key, "type") != 0) {
+        el_buffer_print(&parser->settings, "%s=%s\n", key, value);
     }
     for (ElLoop loop = 0; strcmp(key, "type") == 0 && loop <= EL_LOOP_PING_PONG; loop++) {
-        parser->loop = strcmp(value, LOOPS[loop]) == 0 ? loop : parser->loop;
+        parser->loop = strcmp(value, EL_FLARE_LOOPS[loop]) == 0 ? loop : parser->loop;
     }
     return true;
 }
@@ -252,7 +257,7 @@ static bool include(Parser *parser, const char *name, ElError *error) {
     if (sheet->includes.count == MOST_INCLUDES) {
         return fail(parser, "too many files are included; does one include itself?", error);
     }
-    const char *path = find_file(sheet, name, error);
+    const char *path = find_file(parser, name, error);
     if (path && el_path_kind(path) != EL_PATH_FILE) {
         return fail(parser, "the file to include is neither in the mod's folder nor beside this one", error);
     }
@@ -279,6 +284,8 @@ static bool read_line(Parser *parser, char *line, ElError *error) {
         snprintf(parser->section, sizeof parser->section, "%.*s", (int)strcspn(line + 1, "]"), line + 1);
         return ok;
     }
+    parser->written_here |= strcmp(line, EL_FLARE_WRITTEN) == 0;
+    parser->sheet->eye_level |= strcmp(line, EL_FLARE_EYE_LEVEL) == 0;
     char *equals = strchr(line, '=');
     if (line[0] == '#' || !equals) {
         return true;
@@ -301,10 +308,12 @@ static bool read_text(Parser *parser, const char *file, ElReader text, ElError *
 
 bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error) {
     Parser parser = {.sheet = sheet};
-    return read_text(&parser, sheet->name, (ElReader){.data = text, .size = size}, error) &&
-           end_section(&parser, error) &&
-           (sheet->count > 0 ||
-            EL_FAIL(error, EL_ERROR_INPUT, "%s: is not a Flare animation: it has no frames", sheet->name));
+    bool ok = read_text(&parser, sheet->name, (ElReader){.data = text, .size = size}, error) &&
+              end_section(&parser, error) &&
+              (sheet->count > 0 ||
+               EL_FAIL(error, EL_ERROR_INPUT, "%s: is not a Flare animation: it has no frames", sheet->name));
+    el_buffer_free(&parser.settings);
+    return ok;
 }
 
 static bool has_key(const char *line, const char *const *keys) {

@@ -53,17 +53,31 @@ ElPixel el_plane_take(ElPlane plane, ElPixel pixel, ElPixel texel) {
     }
 }
 
+char *el_plane_path(const char *path, ElPlane plane, ElError *error) {
+    char ending[32];
+    snprintf(ending, sizeof ending, ".%s.png", EL_PLANE_NAMES[plane]);
+    return plane == EL_PLANE_DIFFUSE ? el_string_print(error, "%s", path)
+                                     : el_path_with_extension(path, ending, error);
+}
+
 ElSheet el_sheet_start(const char *name) {
-    return (ElSheet){
-        .name = name,
-        .common = {.whole = true, .pivot = {NAN, NAN}, .pose = EL_NO_POSE, .flags = EL_ORDINARY_FLAGS},
-        .texel_size = 1,
-        .shadow.kind = EL_SHADOW_FIND};
+    return (ElSheet){.name = name,
+                     .common = {.whole = true,
+                                .pivot = {NAN, NAN},
+                                .pose = EL_NO_POSE,
+                                .flags = EL_ORDINARY_FLAGS,
+                                .naming.milliseconds = EL_USUAL_STEP},
+                     .ground = {NAN, NAN},
+                     .form.scale = 1,
+                     .texel_size = 1,
+                     .shadow.kind = EL_SHADOW_FIND};
 }
 
 void el_sheet_free(ElSheet *sheet) {
     free(sheet->cuts);
     el_animations_free(&sheet->animations);
+    el_paths_free(&sheet->names);
+    el_paths_free(&sheet->form.texts);
     el_paths_free(&sheet->includes);
     el_pool_free(&sheet->strings);
     *sheet = (ElSheet){0};
@@ -114,6 +128,14 @@ char *el_sheet_path(const ElSheet *sheet, const char *name, ElError *error) {
     return path;
 }
 
+const char *el_sheet_last_part(const char *name) {
+    const char *part = name + strlen(name);
+    while (part > name && !strchr("/\\", part[-1])) {
+        part--;
+    }
+    return part;
+}
+
 static int compare_files(const void *first, const void *second) {
     const ElFiledCut *a = first;
     const ElFiledCut *b = second;
@@ -133,7 +155,8 @@ ElFiledCut *el_sheet_by_file(const ElSheet *sheet, ElPlane plane, ElError *error
 }
 
 static bool add_file(const ElSheet *sheet, const char *file, ElPaths *paths, ElError *error) {
-    return !file || strcmp(file, sheet->name) == 0 || strcmp(file, paths->items[paths->count - 1]) == 0 ||
+    return !file || strcmp(file, sheet->name) == 0 ||
+           (paths->count > 0 && strcmp(file, paths->items[paths->count - 1]) == 0) ||
            el_paths_add(paths, file, error);
 }
 

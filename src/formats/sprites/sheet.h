@@ -1,5 +1,5 @@
-/* Sprites that are cut from PNG pictures. A grid, a JSON description and Flare's text each fill in an
- * ElSheet, and one reader cuts it. Errors name the file. */
+/* Sprites that are cut from pictures. A grid, a pattern and each kind of text fill in an ElSheet, and one
+ * reader cuts it. Errors name the file. */
 #ifndef EL_FORMATS_SPRITES_SHEET_H
 #define EL_FORMATS_SPRITES_SHEET_H
 
@@ -28,15 +28,36 @@ ElLayer el_plane_layer(ElPlane plane);
 ElPixel el_plane_show(ElPlane plane, ElPixel texel);
 ElPixel el_plane_take(ElPlane plane, ElPixel pixel, ElPixel texel);
 
+/* The picture of a plane that goes with the one at `path`, such as NAME.depth.png. Release it with free. */
+char *el_plane_path(const char *path, ElPlane plane, ElError *error);
+
+/* What a frame's name says, from which el_sheet_arrange finds its pose and its heading. */
+typedef struct ElNaming {
+    int animation;  /* counts the sheet's `names` */
+    double heading; /* NAN for none */
+    bool is_number; /* the heading is not yet in degrees */
+    double step;    /* orders the frames of one heading; so does `place`, where it is equal */
+    int place;
+    bool blank;
+    double milliseconds;
+    ElLoop loop;
+    bool backwards;
+} ElNaming;
+
 typedef struct ElCut {
     const char *files[EL_PLANE_COUNT]; /* NULL where there is no such picture */
     bool whole;                        /* the frame is all of its picture */
     ElRectangle area;
+    bool rotated;        /* the picture has it a quarter turn clockwise, with its width and height swapped */
     int picture_size[2]; /* of its colour picture, once that is read */
     double pivot[2];     /* the unit's position from the area's corner; NAN for its centre */
     int pose;
     double heading;
     uint32_t flags;
+    bool copied;
+    ElLabel label;
+    ElNaming naming;
+    int frame; /* that it shows, in a sheet that is written */
 } ElCut;
 
 typedef struct ElSheet {
@@ -44,9 +65,12 @@ typedef struct ElSheet {
     const ElBuffer *file; /* its bytes, if it is itself the picture */
     ElCut common;         /* what a new cut starts from */
     ElGrid grid;          /* makes the cuts, if there are none */
+    bool in_cells;        /* its pictures may have ruled lines */
+    ElCells cells;
     ElCut *cuts;
     int count;
-    int box[2]; /* 0 to fit the frames */
+    int box[2];      /* 0 to fit the frames */
+    double reach[2]; /* of a fitted box from its centre, at least */
     int texel_size;
     bool turn_unknown;
     ElShadowRule shadow;
@@ -54,7 +78,11 @@ typedef struct ElSheet {
     ElPixel colour_key; /* transparent to look for one */
     bool eye_level;
     double stored_tilt;
+    double ground[2]; /* from the pivot; NAN if it is not known */
+    ElFormat format;  /* where the content tells it */
+    ElForm form;
     ElAnimations animations;
+    ElPaths names;    /* of animations that are not yet arranged */
     ElPaths includes; /* further texts that were read */
     ElPool strings;
 } ElSheet;
@@ -73,10 +101,13 @@ ElAnimation *el_sheet_add_animation(ElSheet *sheet, const char *name, ElLoop loo
 /* The path of a file that the sheet names, with either kind of slash. Release it with free. */
 char *el_sheet_path(const ElSheet *sheet, const char *name, ElError *error);
 
+/* Such a name without its folders. */
+const char *el_sheet_last_part(const char *name);
+
 /* Moves a new path into the sheet's keeping. Fails on NULL. */
 const char *el_sheet_keep(ElSheet *sheet, char *path, ElError *error);
 
-/* Adds the files that the sheet names to `paths`, which is not empty. */
+/* Adds the files that the sheet names to `paths`. */
 bool el_sheet_files(const ElSheet *sheet, ElPaths *paths, ElError *error);
 
 /* The cuts, ordered by their file for `plane`; those with none come first. Release the list with free. */
@@ -86,19 +117,24 @@ typedef struct ElFiledCut {
 } ElFiledCut;
 ElFiledCut *el_sheet_by_file(const ElSheet *sheet, ElPlane plane, ElError *error);
 
-/* grid.c: adds a cut for each cell of the sheet's grid that holds a frame. */
-bool el_grid_cut(ElSheet *sheet, ElImage picture, ElError *error);
+/* Whether any of its fields is set. */
+static inline bool el_grid_is_given(const ElGrid *grid) {
+    return grid->cell_width != 0 || grid->cell_height != 0 || grid->directions != 0 || grid->half_turn ||
+           grid->by_rows || grid->first != 0 || grid->turn != EL_TURN_UNKNOWN;
+}
 
 /* grid.c: gives the sprite the layout of the cuts, if they are cells of one picture of that size. */
 void el_grid_recognise(const ElSheet *sheet, int width, int height, ElSprite *sprite);
 
-/* flare.c and description.c */
-bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error);
+/* description.c */
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error);
-void el_description_print(const ElSheet *sheet, const ElAnimations *animations, ElBuffer *text);
+bool el_description_print(const ElSheet *sheet, const ElSprite *sprite, ElBuffer *text, ElError *error);
 
-/* Whether text that may be damaged was written as one of those. A zero byte follows it. */
-bool el_flare_resembles(const ElBuffer *text, ElError *error);
+/* The members of an object that tell of a rebuild: whether it is at eye level, and where the ground is. */
+bool el_description_read_result(ElJson object, ElSheet *sheet, ElError *error);
+json_t *el_description_with_result(json_t *object, const ElSheet *sheet);
+
+/* Whether text that may be damaged was written as one. A zero byte follows it. */
 bool el_description_resembles(const ElBuffer *text, ElError *error);
 
 /* Whether the document names the picture at `path` as its own. */
@@ -107,9 +143,18 @@ bool el_description_is_for(ElJson root, const char *path);
 /* sheet_read.c. Free the result with el_sprite_free. */
 ElSprite *el_sheet_read(ElSheet *sheet, bool keep_shadows, ElError *error);
 
+/* A kind of text that is written beside a sheet's pictures. */
+typedef struct ElSheetText {
+    const char *extension;
+    bool has_layers, always_packed;
+    /* The sheet has a cut for each frame. Errors name no file. */
+    bool (*print)(const ElSheet *sheet, const ElSprite *sprite, ElBuffer *text, ElError *error);
+} ElSheetText;
+
 /* sheet_write.c: as in ElSpriteFormat. */
-bool el_sheet_outputs(ElLayerSet layers, const char *path, ElPaths *paths, ElError *error);
-bool el_sheet_encode(const ElSprite *sprite, const char *path, const ElWriteOptions *options, ElFiles *files,
-                     ElError *error);
+bool el_sheet_outputs(const ElSheetText *kind, ElLayerSet layers, const char *path, ElPaths *paths,
+                      ElError *error);
+bool el_sheet_encode(const ElSheetText *kind, const ElSprite *sprite, const char *path,
+                     const ElWriteOptions *options, ElFiles *files, ElError *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* Cutting a sheet's pictures into a sprite. */
 #include "formats/png.h"
-#include "formats/sprites/sheet.h"
+#include "formats/sprites/page.h"
 #include "sprite/backdrop.h"
 
 #include <math.h>
@@ -12,49 +12,56 @@ static const size_t LARGEST_AREA = EL_MAX_IMAGE_PIXELS;
 typedef struct Cutter {
     ElSheet *sheet;
     ElLayerSet layers;
-    const char *file; /* the one that is in `image` */
-    ElImage image;
+    const char *file; /* the one that is in `page` */
+    ElPage page;
     int width, height;   /* of the last colour picture */
     ElPicture *pictures; /* each lies at its offset from its cut's corner, in texels */
     size_t area;
     ElPixel key; /* the last backdrop colour that was cleared */
-    bool all_indexed;
+    bool all_indexed, noisy;
     ElPalette palette; /* of the first colour picture */
 } Cutter;
 
 static bool load(Cutter *cutter, const char *file, ElPlane plane, ElError *error) {
-    const ElSheet *sheet = cutter->sheet;
+    ElPage *page = &cutter->page;
     if (cutter->file && strcmp(cutter->file, file) == 0) {
         return true;
     }
-    el_image_free(&cutter->image);
+    el_image_free(&page->image);
     cutter->file = file;
-    ElPngExtras extras = {0};
-    bool in_hand = sheet->file && strcmp(file, sheet->name) == 0;
-    if (in_hand ? !el_png_decode(sheet->file->data, sheet->file->size, &cutter->image, &extras, error)
-                : !el_png_read(file, &cutter->image, &extras, error)) {
-        el_error_prefix(error, sheet->name);
+    if (!el_page_load(cutter->sheet, file, plane, page, error)) {
         return false;
     }
     if (plane == EL_PLANE_DIFFUSE) {
-        ElPixel key = sheet->colour_key.a > 0 ? sheet->colour_key : el_find_colour_key(cutter->image);
-        cutter->key = el_clear_colour(cutter->image, key) ? key : cutter->key;
-        for (int i = 0; i < extras.palette.count; i++) {
-            extras.palette.colours[i].a =
-                el_same_pixel(extras.palette.colours[i], key) ? 0 : extras.palette.colours[i].a;
-        }
-        cutter->palette = cutter->width == 0 ? extras.palette : cutter->palette;
-        cutter->all_indexed &= extras.palette.count > 0;
-        cutter->width = cutter->image.width;
-        cutter->height = cutter->image.height;
+        cutter->key = page->key.a > 0 ? page->key : cutter->key;
+        cutter->noisy |= page->noisy;
+        cutter->palette = cutter->width == 0 ? page->palette : cutter->palette;
+        cutter->all_indexed &= page->palette.count > 0;
+        cutter->width = page->image.width;
+        cutter->height = page->image.height;
     }
     return true;
 }
 
+static ElRectangle stored_area(const ElCut *cut) {
+    ElRectangle area = cut->area;
+    return cut->rotated ? (ElRectangle){area.x, area.y, area.height, area.width} : area;
+}
+
+/* The cut's covered part, from its upright corner. */
+static ElRectangle covered_part(ElImage image, const ElCut *cut) {
+    ElRectangle part = el_covered_part(image, stored_area(cut));
+    int x = part.x - cut->area.x;
+    int y = part.y - cut->area.y;
+    return part.width == 0 ? part
+           : cut->rotated  ? (ElRectangle){y, cut->area.height - x - part.width, part.height, part.width}
+                           : (ElRectangle){x, y, part.width, part.height};
+}
+
 static bool check_area(const Cutter *cutter, int index, ElError *error) {
     const ElCut *cut = &cutter->sheet->cuts[index];
-    ElRectangle area = cut->area;
-    ElImage image = cutter->image;
+    ElRectangle area = stored_area(cut);
+    ElImage image = cutter->page.image;
     if (cut->picture_size[0] != image.width || cut->picture_size[1] != image.height) {
         return EL_FAIL(error, EL_ERROR_INPUT, "%s is %dx%d, but frame %d's picture is %dx%d", cutter->file,
                        image.width, image.height, index, cut->picture_size[0], cut->picture_size[1]);
@@ -76,19 +83,21 @@ static bool start_picture(Cutter *cutter, int index, ElError *error) {
     if (!el_check_total_area(cutter->area, LARGEST_AREA, error)) {
         return false;
     }
-    ElRectangle part = is_exact(cutter->sheet, cut) ? cut->area : el_covered_part(cutter->image, cut->area);
+    ElRectangle part = is_exact(cutter->sheet, cut) ? (ElRectangle){0, 0, cut->area.width, cut->area.height}
+                                                    : covered_part(cutter->page.image, cut);
     if (cut->whole && (part.width > EL_MAX_FRAME_SIDE || part.height > EL_MAX_FRAME_SIDE)) {
+        const char *likely = cutter->sheet->form.likely_grids;
         return EL_FAIL_AT(error, "grid", EL_ERROR_INPUT,
-                          "%dx%d is too large for one frame; give a sheet's cell size", cut->area.width,
-                          cut->area.height);
+                          "%dx%d is too large for one frame; give a sheet's cell size%s%s", cut->area.width,
+                          cut->area.height, *likely ? ", which is likely " : "", likely);
     }
     ElPicture *picture = &cutter->pictures[index];
     if (!el_check_frame_size(index, part.width, part.height, error) ||
         !el_picture_create(picture, part.width, part.height, cutter->layers, error)) {
         return false;
     }
-    picture->left = part.width > 0 ? part.x - cut->area.x : 0;
-    picture->top = part.width > 0 ? part.y - cut->area.y : 0;
+    picture->left = part.x;
+    picture->top = part.y;
     for (size_t i = 0; picture->layers[EL_NORMAL] && i < el_area(part.width, part.height); i++) {
         picture->layers[EL_NORMAL][i] =
             (ElPixel){128, 0, 0, 128}; /* facing the camera, if it has no picture */
@@ -98,7 +107,7 @@ static bool start_picture(Cutter *cutter, int index, ElError *error) {
 
 static bool cut_frame(Cutter *cutter, int index, ElPlane plane, ElError *error) {
     ElCut *cut = &cutter->sheet->cuts[index];
-    ElImage image = cutter->image;
+    ElImage image = cutter->page.image;
     if (plane == EL_PLANE_DIFFUSE) {
         cut->picture_size[0] = image.width;
         cut->picture_size[1] = image.height;
@@ -111,10 +120,11 @@ static bool cut_frame(Cutter *cutter, int index, ElPlane plane, ElError *error) 
     }
     const ElPicture *picture = &cutter->pictures[index];
     ElPixel *texel = picture->layers[el_plane_layer(plane)];
-    for (int y = 0; y < picture->height; y++) {
-        const ElPixel *row = image.pixels + el_area(image.width, cut->area.y + picture->top + y);
-        for (int x = 0; x < picture->width; x++, texel++) {
-            *texel = el_plane_take(plane, row[cut->area.x + picture->left + x], *texel);
+    for (int y = picture->top; y < picture->top + picture->height; y++) {
+        for (int x = picture->left; x < picture->left + picture->width; x++, texel++) {
+            int column = cut->area.x + (cut->rotated ? cut->area.height - 1 - y : x);
+            int row = cut->area.y + (cut->rotated ? x : y);
+            *texel = el_plane_take(plane, image.pixels[el_area(image.width, row) + (size_t)column], *texel);
         }
     }
     return true;
@@ -129,7 +139,7 @@ static bool cut_plane(Cutter *cutter, ElPlane plane, ElError *error) {
              (load(cutter, list[i].file, plane, error) && cut_frame(cutter, list[i].index, plane, error));
     }
     free(list);
-    el_image_free(&cutter->image);
+    el_image_free(&cutter->page.image);
     cutter->file = NULL;
     return ok;
 }
@@ -148,8 +158,9 @@ static bool check_poses(const ElSheet *sheet, ElError *error) {
 
 static bool cut_all(Cutter *cutter, ElError *error) {
     ElSheet *sheet = cutter->sheet;
+    sheet->in_cells |= sheet->count == 0;
     if (sheet->count == 0 && !(load(cutter, sheet->common.files[EL_PLANE_DIFFUSE], EL_PLANE_DIFFUSE, error) &&
-                               el_grid_cut(sheet, cutter->image, error))) {
+                               el_grid_cut(sheet, &cutter->page, error))) {
         return false;
     }
     for (int i = 0; i < sheet->count * EL_PLANE_COUNT; i++) {
@@ -175,7 +186,7 @@ static double pivot_of(const ElCut *cut, int axis) {
 
 /* The given side, or the least that holds every frame with its pivot in the middle. */
 static int box_side(const ElSheet *sheet, int axis) {
-    double reach = 0.5;
+    double reach = fmax(sheet->reach[axis], 0.5);
     for (const ElCut *cut = sheet->cuts; cut < sheet->cuts + sheet->count; cut++) {
         reach = fmax(reach, fmax(pivot_of(cut, axis), side_of(cut, axis) - pivot_of(cut, axis)));
     }
@@ -201,26 +212,41 @@ static bool store_frames(Cutter *cutter, ElSprite *sprite, ElError *error) {
             return false;
         }
         el_picture_free(picture);
+        sprite->store->frames[i].label = cut->label;
+        sprite->store->frames[i].copied = cut->copied;
     }
     return true;
+}
+
+static void take_settings(ElSheet *sheet, ElSprite *sprite) {
+    ElSpriteStore *store = sprite->store;
+    sprite->texel_size = sheet->texel_size;
+    sprite->turn_unknown = sheet->turn_unknown;
+    store->shadow = sheet->shadow;
+    store->unstyled = sheet->unstyled;
+    store->packed = sheet->form.fields == 0; /* a pattern's files are cells */
+    store->origin = (ElOrigin){.format = sheet->format,
+                               .eye_level = sheet->eye_level,
+                               .stored_tilt = sheet->stored_tilt,
+                               .cells = sheet->cells};
+    store->ground[0] = sheet->ground[0] * sheet->texel_size;
+    store->ground[1] = sheet->ground[1] * sheet->texel_size;
+    store->form = sheet->form;
+    sheet->form.texts = (ElPaths){0};
 }
 
 static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElError *error) {
     const ElSheet *sheet = cutter->sheet;
     ElSpriteStore *store = sprite->store;
-    sprite->texel_size = sheet->texel_size;
-    sprite->turn_unknown = sheet->turn_unknown;
+    take_settings(cutter->sheet, sprite);
     store->key = cutter->key;
+    store->origin.noisy = cutter->noisy;
     for (int i = 0; i < sheet->count; i++) { /* a tightly trimmed file shows too little of it to tell */
         el_clear_colour(el_layer_image(&cutter->pictures[i], EL_DIFFUSE), cutter->key);
     }
     el_grid_recognise(sheet, cutter->width, cutter->height, sprite);
-    store->shadow = sheet->shadow;
-    store->unstyled = sheet->unstyled;
-    store->packed = true;
-    store->origin.eye_level = sheet->eye_level;
-    store->origin.stored_tilt = sheet->stored_tilt;
-    if (!keep_shadows && !el_remove_fringe(cutter->pictures, sheet->count, cutter->key, error)) {
+    if (!keep_shadows && !cutter->noisy &&
+        !el_remove_fringe(cutter->pictures, sheet->count, cutter->key, cutter->all_indexed, error)) {
         return false;
     }
     bool hard_edged = true;
@@ -257,6 +283,6 @@ ElSprite *el_sheet_read(ElSheet *sheet, bool keep_shadows, ElError *error) {
         el_picture_free(&cutter.pictures[i]);
     }
     free(cutter.pictures);
-    el_image_free(&cutter.image);
+    el_image_free(&cutter.page.image);
     return sprite;
 }
