@@ -1,25 +1,9 @@
 #include "eyelevel/animation.h"
 #include "sprite/store.h"
+#include "support/ripped.h"
 #include "support/samples.h"
 #include "support/scratch.h"
 #include "support/testing.h"
-
-/* Each animation as "name loop pose/frame@milliseconds ...;". */
-static void assert_animations(const ElSprite *sprite, const char *expected) {
-    int count = 0;
-    const ElAnimation *list = el_sprite_animations(sprite, &count);
-    ElBuffer text = {0};
-    for (int i = 0; i < count; i++) {
-        el_buffer_print(&text, "%s %d", list[i].name, (int)list[i].loop);
-        for (const ElAnimationStep *step = list[i].steps; step < list[i].steps + list[i].step_count; step++) {
-            el_buffer_print(&text, " %d/%d@%g", step->pose, step->frame, 1000 * step->seconds);
-        }
-        el_buffer_print(&text, ";");
-    }
-    el_buffer_u8(&text, 0);
-    assert_string_equal((char *)text.data, expected);
-    el_buffer_free(&text);
-}
 
 static void flare_sections_are_animations_and_survive_a_description(void **state) {
     (void)state;

@@ -1,4 +1,5 @@
 /* Every truncation of each kind of file, and changed bytes. */
+#include "support/ripped.h"
 #include "support/samples.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -17,7 +18,9 @@ typedef struct Sample {
 static const Sample SAMPLES[] = {
     {"hd.anim", "damaged.anim", true},   {"unit.grp", "damaged.grp", true},
     {"grid.png", "broken.png", true},    {"sheet.json", "damaged.json", false},
-    {"flare.txt", "damaged.txt", false},
+    {"flare.txt", "damaged.txt", false}, {"atlas.json", "damaged.json", false},
+    {"keyed.tga", "broken.tga", true},   {"keyed.bmp", "broken.bmp", true},
+    {"keyed.jpg", "broken.jpg", true},   {"dot.gif", "broken.gif", false},
 };
 
 /* Either the sprite can be written again, or the error names the file. */
@@ -73,5 +76,5 @@ int main(void) {
         cmocka_unit_test(every_truncation_is_refused_or_whole),
         cmocka_unit_test(changed_bytes_give_a_sprite_or_an_error),
     };
-    return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
+    return cmocka_run_group_tests(tests, enter_ripped_samples, leave_scratch);
 }

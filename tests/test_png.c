@@ -217,9 +217,10 @@ static ElPixel figure_on_white(int x, int y) {
 static void a_backdrops_tint_leaves_the_edges_and_its_colour_stays_underneath(void **state) {
     (void)state;
     ElSprite *sprite = painted(figure_on_magenta, "painted.png", false);
-    assert_int_equal(at(sprite, 8, 10).a, 0);
+    assert_near(at(sprite, 8, 10).a, 0.2 * 255, 5);
     assert_pixel(at(sprite, 9, 10), 0, 200, 0, 255);
-    assert_pixel(at(sprite, 16, 10), 0, 200, 0, 255);
+    assert_near(at(sprite, 16, 10).a, 0.7 * 255, 5);
+    assert_near(at(sprite, 16, 10).g - at(sprite, 16, 10).r, 200, 2);
     write_sprite(sprite, "keyed.png");
     el_sprite_free(sprite);
     ElError error = {0};

@@ -76,7 +76,7 @@ static void a_wrong_grid_is_told_what_would_fit(void **state) {
     (void)state;
     assert_refused("grid.png", &(ElReadOptions){.grid = {.cell_width = 10, .cell_height = 8}},
                    "8, 16, 32 wide, and 8, 16 tall");
-    assert_refused("grid.png", &(ElReadOptions){.grid.directions = 4}, "needs its cell's size");
+    assert_refused("sheet.normal.png", &(ElReadOptions){.grid.directions = 4}, "needs its cell's size");
     assert_refused("grid.png", &(ElReadOptions){.grid = {8, 8, .directions = 9}}, "8 cells, too few");
 }
 

@@ -9,6 +9,7 @@ bool run_convert(const Arguments *arguments, json_t *result, ElError *error) {
     if (ok) {
         const char *named = text_of(arguments, OPT_OUTPUT);
         const char *output = el_format_of(named) == EL_FORMAT_PATTERN ? named : done.written.items[0];
+        mention_cells(input, done.cells);
         say("%s: %d frame%s in %d file%s", output, done.frames, plural(done.frames), done.written.count,
             plural(done.written.count));
         ok = add_members(result,

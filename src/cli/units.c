@@ -59,7 +59,11 @@ bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit 
 
 ElSprite *read_companion(const char *path, const ElReadOptions *options, ElError *error) {
     ElReadOptions own = *options;
-    own.grid = el_is_lone_picture(path) || el_format_of(path) == EL_FORMAT_PATTERN ? own.grid : (ElGrid){0};
+    if (el_format_of(path) == EL_FORMAT_PATTERN) {
+        own.grid.cell_width = own.grid.cell_height = 0; /* its cells may have grown */
+    } else if (!el_is_lone_picture(path)) {
+        own.grid = (ElGrid){0};
+    }
     return el_sprite_read(path, &own, error);
 }
 

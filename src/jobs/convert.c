@@ -21,6 +21,7 @@ static bool convert_file(const char *input, const char *output, const ElReadOpti
     bool ok = sprite && el_sprite_inputs(input, options, &inputs, error) &&
               el_output_write(sprite, output, format, &inputs, &conversion->written, error);
     conversion->frames = ok ? sprite->frame_count : 0;
+    conversion->cells = ok ? el_sprite_origin(sprite).cells : (ElCells){0};
     el_paths_free(&inputs);
     el_sprite_free(sprite);
     return ok;

@@ -18,6 +18,7 @@ typedef struct ElVote {
 
 enum {
     EL_LEAST_KEY_CHROMA = 40, /* levels; a blend with black, white or grey is just what shading looks like */
+    EL_VIVID_CHROMA = 200,    /* levels; such a backdrop was chosen because the art has nothing like it */
     EL_JPEG_NOISE = 24,       /* levels by which ringing moves a flat colour, at the usual qualities */
 };
 

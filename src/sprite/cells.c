@@ -24,6 +24,11 @@ static const double LIKELY_COVER = 0.6; /* still a valley, and worth a suggestio
  * and its shadow, or a frame's two halves, are further apart. */
 static const double MOST_UNLIKE = 0.15;
 
+/* Pixels of disagreement. Grids of one pitch differ by less, and the one with even margins is taken. */
+static const double TIE = 1e-6;
+static const double CLEAR_DRIFT =
+    0.25; /* pixels from cell to cell; frames of unlike widths hide part of a whole one */
+
 /* The covered pixels on each line across an axis. */
 typedef struct Profile {
     int length;
@@ -126,7 +131,8 @@ static ElCellAxis finest_likely(const Profile *profile, int most) {
 static ElCellAxis filling(const Profile *profile, ElCellAxis axis) {
     const int far_margins[] = {axis.margin, axis.margin + axis.spacing, 0};
     for (size_t i = 0; i < sizeof far_margins / sizeof *far_margins; i++) {
-        int span = profile->length - axis.margin - far_margins[i] + axis.spacing;
+        axis.far_margin = far_margins[i];
+        int span = profile->length - axis.margin - axis.far_margin + axis.spacing;
         if (axis.size == 0) {
             return finest(profile, axis, span, MOST_CELLS, STRAY_COVER);
         }
@@ -142,14 +148,21 @@ static int count_of(const ElCellAxis axes[2]) {
     return axes[0].count * axes[1].count;
 }
 
+/* Most sheets have no gaps, and a unit that turns can seem to drift along one axis. So it takes a drift along
+ * both to overrule cells that tile the picture. */
+static bool drifts(const Profile profiles[2], const ElCellAxis plain[2], const ElCellAxis other[2]) {
+    return disagreement(&profiles[0], plain[0], 0) > disagreement(&profiles[0], other[0], 0) + CLEAR_DRIFT &&
+           disagreement(&profiles[1], plain[1], 0) > disagreement(&profiles[1], other[1], 0) + CLEAR_DRIFT;
+}
+
 /* Tools give both axes one margin and one spacing, which rules out most grids that merely fit. Without a
  * size, spacing is only told from the cells' own empty room where it is more than the margins allow. */
 static void find_regular(const Profile profiles[2], const int size[2], ElCellAxis axes[2]) {
-    static const double CLEARLY_BETTER = 1e-6; /* pixels; the same pitch scores the same, but for rounding */
     const ElCellAxis known[2] = {axes[0], axes[1]};
+    ElCellAxis plain[2] = {0};
     double least = INFINITY;
     for (int spacing = 0; spacing <= WIDEST_SPACING; spacing++) {
-        for (int margin = size[0] == 0 && spacing > 1 ? 0 : WIDEST_MARGIN; margin >= 0; margin--) {
+        for (int margin = 0; margin <= (size[0] == 0 && spacing > 1 ? 0 : WIDEST_MARGIN); margin++) {
             ElCellAxis trial[2];
             double score = 0;
             for (int i = 0; i < 2; i++) {
@@ -157,15 +170,21 @@ static void find_regular(const Profile profiles[2], const int size[2], ElCellAxi
                                ? known[i]
                                : filling(&profiles[i],
                                          (ElCellAxis){.margin = margin, .size = size[i], .spacing = spacing});
-                score += disagreement(&profiles[i], trial[i], 0);
+                score +=
+                    disagreement(&profiles[i], trial[i], 0) + (trial[i].far_margin == margin ? 0 : 2 * TIE);
             }
-            score = margin == 0 && spacing == 0 ? -1 : score;
+            if (margin == 0 && spacing == 0) {
+                memcpy(plain, trial, sizeof trial);
+            }
             int gain = size[0] > 0 ? 0 : count_of(trial) - count_of(axes);
-            if (count_of(trial) > 0 && (gain > 0 || (gain == 0 && score < least - CLEARLY_BETTER))) {
+            if (count_of(trial) > 0 && (gain > 0 || (gain == 0 && score < least - TIE))) {
                 least = score;
                 memcpy(axes, trial, sizeof trial);
             }
         }
+    }
+    if (count_of(plain) >= count_of(axes) && !drifts(profiles, plain, axes) && count_of(plain) > 0) {
+        memcpy(axes, plain, sizeof plain);
     }
 }
 

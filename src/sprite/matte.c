@@ -7,7 +7,6 @@
 enum {
     SMOOTHED_WIDTH = 2, /* pixels that a renderer's smoothing reaches */
     NOISY_WIDTH = 3,    /* and JPEG's colour, which is stored at half size */
-    VIVID = 200,        /* levels of chroma: such a backdrop was chosen because the art has nothing like it */
     SHADOW_STRAY = 24,  /* levels from a darkened backdrop */
 };
 
@@ -44,7 +43,7 @@ static int colour_difference(ElPixel pixel, ElPixel key) {
 }
 
 static bool shows_backdrop(ElPixel pixel, float tint, ElPixel key) {
-    if (el_chroma(key) < VIVID || tint < DARKEST_SHADOW) {
+    if (el_chroma(key) < EL_VIVID_CHROMA || tint < DARKEST_SHADOW) {
         return false;
     }
     float share = fminf(tint, 1);
@@ -94,7 +93,7 @@ static float own_tint(const Matte *matte, int x, int y) {
             count += depth > matte->width;
         }
     }
-    if (el_chroma(matte->key) >= VIVID) {
+    if (el_chroma(matte->key) >= EL_VIVID_CHROMA) {
         return count > 0 ? fminf(sum / count, FAINTEST_TINT) : 0;
     }
     return count > 0 ? sum / count : fmaxf(least, 0);

@@ -81,7 +81,7 @@ static ElPixel inner_backdrop(const Lines *lines) {
     for (size_t i = 0; i < area; i++) {
         covered += el_is_alike(lines->image.pixels[i], vote.leader, lines->tolerance);
     }
-    bool found = 2 * vote.votes > voters && LEAST_BACKDROP * covered > area;
+    bool found = (2 * vote.votes > voters ? LEAST_BACKDROP : 2) * covered > area;
     return found ? vote.leader : el_find_colour_key(lines->image, lines->tolerance);
 }
 

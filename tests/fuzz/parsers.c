@@ -6,8 +6,10 @@
 #include "formats/project/band_table.h"
 #include "formats/project/retouch.h"
 #include "formats/sprites/anim.h"
+#include "formats/sprites/aseprite.h"
+#include "formats/sprites/flare.h"
 #include "formats/sprites/grp.h"
-#include "formats/sprites/sheet.h"
+#include "formats/sprites/pattern.h"
 #include "style/style.h"
 
 #include <string.h>
@@ -100,6 +102,23 @@ static bool fuzz_png(const uint8_t *data, size_t size, ElError *error) {
     return rewrite(el_sprite_read(saved("in.png", data, size), NULL, error), "out.anim");
 }
 
+/* BMP, GIF and JPEG are told by their content, and anything else is tried as a TGA. */
+static bool fuzz_image(const uint8_t *data, size_t size, ElError *error) {
+    return rewrite(el_sprite_read(saved("in.tga", data, size), NULL, error), "out.png");
+}
+
+/* Whatever is read as one of the engines' forms, and can be written as it, must read back. */
+static void rewrite_as(ElFormat format, const ElSprite *sprite, const char *path) {
+    remove("own.png");
+    remove(path);
+    ElError error = {0};
+    if (is_small(sprite) && el_sprite_write(sprite, path, &(ElWriteOptions){.format = format}, &error)) {
+        ElSprite *again = el_sprite_read(path, NULL, &error);
+        require(again != NULL, error.message);
+        el_sprite_free(again);
+    }
+}
+
 /* Whatever file the text names, only the sample picture is opened. */
 static bool cut_sample(bool parsed, ElSheet *sheet, ElError *error) {
     for (int i = 0; i <= sheet->count; i++) {
@@ -112,6 +131,9 @@ static bool cut_sample(bool parsed, ElSheet *sheet, ElError *error) {
     bool ok = parsed;
     if (parsed && sheet->count <= MOST_REWRITTEN) {
         ElSprite *art = el_sheet_read(sheet, false, error);
+        if (art && sheet->format != EL_FORMAT_NONE) {
+            rewrite_as(sheet->format, art, sheet->format == EL_FORMAT_FLARE ? "own.txt" : "own.json");
+        }
         ok = art && rewrite(el_style_separate(art, false, error), output);
     }
     el_sheet_free(sheet);
@@ -129,7 +151,39 @@ static bool fuzz_description(const uint8_t *data, size_t size, ElError *error) {
 
 static bool fuzz_flare(const uint8_t *data, size_t size, ElError *error) {
     ElSheet sheet = el_sheet_start("in.txt");
+    sheet.format = EL_FORMAT_FLARE;
     return cut_sample(el_flare_parse(data, size, &sheet, error), &sheet, error);
+}
+
+static bool fuzz_aseprite(const uint8_t *data, size_t size, ElError *error) {
+    ElSheet sheet = el_sheet_start("in.json");
+    ElJson root;
+    bool parsed =
+        el_json_parse(data, size, sheet.name, &root, error) && el_aseprite_parse(root, &sheet, error);
+    el_json_free(&root);
+    return cut_sample(parsed, &sheet, error);
+}
+
+/* The input is a pattern and a path, a line each. What fits must be what its values fill in. */
+static bool fuzz_pattern(const uint8_t *data, size_t size, ElError *error) {
+    ElReader text = {.data = data, .size = size};
+    char pattern[EL_LONGEST_LINE] = "";
+    char path[EL_LONGEST_LINE] = "";
+    ElSpan spans[EL_FIELD_COUNT];
+    el_text_line(&text, pattern);
+    el_text_line(&text, path);
+    if (!el_pattern_match(pattern, path, spans)) {
+        return true;
+    }
+    char values[EL_FIELD_COUNT][EL_LONGEST_LINE];
+    for (ElField field = 0; field < EL_FIELD_COUNT; field++) {
+        snprintf(values[field], EL_LONGEST_LINE, "%.*s", (int)spans[field].length,
+                 spans[field].text ? spans[field].text : "");
+    }
+    char *filled = el_pattern_fill(pattern, (const char *[]){values[0], values[1], values[2]}, error);
+    require(filled && strcmp(filled, path) == 0, "the pattern and its values give another path");
+    free(filled);
+    return true;
 }
 
 static bool fuzz_calibration(const uint8_t *data, size_t size, ElError *error) {
@@ -196,12 +250,14 @@ static Target *chosen_target(void) {
     static const struct {
         const char *name;
         Target *target;
-    } TARGETS[] = {{"anim", fuzz_anim},       {"grp", fuzz_grp},
-                   {"palette", fuzz_palette}, {"png", fuzz_png},
-                   {"picture", fuzz_picture}, {"description", fuzz_description},
-                   {"flare", fuzz_flare},     {"calibration", fuzz_calibration},
-                   {"scene", fuzz_scene},     {"bands", fuzz_bands},
-                   {"voxels", fuzz_voxels},   {"retouch", fuzz_retouch}};
+    } TARGETS[] = {{"anim", fuzz_anim},         {"grp", fuzz_grp},
+                   {"palette", fuzz_palette},   {"png", fuzz_png},
+                   {"picture", fuzz_picture},   {"description", fuzz_description},
+                   {"flare", fuzz_flare},       {"calibration", fuzz_calibration},
+                   {"scene", fuzz_scene},       {"bands", fuzz_bands},
+                   {"voxels", fuzz_voxels},     {"image", fuzz_image},
+                   {"aseprite", fuzz_aseprite}, {"pattern", fuzz_pattern},
+                   {"retouch", fuzz_retouch}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t i = 0; name && i < sizeof TARGETS / sizeof *TARGETS; i++) {
         if (strcmp(name, TARGETS[i].name) == 0) {

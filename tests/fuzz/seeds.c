@@ -1,5 +1,6 @@
 /* Fills the working folder with the tests' sample files, and seeds/TARGET/ with each target's first inputs.
  */
+#include "../support/ripped.h"
 #include "../support/samples.h"
 #include "../support/scratch.h"
 #include "../support/testing.h"
@@ -51,6 +52,12 @@ int main(void) {
         {"description", "sheet.json"},
         {"description", "grid.json"},
         {"flare", "flare.txt"},
+        {"aseprite", "atlas.json"},
+        {"image", "keyed.bmp"},
+        {"image", "keyed.tga"},
+        {"image", "keyed.jpg"},
+        {"image", "dot.gif"},
+        {"pattern", "names"},
         {"calibration", "calibration.json"},
         {"scene", DATA "flyer.json"},
         {"scene", DATA "tank-hull.json"},
@@ -63,6 +70,9 @@ int main(void) {
         {"retouch", PROJECT_FOLDER "/tests/stored/retouch.json"},
     };
     save_samples();
+    save_ripped_samples();
+    save_text("names",
+              "{animation}/{heading}/{animation}_{heading}{pose}.png\nrun/north_east/run_north_east07.png");
     save_building();
     save_shadowed_picture();
     save_text("edits", "1 1 1\nxyRGBA");

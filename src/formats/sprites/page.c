@@ -13,7 +13,11 @@ static bool clear_backdrop(const ElSheet *sheet, bool lossy, ElPage *page, ElErr
         return false;
     }
     key = sheet->colour_key.a > 0 ? sheet->colour_key : key.a > 0 ? key : el_find_colour_key(image, 0);
-    key = key.a == 0 && lossy ? el_find_colour_key(image, tolerance) : key;
+    if (key.a == 0) { /* a JPEG may have been saved again as something else */
+        key = el_find_colour_key(image, EL_JPEG_NOISE);
+        bool white = el_is_alike(key, (ElPixel){UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}, EL_JPEG_NOISE);
+        key = lossy || white || el_chroma(key) >= EL_VIVID_CHROMA ? key : (ElPixel){0};
+    }
     for (int i = 0; i < page->palette.count; i++) {
         ElPixel *entry = &page->palette.colours[i];
         entry->a = el_same_pixel(*entry, key) ? 0 : entry->a;

@@ -70,22 +70,28 @@ static bool add_cells(ElSheet *sheet, const ElPage *page, ElError *error) {
     return true;
 }
 
-/* The first file says whether they are sheets, and how large their cells are. */
+static bool refuse_grid(ElSheet *sheet, const char *path, ElError *error) {
+    char *likely = sheet->form.likely_grids;
+    if (sheet->count > 0) {
+        snprintf(likely, sizeof sheet->form.likely_grids, "%dx%d", sheet->cells.axes[0].size,
+                 sheet->cells.axes[1].size);
+    }
+    return EL_FAIL_AT(error, "grid", EL_ERROR_INPUT,
+                      "%s: may be a sheet; give its grid, which is likely %s, or else its own size", path,
+                      likely);
+}
+
+/* Without a grid, the first file says whether they are sheets, and then each must be one evidently. */
 static bool cut_file(ElSheet *sheet, ElError *error) {
     const char *path = sheet->common.files[EL_PLANE_DIFFUSE];
     ElPage page = {0};
     bool ok = !sheet->in_cells || (el_page_load(sheet, path, EL_PLANE_DIFFUSE, &page, error) &&
                                    el_page_divide(sheet, path, &page, error));
-    if (ok && sheet->count == 0) {
-        sheet->cells = page.cells;
-        sheet->in_cells = page.cells.axes[0].count > 0;
-        sheet->grid.cell_width = page.cells.axes[0].size;
-        sheet->grid.cell_height = page.cells.axes[1].size;
-        ok = sheet->in_cells || !*sheet->form.likely_grids ||
-             EL_FAIL_AT(error, "grid", EL_ERROR_INPUT,
-                        "%s: seems to be a sheet; give its grid, which is likely %s", path,
-                        sheet->form.likely_grids);
+    if (ok && sheet->in_cells && page.cells.axes[0].count == 0) {
+        ok = (sheet->count == 0 && !*sheet->form.likely_grids) || refuse_grid(sheet, path, error);
+        sheet->in_cells = false;
     }
+    sheet->cells = sheet->count == 0 ? page.cells : sheet->cells;
     ok = ok && (sheet->in_cells ? add_cells(sheet, &page, error) : el_sheet_add(sheet, error) != NULL);
     el_image_free(&page.image);
     return ok;
