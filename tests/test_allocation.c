@@ -1,5 +1,6 @@
 /* Fails each allocation of a job in turn. The linker sends the library's calls of the C allocator here. */
 #include "support/retouch.h"
+#include "support/ripped.h"
 #include "support/samples.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -81,7 +82,9 @@ static bool read_job(const void *path, ElError *error) {
 
 static void reading(void **state) {
     (void)state;
-    static const char *const FILES[] = {"hd2.anim", "unit.grp", "sheet.png", "grid.json", "flare.txt"};
+    static const char *const FILES[] = {"hd2.anim",  "unit.grp",  "sheet.png",
+                                        "grid.json", "flare.txt", "atlas.json",
+                                        "keyed.jpg", "dot.gif",   "walk/{heading}/{pose}.png"};
     for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
         fail_each_allocation(read_job, FILES[i]);
     }
@@ -159,6 +162,23 @@ static void writing(void **state) {
     fail_each_allocation(write_job, &(Writing){classic, "out.anim", 2});
     fail_each_allocation(write_job, &(Writing){classic, "out.png", 1});
     el_sprite_free(classic);
+}
+
+static bool aseprite_job(const void *sprite, ElError *error) {
+    return el_sprite_write(sprite, "own.json", &(ElWriteOptions){.format = EL_FORMAT_ASEPRITE}, error);
+}
+
+static void writing_other_games_forms(void **state) {
+    (void)state;
+    ElSprite *atlas = read_sprite("atlas.json", NULL);
+    ElSprite *grid = read_sprite("grid.json", NULL);
+    fail_each_allocation(write_job, &(Writing){atlas, "own.txt", 1});
+    fail_each_allocation(write_job, &(Writing){atlas, "own_{heading}.png", 1});
+    assert_int_equal(remove("own.png"), 0);
+    fail_each_allocation(aseprite_job, atlas);
+    fail_each_allocation(aseprite_job, grid);
+    el_sprite_free(atlas);
+    el_sprite_free(grid);
 }
 
 static const char UNIT[] =
@@ -319,11 +339,12 @@ int main(void) {
         cmocka_unit_test(reading),
         cmocka_unit_test(finding_and_drawing_a_style),
         cmocka_unit_test(writing),
+        cmocka_unit_test(writing_other_games_forms),
         cmocka_unit_test(drawing_calibrating_and_rebuilding),
         cmocka_unit_test(raising_and_exporting_a_building),
         cmocka_unit_test(exporting_a_unit),
         cmocka_unit_test(building_a_retouched_pair_for_the_mod),
         cmocka_unit_test(running_batches),
     };
-    return cmocka_run_group_tests(tests, enter_samples, leave_scratch);
+    return cmocka_run_group_tests(tests, enter_ripped_samples, leave_scratch);
 }

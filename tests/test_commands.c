@@ -80,7 +80,7 @@ static void no_command_overwrites_what_it_reads(void **state) {
 static void art_that_cannot_be_redrawn_is_called_so(void **state) {
     (void)state;
     save_walker("a.png", 40);
-    assert_says(expect(1, "rm a.json; eyelevel build a.png -o b.png").err,
+    assert_says(expect(1, "rm a.json; eyelevel build $PROJECT/data/bands/inn.png -o b.png").err,
                 "(see --grid WxH, --directions N, --bands FILE)");
     /* Half a turn, passed off as a whole one. */
     Printed printed = expect(0, "eyelevel build a.png --grid 80x96 --directions 17 -o b.png");

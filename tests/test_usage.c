@@ -42,7 +42,7 @@ static void mistakes_are_named(void **state) {
         {"build a.anim -o b.anim --jobs 0", "a whole number"},
         {"build a.anim -o b.anim --without 3,,8", "as in 3,8,13"},
         {"build a.anim -o b.anim --stills --without 3", "cannot go with"},
-        {"build a.anim -o b.anim --half-turn", "needs --grid"},
+        {"build a.anim -o b.anim --half-turn", "no input is one"},
         {"build a.anim -o b.anim --grid 64", "as in 64x48"},
         {"build a.anim -o b.anim --grid 64x64", "no input is one (see --grid WxH)"},
         {"build a.anim -o b.anim --palette p.pal", "(see --palette FILE)"},

@@ -77,6 +77,7 @@ typedef struct ElBatch {
 typedef struct ElConversion {
     int frames;
     ElPaths written; /* the output first */
+    ElCells cells;   /* of the input */
 } ElConversion;
 
 /* The pictures that el_retouch_start leaves to be edited. */

@@ -2,11 +2,13 @@
 
 #include "calibrate/silhouette.h"
 #include "core/vector.h"
+#include "eyelevel/files.h"
 
 #include <stdlib.h>
 
 /* Levels, as a mean over covered texels. DXT moves a copied picture by less, and turning by more. */
 static const int TOLERANCE = 4;
+static const int NOISY_TOLERANCE = 16; /* JPEG moves a mirror image by about 7 */
 
 static ElPixel texel_at(const ElPicture *picture, int column, int row) {
     bool inside = column >= 0 && row >= 0 && column < picture->width && row < picture->height;
@@ -14,7 +16,8 @@ static ElPixel texel_at(const ElPicture *picture, int column, int row) {
 }
 
 /* Compares each texel (i, j) of the first picture with texel (left + way i, top + j) of the second. */
-static bool look_alike(const ElPicture *first, const ElPicture *second, int left, int top, int way) {
+static bool look_alike(const ElPicture *first, const ElPicture *second, int left, int top, int way,
+                       int tolerance) {
     int64_t difference = 0;
     int64_t allowed = 0;
     for (int row = 0; row < first->height; row++) {
@@ -23,7 +26,7 @@ static bool look_alike(const ElPicture *first, const ElPicture *second, int left
             ElPixel b = texel_at(second, left + way * column, top + row);
             if (el_max(a.a, b.a) >= EL_HALF_COVERED) {
                 difference += abs(a.a - b.a) + (abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b)) / 3;
-                allowed += TOLERANCE;
+                allowed += tolerance;
             }
         }
     }
@@ -42,7 +45,7 @@ bool el_find_repeat(const ElSprite *sprite, int frame, const ElPicture *picture,
     if (!el_sprite_get(sprite, frame - 1, EL_LAYER_BIT(EL_DIFFUSE), &previous, error)) {
         return false;
     }
-    *repeats = look_alike(&previous, picture, 0, 0, 1);
+    *repeats = look_alike(&previous, picture, 0, 0, 1, TOLERANCE);
     el_picture_free(&previous);
     return true;
 }
@@ -72,7 +75,8 @@ bool el_find_flip(const ElSprite *sprite, int original, int copy, ElFlip *flip, 
         ElPoint to = centroid(&second);
         int left = (int)lroundf(from.x + to.x);
         int top = (int)lroundf(to.y - from.y);
-        *flip = (ElFlip){look_alike(&first, &second, left, top, -1),
+        int tolerance = el_sprite_origin(sprite).noisy ? NOISY_TOLERANCE : TOLERANCE;
+        *flip = (ElFlip){look_alike(&first, &second, left, top, -1, tolerance),
                          first.left + second.left + (left + 1) * sprite->texel_size,
                          second.top - first.top + top * sprite->texel_size};
     }

@@ -91,7 +91,7 @@ const Command COMMANDS[COMMAND_COUNT] = {
 
 #define CAMERA .heading = "Camera, in place of what is found", .excludes = BIT(OPT_BANDS)
 #define SHEETS .heading = "Other games' sprites"
-#define OF_GRID SHEETS, .needs = BIT(OPT_GRID)
+#define OF_GRID SHEETS, .excludes = BIT(OPT_BANDS)
 #define BUILDINGS .heading = "Pixel-art buildings"
 #define GENERAL .heading = "General"
 
@@ -112,8 +112,8 @@ const Option OPTIONS[] = {
     {OPT_OUTPUT, BIT(EXPORT), "output", "MODEL|DIR", "a .glb, .vox or voxel .png; a folder takes every pose",
      OUTPUT},
     {OPT_OUTPUT, BIT(RETOUCH), "output", "DIR", "the folder of retouches, which all units can share", OUTPUT},
-    {OPT_FORMAT, BIT(BUILD) | BIT(CONVERT) | BIT(SYNTH), "format", "anim|png|grp",
-     "the output's format, where no extension tells it", WORD("anim|png|grp")},
+    {OPT_FORMAT, BIT(BUILD) | BIT(CONVERT) | BIT(SYNTH), "format", "anim|png|grp|aseprite|flare",
+     "the output's format, where no extension tells it", WORD("anim|png|grp|aseprite|flare")},
     {OPT_FORMAT, BIT(EXPORT), "format", "glb|vox|png", "the format of the models in a folder (default glb)",
      WORD("glb|vox|png")},
 
@@ -202,16 +202,15 @@ const Option OPTIONS[] = {
     {OPT_GROUND_DY, CARVERS, "ground-dy", "PX", "the ground, below the box's centre",
      NUMBER(-FARTHEST_SHIFT, FARTHEST_SHIFT), CAMERA},
 
-    {OPT_GRID, READERS, "grid", "WxH", "read a PNG as cells of this size", .kind = VALUE_SIZE, .low = 1,
-     .high = EL_MAX_FRAME_SIDE, .excludes = BIT(OPT_BANDS), SHEETS},
+    {OPT_GRID, READERS, "grid", "WxH", "read a picture as cells of this size (default: found, if evident)",
+     .kind = VALUE_SIZE, .low = 1, .high = EL_MAX_FRAME_SIDE, .excludes = BIT(OPT_BANDS), SHEETS},
     {OPT_DIRECTIONS, READERS, "directions", "N",
-     "cells to a pose, which may wrap over rows (default one row)", INTEGER(1, EL_MAX_DIRECTIONS),
-     .needs = BIT(OPT_GRID) | BIT(OPT_BANDS), SHEETS},
+     "cells to a pose, which may wrap over rows (default one row)", INTEGER(1, EL_MAX_DIRECTIONS), SHEETS},
     {OPT_HALF_TURN, READERS, "half-turn", NULL, "they span 180 degrees, both ends included", OF_GRID},
     {OPT_FIRST, READERS, "first", "N|E|S|W|DEG", "where the first one faces (default N, away from you)",
      NUMBER(-360, 360), .words = "N|NE|E|SE|S|SW|W|NW", OF_GRID},
     {OPT_CLOCKWISE, READERS, "clockwise", NULL, "they run N, E, S, W (default: the order that fits better)",
-     .excludes = BIT(OPT_COUNTER_CLOCKWISE), OF_GRID},
+     .excludes = BIT(OPT_COUNTER_CLOCKWISE) | BIT(OPT_BANDS), SHEETS},
     {OPT_COUNTER_CLOCKWISE, READERS, "counter-clockwise", NULL, "they run N, W, S, E", OF_GRID},
     {OPT_BY_ROWS, READERS, "by-rows", NULL, "they run down the sheet, and the poses across it", OF_GRID},
     {OPT_KEEP_SHADOWS, CARVERS, "keep-shadows", NULL,

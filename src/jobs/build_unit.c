@@ -101,6 +101,7 @@ static bool redraw(Work *work, ElError *error) {
         el_error_prefix(error, outcome->input);
         return false;
     }
+    outcome->figures.cells = work->unit.sprite ? el_sprite_origin(work->unit.sprite).cells : (ElCells){0};
     outcome->figures.frames = work->result->frame_count;
     outcome->figures.carved = work->stats.carved;
     outcome->figures.lifted = work->stats.lifted;

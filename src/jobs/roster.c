@@ -65,7 +65,7 @@ static bool consider_description(Search *search, const char *path, ElError *erro
     for (int i = 0; ok && sound && i < files.count; i++) {
         ok = el_paths_add(&search->described, files.items[i], error);
     }
-    if (ok && !(el_format_by_name(path)->encode && is_left_out(search, picture))) {
+    if (ok && !is_left_out(search, el_format_of(path) == EL_FORMAT_FLARE ? path : picture)) {
         ok = sound || damaged ? add_unit(search->roster, path, search->root_length, error)
                               : el_paths_add(&search->roster->passed_over, path, error);
     }

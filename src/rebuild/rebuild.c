@@ -181,6 +181,7 @@ static bool run_step(void *context, int index, ElError *error) {
     if (step->treatment == EL_COPY) {
         double start = el_seconds();
         bool ok = copy_frame(rebuilding, step->frames, error);
+        rebuilding->output->store->frames[step->frames->output].copied = true;
         count_work(rebuilding,
                    (ElRebuildStats){.copied = 1,
                                     .top_down = rebuilding->source->frames[step->frames->source].width > 0,
@@ -246,9 +247,14 @@ static bool create_output(Rebuilding *rebuilding, ElError *error) {
     }
     output->turn_unknown = false;
     output->store->framing = rebuilding->request->framing;
+    output->store->form.renumbered |= options->directions > 0;
+    const ElCalibration *camera = &rebuilding->survey->calibration;
+    double growth = (double)output->box_width / rebuilding->source->box_width;
     for (int i = 0; i < plan->step_count; i++) {
         if (plan->steps[i].treatment != EL_COPY) {
             output->store->origin.eye_level = !options->source_elevation && options->elevation < EL_MIN_TILT;
+            output->store->ground[0] = growth * (camera->axis_dx + rebuilding->request->dx);
+            output->store->ground[1] = growth * (camera->ground_dy + rebuilding->request->dy);
         }
     }
     rebuilding->frames_done.progress = options->progress;
