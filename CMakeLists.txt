@@ -47,17 +47,21 @@ target_link_libraries(eyelevel_objects PRIVATE eyelevel_internals)
 target_compile_definitions(eyelevel_objects PRIVATE EL_LIBRARY_BUILD EYELEVEL_VERSION="${PROJECT_VERSION}")
 set(library_objects $<TARGET_OBJECTS:eyelevel_objects>)
 
-# Each *_kernel.c is compiled a second time for AVX2: see src/core/dispatch.h.
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/*_kernel.c)
-if(kernel_sources AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_library(eyelevel_avx2 OBJECT ${kernel_sources})
-  target_link_libraries(eyelevel_avx2 PRIVATE eyelevel_internals)
-  # GCC cannot align Windows's stack to 32 bytes, so aligned spills would crash there.
-  target_compile_options(eyelevel_avx2 PRIVATE -mavx2
-    $<$<AND:$<PLATFORM_ID:Windows>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unaligned-vector-move>)
-  target_compile_definitions(eyelevel_avx2 PRIVATE EL_AVX2_BUILD)
-  target_compile_definitions(eyelevel_internals INTERFACE EL_HAS_AVX2_KERNELS)
-  list(APPEND library_objects $<TARGET_OBJECTS:eyelevel_avx2>)
+# Each *_kernel.c is compiled again for each instruction set: see src/core/dispatch.h.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/*_kernel.c)
+  set(avx2_options -mavx2)
+  set(avx512_options -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni -mprefer-vector-width=512)
+  foreach(set IN ITEMS avx2 avx512)
+    add_library(eyelevel_${set} OBJECT ${kernel_sources})
+    target_link_libraries(eyelevel_${set} PRIVATE eyelevel_internals)
+    # GCC cannot align Windows's stack past 16 bytes, so aligned spills would crash there.
+    target_compile_options(eyelevel_${set} PRIVATE ${${set}_options}
+      $<$<AND:$<PLATFORM_ID:Windows>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unaligned-vector-move>)
+    target_compile_definitions(eyelevel_${set} PRIVATE EL_BUILD_${set})
+    list(APPEND library_objects $<TARGET_OBJECTS:eyelevel_${set}>)
+  endforeach()
+  target_compile_definitions(eyelevel_internals INTERFACE EL_HAS_X86_KERNELS)
 endif()
 
 # The library with its internal functions in reach, for tests and benchmarks. It is not installed.

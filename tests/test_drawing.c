@@ -105,7 +105,7 @@ static void a_scrap_too_thin_to_draw_whole_is_left_out(void **state) {
         el_solid_set(&model->solid, (int)cell.x + i % 2, (int)cell.y + i / 2 % 2, (int)cell.z + i / 4, -0.5F);
     }
     el_points_free(&model->surface);
-    assert_true(el_solid_surface(&model->solid, &model->surface, &error));
+    assert_true(EL_DISPATCH(el_solid_surface)(&model->solid, &model->surface, &error));
     assert_true(el_model_distance(model, (ElVector){18.5F, 0.5F, 38.5F}) < 0);
     ElPicture picture = drawn(model, 0, 0);
     assert_int_equal(pixel_at(&picture, 18, -39).a, 0);

@@ -1,7 +1,7 @@
 #include "support/samples.h"
 #include "support/testing.h"
 
-#include "sprite/dxt.h"
+#include "sprite/texels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +45,65 @@ static void dxt5_has_eight_alphas_or_six_and_both_extremes(void **state) {
     assert_pixel(six[3], 170, 0, 85, 70); /* four colours, in whichever order the ends come */
 }
 
+/* One block of a layer, under a diffuse layer that gives it its coverage. */
+static void encode(ElLayer layer, ElPixel *texels, ElPixel *diffuse, uint8_t *block) {
+    ElPicture picture = {.width = EL_BLOCK_SIDE, .height = EL_BLOCK_SIDE, .layers = {diffuse}};
+    ElTexels layers[EL_LAYER_COUNT] = {0};
+    picture.layers[layer] = texels;
+    layers[layer] = el_texture(el_stock_encoding(layer), block, EL_BLOCK_SIDE);
+    el_texels_encode(&picture, (ElRectangle){0, 0, EL_BLOCK_SIDE, EL_BLOCK_SIDE}, layers);
+}
+
+static void encode_opaque(ElLayer layer, ElPixel *texels, uint8_t *block) {
+    ElPixel opaque[EL_BLOCK_TEXELS];
+    memset(opaque, UINT8_MAX, sizeof opaque);
+    encode(layer, texels, opaque, block);
+}
+
+static void every_flat_grey_comes_back_within_two_levels(void **state) {
+    (void)state;
+    for (int level = 0; level <= UINT8_MAX; level++) {
+        ElPixel texels[EL_BLOCK_TEXELS];
+        uint8_t block[EL_HALF_BLOCK];
+        memset(texels, level, sizeof texels);
+        encode_opaque(EL_SPECULAR, texels, block);
+        el_dxt1_decode(block, texels, EL_BLOCK_SIDE);
+        assert_in_range(abs(texels[5].r - level), 0, level % UINT8_MAX == 0 ? 0 : 2);
+        assert_in_range(abs(texels[5].g - level), 0, level % UINT8_MAX == 0 ? 0 : 1);
+        assert_int_equal(texels[5].a, UINT8_MAX);
+    }
+}
+
+static void faint_texels_do_not_spoil_the_colours_of_opaque_ones(void **state) {
+    (void)state;
+    ElPixel texels[EL_BLOCK_TEXELS];
+    for (int i = 0; i < EL_BLOCK_TEXELS; i++) {
+        texels[i] = i < 4   ? (ElPixel){255, 0, 0, 255}
+                    : i < 8 ? (ElPixel){0, 0, 255, 255}
+                            : (ElPixel){0, 255, 0, i % 2};
+    }
+    uint8_t block[2 * EL_HALF_BLOCK];
+    encode(EL_DIFFUSE, texels, texels, block);
+    el_dxt5_decode(block, texels, EL_BLOCK_SIDE);
+    assert_pixel(texels[0], 255, 0, 0, 255);
+    assert_pixel(texels[4], 0, 0, 255, 255);
+    assert_int_equal(texels[8].a, 0);
+    assert_int_equal(texels[9].a, 1);
+}
+
+static void an_empty_block_holds_the_stock_background(void **state) {
+    (void)state;
+    ElPixel clear[EL_BLOCK_TEXELS] = {0};
+    ElPixel texels[EL_BLOCK_TEXELS];
+    uint8_t block[2 * EL_HALF_BLOCK];
+    encode(EL_NORMAL, clear, clear, block);
+    el_dxt5_decode(block, texels, EL_BLOCK_SIDE);
+    assert_pixel(texels[6], 54, 0, 0, 54);
+    encode(EL_AO_DEPTH, clear, clear, block);
+    el_dxt5_decode(block, texels, EL_BLOCK_SIDE);
+    assert_pixel(texels[6], 0, 50, 0, 51);
+}
+
 static void single_channels_come_back_within_their_steps(void **state) {
     (void)state;
     uint64_t seed = 1;
@@ -59,10 +118,9 @@ static void single_channels_come_back_within_their_steps(void **state) {
         uint8_t block[2 * EL_HALF_BLOCK];
         ElPixel red[EL_BLOCK_TEXELS];
         ElPixel green[EL_BLOCK_TEXELS];
-        el_dxt_encode_alpha(texels, block);
-        el_dxt_encode_red(texels, block + EL_HALF_BLOCK);
+        encode_opaque(EL_NORMAL, texels, block);
         el_dxt5_decode(block, red, EL_BLOCK_SIDE);
-        el_dxt_encode_green(texels, block + EL_HALF_BLOCK);
+        encode_opaque(EL_AO_DEPTH, texels, block);
         el_dxt5_decode(block, green, EL_BLOCK_SIDE);
         for (int i = 0; i < EL_BLOCK_TEXELS; i++) {
             assert_int_equal(red[i].a == 0, texels[i].a == 0);
@@ -79,7 +137,7 @@ static void a_mask_is_white_or_nothing(void **state) {
     ElPixel texels[EL_BLOCK_TEXELS] = {
         [0] = {255, 255, 255, 255}, [5] = {128, 0, 0, 0}, [6] = {127, 255, 0, 255}};
     uint8_t block[EL_HALF_BLOCK];
-    el_dxt_encode_mask(texels, block);
+    encode_opaque(EL_TEAMCOLOR, texels, block);
     assert_memory_equal(block, ((uint8_t[]){0, 0, 0xFF, 0xFF, 0xFD, 0xF7, 0xFF, 0xFF}), sizeof block);
 }
 
@@ -102,6 +160,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dxt1_has_four_colours_or_three_and_a_hole),
         cmocka_unit_test(dxt5_has_eight_alphas_or_six_and_both_extremes),
+        cmocka_unit_test(every_flat_grey_comes_back_within_two_levels),
+        cmocka_unit_test(faint_texels_do_not_spoil_the_colours_of_opaque_ones),
+        cmocka_unit_test(an_empty_block_holds_the_stock_background),
         cmocka_unit_test(single_channels_come_back_within_their_steps),
         cmocka_unit_test(a_mask_is_white_or_nothing),
         cmocka_unit_test(bleeding_continues_the_nearest_edge),

@@ -175,8 +175,15 @@ static void neither_threads_nor_the_processor_change_a_byte(void **state) {
     el_set_thread_count(5);
     ElSprite *together = rebuild_specimen(&specimen, el_rebuild_defaults());
     assert_same_texels(alone, together);
+    hide_avx512();
+#ifdef EL_HAS_X86_KERNELS
+    assert_false(__builtin_cpu_supports("avx512vnni"));
+#endif
+    ElSprite *narrower = rebuild_specimen(&specimen, el_rebuild_defaults());
+    assert_same_texels(alone, narrower);
+    el_sprite_free(narrower);
     hide_avx2();
-#ifdef EL_HAS_AVX2_KERNELS
+#ifdef EL_HAS_X86_KERNELS
     assert_false(__builtin_cpu_supports("avx2"));
 #endif
     ElSprite *portable = rebuild_specimen(&specimen, el_rebuild_defaults());

@@ -1,31 +1,48 @@
-/* Eight numbers at once, for *_kernel.c files. Both builds of each operation give the same bits. */
+/* Eight or sixteen numbers at once, for *_kernel.c files. Every build of an operation gives the same bits,
+ * and no kernel's result may depend on how many lanes there are. */
 #ifndef EL_CORE_SIMD_H
 #define EL_CORE_SIMD_H
 
 #include "core/vector.h"
 
 #include <string.h>
-#ifdef __AVX2__
-#include <immintrin.h>
+
+#ifdef __AVX512F__
+#define EACH_LANE(f)                                                                                         \
+    f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
+enum {
+    EL_LANES = 16
+};
+#else
+#define EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
+enum {
+    EL_LANES = 8
+};
 #endif
 
 enum {
-    EL_LANES = 8
+    EL_SHORTS = 16 /* in every build */
 };
 
 typedef float Floats __attribute__((vector_size(4 * EL_LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * EL_LANES))); /* also a comparison's result: 0 or -1 */
 typedef uint32_t Words __attribute__((vector_size(4 * EL_LANES)));
-typedef int16_t Shorts __attribute__((vector_size(4 * EL_LANES))); /* twice as many */
+typedef int16_t Shorts __attribute__((vector_size(2 * EL_SHORTS)));
 
-#define LANE_NUMBERS ((Floats){0, 1, 2, 3, 4, 5, 6, 7})
+#define LANE_NUMBERS ((Floats){EACH_LANE()})
 
 static inline Floats v_all(float value) {
-    return (Floats){value, value, value, value, value, value, value, value};
+    return value - (Floats){0};
 }
 
 static inline Floats v_load(const float *from) {
     Floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+static inline Ints v_load_words(const void *from) {
+    Ints value;
     memcpy(&value, from, sizeof value);
     return value;
 }
@@ -52,14 +69,18 @@ static inline Ints v_truncate(Floats value) {
     return __builtin_convertvector(value, Ints);
 }
 
+/* To the nearest, for sizes under 4 million: adding this leaves no bits for a fraction. */
+static inline Ints v_round(Floats value) {
+    const float shift = 0x1.8p23F;
+    return (Ints)(value + shift) - (Ints)v_all(shift);
+}
+
 static inline Floats v_float(Ints value) {
     return __builtin_convertvector(value, Floats);
 }
 
-static inline void v_store_shorts(int16_t *to, Floats value) {
-    typedef int16_t Eight __attribute__((vector_size(2 * EL_LANES)));
-    Eight shorts = __builtin_convertvector(v_truncate(value), Eight);
-    memcpy(to, &shorts, sizeof shorts);
+static inline Floats v_byte(Ints words, int byte) {
+    return v_float(words >> 8 * byte & 255);
 }
 
 static inline Floats v_abs(Floats value) {
@@ -67,172 +88,55 @@ static inline Floats v_abs(Floats value) {
 }
 
 #ifdef __AVX2__
-
-static inline Floats v_select(Ints mask, Floats yes, Floats no) {
-    return _mm256_blendv_ps(no, yes, (Floats)mask);
-}
-
-static inline Floats v_min(Floats a, Floats b) {
-    return _mm256_min_ps(a, b);
-}
-
-static inline Floats v_max(Floats a, Floats b) {
-    return _mm256_max_ps(a, b);
-}
-
-static inline Floats v_sqrt(Floats value) {
-    return _mm256_sqrt_ps(value);
-}
-
-/* Bit n is set if lane n is. */
-static inline unsigned v_lane_bits(Ints mask) {
-    return (unsigned)_mm256_movemask_ps((Floats)mask);
-}
-
-static inline Floats v_load_bytes(const uint8_t *from) {
-    return v_float((Ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from)));
-}
-
-/* The values must lie between 0 and 256. */
-static inline void v_store_bytes(uint8_t *to, Floats value) {
-    __m256i whole = (__m256i)v_truncate(value);
-    __m128i words = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
-    _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(words, words));
-}
-
-/* The sum, over each word's four bytes, of how far they are from those of `other`. */
-static inline Floats v_byte_differences(Ints words, uint32_t other) {
-    __m256i a = (__m256i)words;
-    __m256i b = _mm256_set1_epi32((int)other);
-    __m256i apart = _mm256_or_si256(_mm256_subs_epu8(a, b), _mm256_subs_epu8(b, a));
-    return v_float(
-        (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16(apart, _mm256_set1_epi8(1)), _mm256_set1_epi16(1)));
-}
-
-static inline Shorts s_load_bytes(const uint8_t *from) {
-    return (Shorts)_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)from));
-}
-
-static inline Shorts s_min(Shorts a, Shorts b) {
-    return (Shorts)_mm256_min_epi16((__m256i)a, (__m256i)b);
-}
-
-static inline Shorts s_max(Shorts a, Shorts b) {
-    return (Shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
-}
-
-/* Times `factor` / 32768, rounded. */
-static inline Shorts s_scale(Shorts a, int16_t factor) {
-    return (Shorts)_mm256_mulhrs_epi16((__m256i)a, _mm256_set1_epi16(factor));
-}
-
-/* The first or second eight. */
-static inline Floats s_half(Shorts a, int half) {
-    __m128i eight = half ? _mm256_extracti128_si256((__m256i)a, 1) : _mm256_castsi256_si128((__m256i)a);
-    return v_float((Ints)_mm256_cvtepi16_epi32(eight));
-}
-
+#include "core/simd_x86.h"
 #else
-
-static inline Shorts s_load_bytes(const uint8_t *from) {
-    uint8_t bytes __attribute__((vector_size(2 * EL_LANES)));
-    memcpy(&bytes, from, sizeof bytes);
-    return __builtin_convertvector(bytes, Shorts);
-}
-
-static inline Shorts s_min(Shorts a, Shorts b) {
-    return b + ((a - b) & (a - b) >> 15);
-}
-
-static inline Shorts s_max(Shorts a, Shorts b) {
-    return a - ((a - b) & (a - b) >> 15);
-}
-
-static inline Shorts s_scale(Shorts a, int16_t factor) {
-    for (int lane = 0; lane < 2 * EL_LANES; lane++) {
-        a[lane] = (int16_t)((a[lane] * factor + (1 << 14)) >> 15);
-    }
-    return a;
-}
-
-static inline Floats s_half(Shorts a, int half) {
-    int at = half * EL_LANES;
-    return (Floats){a[at], a[at + 1], a[at + 2], a[at + 3], a[at + 4], a[at + 5], a[at + 6], a[at + 7]};
-}
-
-static inline Floats v_byte_differences(Ints words, uint32_t other) {
-    Floats sum = v_all(0);
-    for (int shift = 0; shift < 32; shift += 8) {
-        sum += v_abs(v_float((words >> shift & 255) - (int32_t)(other >> shift & 255)));
-    }
-    return sum;
-}
-
-static inline Floats v_select(Ints mask, Floats yes, Floats no) {
-    return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
-}
-
-static inline Floats v_min(Floats a, Floats b) {
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        a[lane] = el_minf(a[lane], b[lane]);
-    }
-    return a;
-}
-
-static inline Floats v_max(Floats a, Floats b) {
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        a[lane] = el_maxf(a[lane], b[lane]);
-    }
-    return a;
-}
-
-static inline Floats v_sqrt(Floats value) {
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        value[lane] = sqrtf(value[lane]);
-    }
-    return value;
-}
-
-static inline unsigned v_lane_bits(Ints mask) {
-    mask &= (Ints){1, 2, 4, 8, 16, 32, 64, 128};
-    return (unsigned)(mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]);
-}
-
-static inline Floats v_load_bytes(const uint8_t *from) {
-    return (Floats){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
-}
-
-static inline void v_store_bytes(uint8_t *to, Floats value) {
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        to[lane] = (uint8_t)value[lane];
-    }
-}
-
+#include "core/simd_portable.h"
 #endif
+
+/* Which lanes are among the first `count`. */
+static inline Ints v_first(int count) {
+    return LANE_NUMBERS < (float)count;
+}
+
+/* The lanes' numbers, with those past `count` repeating the last. */
+static inline Ints v_up_to(int count) {
+    return v_truncate(v_min(LANE_NUMBERS, v_all((float)count - 1)));
+}
 
 static inline bool v_any(Ints mask) {
     return v_lane_bits(mask) != 0;
 }
 
-static inline Floats v_gather(const float *from, Ints at) {
-    return (Floats){from[at[0]], from[at[1]], from[at[2]], from[at[3]],
-                    from[at[4]], from[at[5]], from[at[6]], from[at[7]]};
+/* The four bytes at each offset, however they are aligned. Single loads are faster than gather instructions.
+ */
+static inline Ints v_gather_bytes(const void *from, Ints offsets) {
+    typedef int32_t __attribute__((may_alias, aligned(1))) Word;
+#define WORD(lane) *(const Word *)((const char *)from + offsets[lane])
+    return (Ints){EACH_LANE(WORD)};
+#undef WORD
 }
 
 /* From an array of any items of four bytes. */
 static inline Ints v_gather_words(const void *from, Ints at) {
-    typedef int32_t __attribute__((may_alias, aligned(1))) Word;
-    const Word *words = from;
-    return (Ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]],
-                  words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
+    return v_gather_bytes(from, at * 4);
+}
+
+static inline Floats v_gather(const float *from, Ints at) {
+    return (Floats)v_gather_words(from, at);
+}
+
+/* Those of the lanes from `first` on that a vector holds. */
+static inline Floats s_floats(Shorts value, int first) {
+    return v_float(v_load_shorts((const int16_t *)&value + first));
 }
 
 /* The least lane, in every lane. */
 static inline Shorts s_least(Shorts value) {
-    value = s_min(value, (Shorts)__builtin_shufflevector((Ints)value, (Ints)value, 4, 5, 6, 7, 0, 1, 2, 3));
-    value = s_min(value, (Shorts)__builtin_shufflevector((Ints)value, (Ints)value, 2, 3, 0, 1, 6, 7, 4, 5));
-    value = s_min(value, (Shorts)__builtin_shufflevector((Ints)value, (Ints)value, 1, 0, 3, 2, 5, 4, 7, 6));
-    return s_min(value, (Shorts)((Words)value << 16 | (Words)value >> 16));
+    typedef uint32_t Pairs __attribute__((vector_size(sizeof value)));
+    value = s_min(value, (Shorts)__builtin_shufflevector((Pairs)value, (Pairs)value, 4, 5, 6, 7, 0, 1, 2, 3));
+    value = s_min(value, (Shorts)__builtin_shufflevector((Pairs)value, (Pairs)value, 2, 3, 0, 1, 6, 7, 4, 5));
+    value = s_min(value, (Shorts)__builtin_shufflevector((Pairs)value, (Pairs)value, 1, 0, 3, 2, 5, 4, 7, 6));
+    return s_min(value, (Shorts)((Pairs)value << 16 | (Pairs)value >> 16));
 }
 
 static inline Floats v_clamp(Floats value, float low, float high) {
@@ -268,11 +172,8 @@ static inline void v_set_lane(Vectors *a, int lane, ElVector value) {
 
 /* Lanes past `count` repeat the last point. */
 static inline Vectors v_load_points(const ElVector *points, int count) {
-    Vectors loaded = {0};
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        v_set_lane(&loaded, lane, points[el_min(lane, count - 1)]);
-    }
-    return loaded;
+    Ints at = v_up_to(count) * 3;
+    return (Vectors){v_gather(&points->x, at), v_gather(&points->y, at), v_gather(&points->z, at)};
 }
 
 static inline Floats v_dots(Vectors a, Vectors b) {

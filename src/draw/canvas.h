@@ -42,12 +42,11 @@ static inline ElVector el_hit_point(const ElCanvas *canvas, const ElHit *hit) {
                          (ElVector){(float)hit->x + 0.5F, (float)hit->y + 0.5F, hit->distance});
 }
 
-/* Sizes the canvas to the model and finds its hits, in an array that lives in the pool. */
-bool el_find_hits(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError *error);
-
-/* The same, on a canvas that has its size. `range` shows the solid to its camera. */
-bool el_cast_hits(ElCanvas *canvas, const ElSolid *solid, const ElRangeMap *range, ElPool *pool,
-                  ElError *error);
+/* Finds the hits of a canvas that has its size. `range` shows the solid to its camera, and `wanted` is as for
+ * el_aim_rays. Release the hits with free, after a failure too. */
+EL_DECLARE_KERNEL(bool, el_cast_hits,
+                  (ElCanvas * canvas, const ElSolid *solid, const ElRangeMap *range, const uint8_t *wanted,
+                   ElError *error));
 
 /* Paints each hit from the views that see it best. */
 EL_DECLARE_KERNEL(void, el_paint_hits, (ElCanvas * canvas, const ElModel *model));
@@ -67,6 +66,9 @@ EL_DECLARE_KERNEL(void, el_paint_points,
 
 /* Paints the hits that no view sees well from their surroundings. */
 EL_DECLARE_KERNEL(bool, el_fill_unseen, (ElCanvas * canvas, ElError *error));
+
+/* Softens the edges between parts. */
+EL_DECLARE_KERNEL(void, el_antialias, (ElCanvas * canvas, const ElModel *model));
 
 /* Mixes each texel's hits into the layers of a blank picture of the canvas's size. */
 EL_DECLARE_KERNEL(ElDrawCounts, el_resolve,

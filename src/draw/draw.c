@@ -6,23 +6,60 @@
 #include "draw/crumbs.h"
 #include "draw/guesses.h"
 
-static bool paint(ElCanvas *canvas, const ElModel *model, ElPool *pool, ElError *error) {
-    canvas->painted = el_pool_allocate(pool, (size_t)canvas->hit_count, sizeof *canvas->painted, error);
+/* The range map has a border, so this holds the whole soft edge. */
+static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range) {
+    int first_x = range->width;
+    int first_y = range->height;
+    int end_x = 0;
+    int end_y = 0;
+    for (int x = 0, at = 0; x < range->width; x++) {
+        for (int y = 0; y < range->height; y++, at++) {
+            if (range->intervals[at].nearest < EL_FAR) {
+                first_x = el_min(first_x, x);
+                first_y = el_min(first_y, y);
+                end_x = x + 1;
+                end_y = el_max(end_y, y + 1);
+            }
+        }
+    }
+    const ElProjection *camera = &canvas->camera;
+    canvas->left = (int)floorf(camera->column + ((float)first_x - range->camera.column) * camera->zoom);
+    canvas->top = (int)floorf(camera->row + ((float)first_y - range->camera.row) * camera->zoom);
+    canvas->width = (int)((float)el_max(end_x - first_x, 0) * camera->zoom) + 2;
+    canvas->height = (int)((float)el_max(end_y - first_y, 0) * camera->zoom) + 2;
+    canvas->camera = el_projection_from(*camera, (float)canvas->left, (float)canvas->top);
+}
+
+static bool find_hits(ElCanvas *canvas, const ElModel *model, ElError *error) {
+    ElRangeMap range;
+    if (!EL_DISPATCH(el_range_map)(&range, &model->surface, &canvas->camera, 1, error)) {
+        return false;
+    }
+    fit_canvas(canvas, &range);
+    bool ok = EL_DISPATCH(el_cast_hits)(canvas, &model->solid, &range, NULL, error);
+    free(range.intervals);
+    return ok;
+}
+
+static bool paint(ElCanvas *canvas, const ElModel *model, ElError *error) {
+    canvas->painted = el_reallocate(NULL, (size_t)canvas->hit_count, sizeof *canvas->painted, error);
     if (!canvas->painted) {
         return false;
     }
     EL_DISPATCH(el_paint_hits)(canvas, model);
     EL_DISPATCH(el_paint_glows)(canvas, model);
-    return EL_DISPATCH(el_fill_unseen)(canvas, error);
+    if (!EL_DISPATCH(el_fill_unseen)(canvas, error)) {
+        return false;
+    }
+    EL_DISPATCH(el_antialias)(canvas, model);
+    return true;
 }
 
 bool el_draw_through(const ElModel *model, const ElProjection *projection, const ElCamera *camera,
                      ElPicture *picture, ElPicture *guessed, ElDrawCounts *counts, ElError *error) {
     ElCanvas canvas = {.camera = *projection, .heading = camera->heading, .elevation = camera->elevation};
-    ElPool pool = {0};
-    bool ok = el_find_hits(&canvas, model, &pool, error) &&
-              el_remove_crumbs(&canvas, model->views.hard_edged, error) &&
-              paint(&canvas, model, &pool, error) && (!guessed || el_mark_guesses(&canvas, guessed, error)) &&
+    bool ok = find_hits(&canvas, model, error) && el_remove_crumbs(&canvas, model->views.hard_edged, error) &&
+              paint(&canvas, model, error) && (!guessed || el_mark_guesses(&canvas, guessed, error)) &&
               el_picture_create(picture, canvas.width, canvas.height, model->views.layers, error);
     if (ok) {
         picture->left = canvas.left;
@@ -32,7 +69,8 @@ bool el_draw_through(const ElModel *model, const ElProjection *projection, const
             *counts = drawn;
         }
     }
-    el_pool_free(&pool);
+    free(canvas.hits);
+    free(canvas.painted);
     return ok && el_veil_draw(&model->veil, projection, camera->elevation, picture, error);
 }
 

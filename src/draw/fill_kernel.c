@@ -2,7 +2,7 @@
  * has no gap, then hand it back down to wherever confidence is short. */
 #include "draw/canvas.h"
 
-#include "core/simd.h"
+#include "draw/mixing.h"
 
 enum {
     MOST_LEVELS = 32 /* halvings of any int */
@@ -14,12 +14,6 @@ typedef struct Level {
     ElPaint *paint;
     float *confidence;
 } Level;
-
-static inline void add_paint(ElPaint *sum, const ElPaint *paint, float weight) {
-    for (int half = 0; half < EL_CHANNEL_COUNT; half += EL_LANES) {
-        v_store(sum->channels + half, v_load(sum->channels + half) + v_load(paint->channels + half) * weight);
-    }
-}
 
 static inline void pull(const Level *coarse, int x, int y, const ElPaint *paint, float confidence) {
     int at = x / 2 * coarse->height + y / 2;

@@ -4,34 +4,33 @@
 #define EL_DRAW_FILTER_H
 
 #include "core/simd.h"
-#include "views/view.h"
+#include "draw/canvas.h"
 
 enum {
     DOWN_ONE = 64,        /* a whole weight down a column: any more, and 255 times it would overflow */
     ACROSS_ONE = 1 << 14, /* and across a row, which s_scale takes for a half */
 };
 
-/* The halves of an ElPaint. */
-typedef struct Sample {
-    Floats low, high;
-} Sample;
+/* Keys's cubic (1981) is Catmull and Rom's at 0.5. More gives back what blending views and DXT take. */
+static const float SHARPENING = 0.9F;
 
-/* The Catmull-Rom weights of four texels, for eight places between the middle two. */
+/* The weights of four texels, for places between the middle two. */
 typedef struct Taps {
     Ints weights[4];
 } Taps;
 
-static inline Taps catmull_rom(Floats t, int one) {
-    Ints before = v_truncate(((1 - 0.5F * t) * t - 0.5F) * t * (float)one - 0.5F);
-    Ints second = v_truncate(((2 - 1.5F * t) * t + 0.5F) * t * (float)one + 0.5F);
-    Ints after = v_truncate((t - 1) * t * t * 0.5F * (float)one - 0.5F);
+static inline Taps cubic_taps(Floats t, int one) {
+    Floats u = 1 - t;
+    Ints before = v_round(-SHARPENING * (float)one * t * u * u);
+    Ints second = v_round((t * t * (1 + 2 * u) + SHARPENING * t * u * u) * (float)one);
+    Ints after = v_round(-SHARPENING * (float)one * t * t * u);
     return (Taps){{before, one - before - second - after, second, after}};
 }
 
 /* Filters the 4 x 4 texels whose middle four start at `column` and `row`. The result is held within those
  * four, so that edges do not ring. */
-static inline Sample filter_patch(const ElView *view, int column, int row, const Taps *across,
-                                  const Taps *down, int lane) {
+static inline void filter_patch(const ElView *view, int column, int row, const Taps *across, const Taps *down,
+                                int lane, ElPaint *sample) {
     int corner =
         (el_clamp(column, 1, view->width - 3) - 1) * view->height + el_clamp(row, 1, view->height - 3) - 1;
     const ElTexel *texels = view->texels + corner;
@@ -51,8 +50,11 @@ static inline Sample filter_patch(const ElView *view, int column, int row, const
             most = s_max(most, s_max(upper, lower));
         }
     }
+    __builtin_prefetch(texels + 1); /* the next column of the picture will want it */
     sum = s_min(s_max(sum, least * (DOWN_ONE / 2)), most * (DOWN_ONE / 2));
-    return (Sample){s_half(sum, 0) * (2.0F / DOWN_ONE), s_half(sum, 1) * (2.0F / DOWN_ONE)};
+    for (int first = 0; first < EL_CHANNEL_COUNT; first += EL_LANES) {
+        v_store(sample->channels + first, s_floats(sum, first) * (2.0F / DOWN_ONE));
+    }
 }
 
 #endif

@@ -5,16 +5,19 @@
 
 #include "core/parallel.h"
 #include "draw/canvas.h"
+#include "shape/rays.h"
+
+/* Texels inside a frame's outline from which one sample of the solid may stand for a ray. */
+static const float WELL_WITHIN = 1.5F;
 
 enum {
-    MOST_VIEWS = 9, /* that are compared, spread evenly: their neighbours would show the same faults */
+    MOST_VIEWS = 5, /* that are compared, spread evenly: their neighbours would show the same faults */
     FAINT = 64,     /* alpha below which the model shows nothing */
 };
 
 typedef struct Comparison {
-    double shared, either;
-    double outline; /* its length, times full coverage */
-    /* coverage */
+    double shared, either;    /* coverage */
+    double outline;           /* its length, times full coverage */
     int covered, lost, holes; /* texels */
 } Comparison;
 
@@ -45,14 +48,17 @@ static Comparison compare(const ElView *view, const uint8_t *drawn) {
     for (int x = EL_VIEW_MARGIN - 2; x < view->width - EL_VIEW_MARGIN + 2; x++) {
         for (int y = EL_VIEW_MARGIN - 2; y < height - EL_VIEW_MARGIN + 2; y++) {
             int at = x * height + y;
+            if (el_outline_at(view, at) > WELL_WITHIN && !drawn[at]) {
+                continue;
+            }
             int got = el_is_unknown(view, at) ? 0 : drawn[at];
             sum.shared += el_min(view->coverage[at], got);
             sum.either += el_max(view->coverage[at], got);
             int down = view->coverage[at + 1] - view->coverage[at];
             int across = view->coverage[at + height] - view->coverage[at];
             sum.outline += sqrtf((float)(down * down + across * across));
-            sum.covered += view->coverage[at] > 127;
-            if (view->coverage[at] > 127 && got < FAINT && !shows_near(drawn + at, height)) {
+            sum.covered += el_is_covered(view, at);
+            if (el_is_covered(view, at) && got < FAINT && !shows_near(drawn + at, height)) {
                 bool enclosed = shows_along(drawn + at, -1, y) &&
                                 shows_along(drawn + at, 1, height - 1 - y) &&
                                 shows_along(drawn + at, -height, x) &&
@@ -67,12 +73,20 @@ static Comparison compare(const ElView *view, const uint8_t *drawn) {
 
 static bool compare_view(void *context, int index, ElError *error) {
     Comparing *comparing = context;
-    const ElSource *source = &comparing->model->sources[index * comparing->stride];
-    const ElView *view = &source->view;
+    const ElView *view = &comparing->model->views.view[index * comparing->stride];
     ElCanvas canvas = {.camera = view->camera, .width = view->width, .height = view->height};
     ElPool pool = {0};
     uint8_t *drawn = el_view_map(view, 1, &pool, error);
-    bool ok = drawn && el_cast_hits(&canvas, &comparing->model->solid, &source->z_buffer, &pool, error);
+    const ElSolid *solid = &comparing->model->solid;
+    ElRangeMap range = {0};
+    bool ok = drawn && EL_DISPATCH(el_range_map)(&range, &comparing->model->surface, &view->camera, 1, error);
+    if (ok) {
+        EL_DISPATCH(el_find_doubtful)(solid, &range, view, WELL_WITHIN, EL_VIEW_MARGIN - 1, drawn);
+    }
+    ok = ok && EL_DISPATCH(el_cast_hits)(&canvas, solid, &range, drawn, error);
+    for (int at = 0; ok && at < el_view_area(view); at++) {
+        drawn[at] = !drawn[at] && el_outline_at(view, at) < 0 ? 255 : 0;
+    }
     for (const ElHit *hit = canvas.hits; ok && hit < canvas.hits + canvas.hit_count; hit++) {
         uint8_t *alpha = &drawn[hit->x * view->height + hit->y];
         *alpha = el_to_byte((float)*alpha + 255 * hit->coverage);
@@ -83,6 +97,8 @@ static bool compare_view(void *context, int index, ElError *error) {
     if (ok) {
         comparing->views[index] = compare(view, drawn);
     }
+    free(canvas.hits);
+    free(range.intervals);
     el_pool_free(&pool);
     return ok;
 }

@@ -51,10 +51,9 @@ static void paint_glow(ElPainted *painted, const ElModel *model, const ElViewWei
             ElVector seen = el_to_image(&view->camera, point);
             float column = el_maxf(seen.x - 0.5F, 0);
             float row = el_maxf(seen.y - 0.5F, 0);
-            Taps across = catmull_rom(v_all(column - floorf(column)), ACROSS_ONE);
-            Taps down = catmull_rom(v_all(row - floorf(row)), DOWN_ONE);
-            Sample sample = filter_patch(view, (int)column, (int)row, &across, &down, 0);
-            memcpy(&painted->paint, &sample, sizeof painted->paint);
+            Taps across = cubic_taps(v_all(column - floorf(column)), ACROSS_ONE);
+            Taps down = cubic_taps(v_all(row - floorf(row)), DOWN_ONE);
+            filter_patch(view, (int)column, (int)row, &across, &down, 0, &painted->paint);
             painted->confidence = 1;
             painted->light = 1;
             painted->glows = true;
@@ -72,6 +71,10 @@ void EL_KERNEL(el_paint_glows)(ElCanvas *canvas, const ElModel *model) {
     ElViewWeights weights;
     el_weigh_views(&weights, model, canvas);
     for (int i = 0; i < canvas->hit_count && weights.trust[weights.order[0]] < 0.5F; i++) {
+        const float *emissive = canvas->painted[i].paint.channels + EL_CHANNEL_EMISSIVE;
+        if (canvas->painted[i].confidence > 0 && emissive[0] + emissive[1] + emissive[2] < LEAST_GLOW / 4) {
+            continue;
+        }
         ElVector point = el_hit_point(canvas, &canvas->hits[i]);
         if (!glows_in(&model->sources[weights.order[0]].view, el_along(point, canvas->camera.axes.away, 1))) {
             continue;

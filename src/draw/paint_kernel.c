@@ -3,6 +3,7 @@
 #include "draw/canvas.h"
 
 #include "draw/filter.h"
+#include "draw/mixing.h"
 #include "draw/view_weights.h"
 #include "draw/visibility.h"
 #include "shape/sampling.h"
@@ -17,30 +18,53 @@ static const float MINOR = 0.05F;
 static const float NORMAL_REACH = 0.75F;
 static const float SOLID_NORMAL = 0.05F;
 
+/* Texels behind a hit at which it is painted: a solid is a little full, so that its corners reach the
+ * outlines. */
+static const float PAINT_DEPTH = 0.12F;
+
 /* The fitted light is held between this and its inverse: it is a guess where no view has such normals. */
 static const float DIMMEST = 0.6F;
+
+/* What no camera above can see gets less of the sky and the sun too: this share of its surroundings' light.
+ */
+static const float OVERHUNG_LIGHT = 0.9F;
+
+/* By enough that a view's number, in the last bits of its weight, cannot make up for it. */
+static const float UNDER_ONE = 0.999F;
 
 enum {
     BLENDED_VIEWS = 3,
     VIEW_BITS = EL_MAX_DIRECTIONS - 1, /* of a weight, which carry its view's number through the ranking */
 };
 
+/* A view's axes on the ground. */
+typedef struct Turn {
+    float right_x, right_y, forward_x, forward_y;
+} Turn;
+
 typedef struct Painter {
     const ElModel *model;
     ElViewWeights weights;
     ElLight removed; /* from each sample, so that it can be lit anew */
     ElAxes tilted;   /* a view's axes at heading 0, which is the frame that the light stays put in */
+    Turn turns[EL_MAX_DIRECTIONS];
+    ElPaint samples[EL_LANES];
     Floats columns[EL_MAX_DIRECTIONS], rows[EL_MAX_DIRECTIONS]; /* where each view shows the batch in hand */
 } Painter;
 
-/* Eight hits on their way through. */
+/* A vector of hits on their way through. */
 typedef struct Batch {
     Surface surface;
     Floats ranked[BLENDED_VIEWS + 1]; /* the heaviest weights, in order */
     Floats confidence, glow;
-    Sample sums[EL_LANES];
+    ElPaint sums[EL_LANES];
     Vectors painted_normals;
 } Batch;
+
+/* Less the first weight left out, a view enters and leaves the blend at nothing. */
+static inline Floats blend_floor(const Floats *ranked) {
+    return v_max(ranked[BLENDED_VIEWS], ranked[0] * MINOR);
+}
 
 static inline void rank_views(Painter *painter, Batch *batch) {
     const ElViewWeights *weights = &painter->weights;
@@ -48,15 +72,22 @@ static inline void rank_views(Painter *painter, Batch *batch) {
     Floats ranked[BLENDED_VIEWS + 1] = {0};
     for (int place = 0; place < weights->count; place++) {
         int i = weights->order[place];
-        if (!v_any((weights->weights[i] > ranked[0] * MINOR) | (best < CLEAR_ENOUGH))) {
+        const ElSource *source = &painter->model->sources[i];
+        /* The least visibility at which this view would matter. */
+        Floats floor = blend_floor(ranked) * (UNDER_ONE / weights->weights[i]);
+        floor = v_select(best < CLEAR_ENOUGH, v_min(floor, best), floor);
+        if (!v_any(floor < 1)) {
             break;
         }
-        const ElSource *source = &painter->model->sources[i];
+        Aspect aspect = aspect_of(&batch->surface, &source->view);
+        if (!v_any(aspect.near_side + aspect.far_side + weights->trust[i] > floor)) {
+            continue;
+        }
         Vectors places = v_to_image(&source->view.camera, batch->surface.points);
         painter->columns[i] = places.x;
         painter->rows[i] = places.y;
-        Floats clarity = v_max(visibility(source, painter->model->views.count, &batch->surface, places),
-                               v_all(weights->trust[i]));
+        Floats clarity =
+            v_max(visibility(source, painter->model->views.count, aspect, places), v_all(weights->trust[i]));
         best = v_max(best, clarity);
         Floats weight = (Floats)(((Ints)(clarity * weights->weights[i] + 1e-15F) & ~VIEW_BITS) | i);
         for (int rank = 0; rank <= BLENDED_VIEWS; rank++) {
@@ -69,9 +100,17 @@ static inline void rank_views(Painter *painter, Batch *batch) {
     batch->confidence = v_ramp(best, 0, CLEAR_ENOUGH);
 }
 
-static inline float glow_of(Sample sample) {
-    const int first = EL_CHANNEL_EMISSIVE - EL_LANES;
-    return el_maxf(el_maxf(sample.high[first], sample.high[first + 1]), sample.high[first + 2]);
+static inline Floats channel_of(const ElPaint *paints, int channel) {
+    return v_gather(paints->channels + channel, v_truncate(LANE_NUMBERS) * EL_CHANNEL_COUNT);
+}
+
+/* From the frame that the light stays put in to the model's, for a view in each lane. */
+static inline Vectors turned_by_views(const Painter *painter, Ints views, Vectors tilted) {
+    const Turn *turns = painter->turns;
+    Ints at = views * (int)(sizeof *turns / sizeof(float));
+    return (Vectors){tilted.x * v_gather(&turns->right_x, at) + tilted.y * v_gather(&turns->forward_x, at),
+                     tilted.x * v_gather(&turns->right_y, at) + tilted.y * v_gather(&turns->forward_y, at),
+                     tilted.z};
 }
 
 /* What glows makes its own light. */
@@ -90,47 +129,40 @@ static inline Vectors stored_normals(Floats right, Floats up) {
 }
 
 /* Adds to each hit a sample of its own view. */
-static inline void add_samples(const Painter *painter, Batch *batch, Ints indices, Floats weights) {
+static inline void add_samples(Painter *painter, Batch *batch, Ints indices, Floats weights) {
     const ElSource *sources = painter->model->sources;
-    Ints at = v_truncate(v_select(weights > 0, v_float(indices), v_all((float)painter->weights.order[0]))) *
-                  EL_LANES +
-              v_truncate(LANE_NUMBERS);
+    indices = v_truncate(v_select(weights > 0, v_float(indices), v_all((float)painter->weights.order[0])));
+    Ints at = indices * EL_LANES + v_truncate(LANE_NUMBERS);
     Floats column = v_max(v_gather((const float *)painter->columns, at) - 0.5F, v_all(0));
     Floats row = v_max(v_gather((const float *)painter->rows, at) - 0.5F, v_all(0));
-    Taps across = catmull_rom(column - v_float(v_truncate(column)), ACROSS_ONE);
-    Taps down = catmull_rom(row - v_float(v_truncate(row)), DOWN_ONE);
-    Sample samples[EL_LANES];
-    Floats right = v_all(0);
-    Floats up = v_all(0);
-    Floats glow = v_all(0);
+    Taps across = cubic_taps(column - v_float(v_truncate(column)), ACROSS_ONE);
+    Taps down = cubic_taps(row - v_float(v_truncate(row)), DOWN_ONE);
+    ElPaint *samples = painter->samples;
     for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        samples[lane] = filter_patch(&sources[indices[lane]].view, (int)column[lane], (int)row[lane], &across,
-                                     &down, lane);
-        glow[lane] = glow_of(samples[lane]);
-        right[lane] = samples[lane].high[EL_CHANNEL_NORMAL_RIGHT - EL_LANES];
-        up[lane] = samples[lane].high[EL_CHANNEL_NORMAL_UP - EL_LANES];
+        filter_patch(&sources[indices[lane]].view, (int)column[lane], (int)row[lane], &across, &down, lane,
+                     &samples[lane]);
     }
-    Vectors normals = stored_normals(right, up);
+    Floats glow =
+        v_max(v_max(channel_of(samples, EL_CHANNEL_EMISSIVE), channel_of(samples, EL_CHANNEL_EMISSIVE + 1)),
+              channel_of(samples, EL_CHANNEL_EMISSIVE + 2));
+    Vectors normals =
+        v_unproject(&painter->tilted, stored_normals(channel_of(samples, EL_CHANNEL_NORMAL_RIGHT),
+                                                     channel_of(samples, EL_CHANNEL_NORMAL_UP)));
     batch->glow += glow * weights;
-    Floats unlit = weights / light_on(&painter->removed, v_unproject(&painter->tilted, normals), glow);
-    for (unsigned lanes = v_lane_bits(weights > 0); lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        batch->sums[lane].low += samples[lane].low * v_select(LANE_NUMBERS < EL_CHANNEL_TEAM,
-                                                              v_all(unlit[lane]), v_all(weights[lane]));
-        batch->sums[lane].high += samples[lane].high * weights[lane];
-        ElVector normal = el_unproject(&sources[indices[lane]].view.camera.axes, v_lane(normals, lane));
-        v_set_lane(&normals, lane, normal);
+    Floats unlit = weights / light_on(&painter->removed, normals, glow);
+    for (int lane = 0; lane < EL_LANES; lane++) {
+        add_lit_paint(&batch->sums[lane], &samples[lane], weights[lane], unlit[lane]);
     }
+    normals = turned_by_views(painter, indices, normals);
     /* The far side of a plate faces the other way. */
     Ints reversed = (batch->surface.thinness > 0) & (v_dots(normals, batch->surface.normals) < 0);
     batch->painted_normals =
         v_add_scaled(batch->painted_normals, normals, v_select(reversed, -weights, weights));
 }
 
-static inline void blend(const Painter *painter, Batch *batch) {
-    /* Less the first weight left out, a view enters and leaves the blend at nothing. */
-    Floats floor = v_max(batch->ranked[BLENDED_VIEWS], batch->ranked[0] * MINOR);
+static inline void blend(Painter *painter, Batch *batch) {
+    Floats floor = blend_floor(batch->ranked);
     Floats weights[BLENDED_VIEWS];
     Floats total = v_all(1e-25F);
     for (int rank = 0; rank < BLENDED_VIEWS; rank++) {
@@ -154,23 +186,21 @@ static inline Surface surface_at(const ElModel *model, Vectors points, ElVector 
     Vectors cells = points_to_cells(solid, points);
     Vectors normals = solid_normals(solid, v_along(cells, away, v_all(-NORMAL_REACH)), NORMAL_REACH);
     Floats beyond = solid_distances(solid, v_add_scaled(cells, normals, v_all(-PLATE_THICKNESS)));
-    return (Surface){v_add_scaled(points, normals, v_all(-model->fullness)), normals,
-                     v_ramp(beyond, 0, 0.7F)};
+    return (Surface){v_along(points, away, v_all(PAINT_DEPTH)), normals, v_ramp(beyond, 0, 0.7F)};
 }
 
 static inline void paint_batch(Painter *painter, Vectors points, ElVector away, int count, Batch *batch) {
     *batch = (Batch){.surface = surface_at(painter->model, points, away)};
     rank_views(painter, batch);
-    batch->confidence = v_select(LANE_NUMBERS < (float)count, batch->confidence, v_all(0));
+    batch->confidence = v_select(v_first(count), batch->confidence, v_all(0));
     blend(painter, batch);
 }
 
 static inline Vectors hit_points(const ElCanvas *canvas, int first) {
-    Vectors places = {0};
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        const ElHit *hit = &canvas->hits[el_min(first + lane, canvas->hit_count - 1)];
-        v_set_lane(&places, lane, (ElVector){(float)hit->x + 0.5F, (float)hit->y + 0.5F, hit->distance});
-    }
+    const ElHit *hits = canvas->hits + first;
+    Ints at = v_up_to(canvas->hit_count - first) * (int)(sizeof *hits / sizeof(float));
+    Vectors places = {v_float(v_gather_words(&hits->x, at)) + 0.5F,
+                      v_float(v_gather_words(&hits->y, at)) + 0.5F, v_gather(&hits->distance, at)};
     return v_from_image(&canvas->camera, places);
 }
 
@@ -179,11 +209,19 @@ static void start_painting(Painter *painter, const ElModel *model, const ElCanva
     painter->removed = canvas ? model->light : (ElLight){{1}}; /* a lone point keeps the frames' light */
     painter->tilted = el_axes(0, model->views.tilt);
     el_weigh_views(&painter->weights, model, canvas);
+    memset(painter->samples, 0, sizeof painter->samples);
+    for (int i = 0; i < model->source_count; i++) {
+        const ElAxes *axes = &model->sources[i].view.camera.axes;
+        ElVector forward = el_normalise((ElVector){axes->away.x, axes->away.y, 0});
+        painter->turns[i] = (Turn){axes->right.x, axes->right.y, forward.x, forward.y};
+    }
 }
 
 void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
     Painter painter;
     start_painting(&painter, model, canvas);
+    /* One view hides half of anything, in the open too. */
+    float unseen_light = model->views.count > 1 ? OVERHUNG_LIGHT : 1;
     ElAxes raised = el_axes(0, canvas->elevation);
     for (int first = 0; first < canvas->hit_count; first += EL_LANES) {
         Batch batch;
@@ -191,12 +229,14 @@ void EL_KERNEL(el_paint_hits)(ElCanvas *canvas, const ElModel *model) {
                     &batch);
         Vectors normals = v_project(&canvas->camera.axes, batch.painted_normals);
         Floats light = light_on(&model->light, v_unproject(&raised, normals), batch.glow);
+        light *= v_lerp(v_all(unseen_light), v_all(1), batch.confidence);
         for (int lane = 0; lane < el_min(EL_LANES, canvas->hit_count - first); lane++) {
             ElPainted *painted = &canvas->painted[first + lane];
-            memcpy(&painted->paint, &batch.sums[lane], sizeof painted->paint);
+            painted->paint = batch.sums[lane];
             painted->normal = v_lane(normals, lane);
             painted->confidence = batch.confidence[lane];
             painted->light = light[lane];
+            painted->glows = false;
         }
     }
 }

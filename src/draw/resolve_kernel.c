@@ -1,19 +1,17 @@
 /* Resolving: each texel's hits are mixed by coverage, and written to the layers. */
 #include "draw/canvas.h"
 
-#include "core/simd.h"
+#include "draw/mixing.h"
 
 /* A texel's hits, mixed. */
 typedef struct Mix {
-    Floats low, high;
+    ElPaint paint;
     ElVector normal;
     float coverage, unseen, distance, heaviest;
 } Mix;
 
 static inline void add_hit(Mix *mix, const ElHit *hit, const ElPainted *painted) {
-    Floats lit = v_select(LANE_NUMBERS < EL_CHANNEL_TEAM, v_all(painted->light), v_all(1));
-    mix->low += v_load(painted->paint.channels) * lit * hit->coverage;
-    mix->high += v_load(painted->paint.channels + EL_LANES) * hit->coverage;
+    add_lit_paint(&mix->paint, &painted->paint, hit->coverage, hit->coverage * painted->light);
     mix->normal = el_along(mix->normal, painted->normal, hit->coverage);
     mix->coverage += hit->coverage;
     mix->unseen += painted->confidence == 0 ? hit->coverage : 0;
@@ -29,8 +27,9 @@ static inline ElPixel colour_at(const uint8_t *channels, uint8_t alpha) {
 static inline void write_texel(const Mix *mix, float level, ElPicture *picture, size_t at) {
     uint8_t bytes[EL_CHANNEL_COUNT] = {0};
     float share = 1 / mix->coverage;
-    v_store_bytes(bytes, v_clamp(mix->low * share + 0.5F, 0, 255));
-    v_store_bytes(bytes + EL_LANES, v_clamp(mix->high * share + 0.5F, 0, 255));
+    for (int first = 0; first < EL_CHANNEL_COUNT; first += EL_LANES) {
+        v_store_bytes(bytes + first, v_clamp(v_load(mix->paint.channels + first) * share + 0.5F, 0, 255));
+    }
     uint8_t alpha = el_to_byte(mix->coverage * 255);
     uint8_t team = bytes[EL_CHANNEL_TEAM] > 127 ? 255 : 0;
     uint8_t depth = el_to_byte(el_maxf(level, 1));

@@ -34,3 +34,7 @@ void el_weigh_views(ElViewWeights *weights, const ElModel *model, const ElCanvas
         weights->order[place] = i;
     }
 }
+
+float el_novelty(const ElModel *model, const ElCanvas *canvas) {
+    return el_ramp(fabsf(model->views.tilt - canvas->elevation), 0, LIKE_CAMERA);
+}

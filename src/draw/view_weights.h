@@ -15,4 +15,8 @@ typedef struct ElViewWeights {
 /* With no canvas, no heading is preferred. */
 void el_weigh_views(ElViewWeights *weights, const ElModel *model, const ElCanvas *canvas);
 
+/* From 0 at the source's elevation, where its frames have smoothed every edge already, to 1 well away from
+ * it. */
+float el_novelty(const ElModel *model, const ElCanvas *canvas);
+
 #endif

@@ -24,12 +24,6 @@ static const float FAR_SIDE_WEIGHT = 0.33F;
 /* Texels, across the surface, within which a borrowed view must have seen this very surface. */
 static const float SAME_SURFACE = 1.0F;
 
-/* Texels from the outline. A view's fringe, which is dark or mixed with its backdrop, fades to a small weight
- * between the first two; that is enough for parts that are all fringe, and is gone a texel further out. */
-static const float FRINGE_START = -0.6F;
-static const float FRINGE_END = 0.3F;
-static const float FRINGE_WEIGHT = 0.1F;
-
 enum {
     MANY_VIEWS = 17 /* more make the surface no surer */
 };
@@ -39,48 +33,49 @@ typedef struct Surface {
     Floats thinness; /* 1 on a plate, else 0 */
 } Surface;
 
-/* As el_range_at, for the nearest distance. */
-static inline Floats z_buffer_at(const ElSource *source, Vectors places) {
-    const ElRangeMap *map = &source->z_buffer;
-    const ElProjection *camera = &source->view.camera;
-    float scale = map->camera.zoom / camera->zoom;
-    Floats x = v_clamp((places.x - camera->column) * scale + map->camera.column, 0, (float)map->width - 1);
-    Floats y = v_clamp((places.y - camera->row) * scale + map->camera.row, 0, (float)map->height - 1);
-    return v_gather(&map->intervals->nearest, 2 * (v_truncate(x) * map->height + v_truncate(y)));
+typedef struct Sight {
+    Floats nearest, weight;
+} Sight;
+
+static inline Sight sight_at(const ElSource *source, Vectors places) {
+    Floats x = v_clamp(places.x - 0.5F, 0, (float)source->view.width - 2);
+    Floats y = v_clamp(places.y - 0.5F, 0, (float)source->view.height - 2);
+    Ints words = v_gather_words(source->sight, v_truncate(x) * source->view.height + v_truncate(y));
+    Floats down = y - v_float(v_truncate(y));
+    Floats weight =
+        v_lerp(v_lerp(v_float(words & 15), v_float(words >> 4 & 15), down),
+               v_lerp(v_float(words >> 8 & 15), v_float(words >> 12 & 15), down), x - v_float(v_truncate(x)));
+    return (Sight){v_float(words >> 16) * (1.0F / EL_SIGHT_STEPS), weight * (1.0F / EL_CLEAR_WEIGHT)};
 }
 
-static inline Floats away_from_fringe(const ElView *view, Vectors places) {
-    Floats outline = v_outline(view, places);
-    Floats weight = v_ramp(outline, FRINGE_END, FRINGE_START) +
-                    FRINGE_WEIGHT * v_ramp(outline, FRINGE_END + 1, FRINGE_END);
-    ElVector half = {(float)view->width / 2, (float)view->height / 2, 0};
-    Ints in_frame = (v_abs(places.x - half.x) < half.x - EL_VIEW_MARGIN + 1) &
-                    (v_abs(places.y - half.y) < half.y - EL_VIEW_MARGIN + 1);
-    return v_select(in_frame, v_min(weight, v_all(1)), v_all(0));
+/* How a surface is turned to a view. Its visibility is at most the sum of the two weights. */
+typedef struct Aspect {
+    Floats facing; /* a cosine, without its sign */
+    Floats near_side, far_side;
+} Aspect;
+
+static inline Aspect aspect_of(const Surface *surface, const ElView *view) {
+    Floats facing = -v_dot(surface->normals, view->camera.axes.away);
+    Floats squareness = v_ramp(facing, GRAZING, 1);
+    return (Aspect){v_abs(facing), squareness * squareness,
+                    FAR_SIDE_WEIGHT * surface->thinness * v_ramp(-facing, 0, 1)};
 }
 
 /* From 0 to 1. `places` are the points in the source's image. */
-static inline Floats visibility(const ElSource *source, int view_count, const Surface *surface,
-                                Vectors places) {
-    Floats facing = -v_dot(surface->normals, source->view.camera.axes.away);
-    Floats squareness = v_ramp(facing, GRAZING, 1);
-    Floats far_side = surface->thinness * v_ramp(-facing, 0, 1);
-    if (!v_any(squareness + far_side > 0)) {
-        return v_all(0);
-    }
-    facing = v_abs(facing);
+static inline Floats visibility(const ElSource *source, int view_count, Aspect aspect, Vectors places) {
+    Floats facing = aspect.facing;
     Floats slope = v_sqrt(v_max(1 - facing * facing, v_all(0))) / v_max(facing, v_all(STEEPEST_FACING));
-    Floats behind = places.z - z_buffer_at(source, places) - slope * SPLAT_RADIUS;
+    Sight sight = sight_at(source, places);
+    Floats behind = places.z - sight.nearest - slope * SPLAT_RADIUS;
     Floats clarity = v_ramp(behind, HIDING + HIDING_SPREAD / (float)el_min(view_count, MANY_VIEWS), HIDING) *
-                     squareness * squareness;
+                     aspect.near_side;
     if (source->borrowed) {
         clarity *= v_ramp(facing, STEEPEST_FACING, 2 * STEEPEST_FACING) *
                    v_ramp(v_abs(behind) * facing, SAME_SURFACE, SAME_SURFACE / 2);
     } else {
-        clarity += FAR_SIDE_WEIGHT * far_side *
-                   v_ramp(behind * facing, PLATE_THICKNESS + 0.5F, PLATE_THICKNESS - 0.5F);
+        clarity += aspect.far_side * v_ramp(behind * facing, PLATE_THICKNESS + 0.5F, PLATE_THICKNESS - 0.5F);
     }
-    return clarity * away_from_fringe(&source->view, places);
+    return clarity * sight.weight;
 }
 
 #endif

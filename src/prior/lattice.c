@@ -102,17 +102,20 @@ void el_lattice_surround(const ElLattice *coarse, ElVector point, ElTaps *parent
         weights[axis][0] = 1 - weights[axis][1];
     }
     const int32_t *numbers = number_at(coarse, first);
-    float total = 1e-6F;
+    ptrdiff_t along_x = stride_of(coarse, 0);
+    ptrdiff_t along_y = stride_of(coarse, 1);
+    float found[EL_TAPS];
+#pragma GCC unroll 8
     for (int tap = 0; tap < EL_TAPS; tap++) {
-        int x = tap >> 2;
-        int y = tap >> 1 & 1;
-        parents->sites[tap] = numbers[x * stride_of(coarse, 0) + y * stride_of(coarse, 1) + (tap & 1)];
-        shares->shares[tap] =
-            (float)(parents->sites[tap] != 0) * weights[0][x] * weights[1][y] * weights[2][tap & 1];
-        total += shares->shares[tap];
+        int32_t number = numbers[(tap >> 2) * along_x + (tap >> 1 & 1) * along_y + (tap & 1)];
+        parents->sites[tap] = number;
+        found[tap] =
+            weights[0][tap >> 2] * weights[1][tap >> 1 & 1] * weights[2][tap & 1] * (float)(number != 0);
     }
+    float scale = 1 / (((found[0] + found[4]) + (found[2] + found[6])) +
+                       ((found[1] + found[5]) + (found[3] + found[7])) + 1e-6F);
     for (int tap = 0; tap < EL_TAPS; tap++) {
-        shares->shares[tap] *= 1 / total;
+        shares->shares[tap] = found[tap] * scale;
     }
 }
 

@@ -61,22 +61,29 @@ int el_weights_before(int stage) {
     return count;
 }
 
-float *el_weights_load(ElError *error) {
-    int count = el_weights_before(EL_STAGE_TOTAL);
-    float *weights = el_allocate(count, sizeof *weights, error);
-    ElReader reader = {EL_STORED_WEIGHTS, EL_STORED_WEIGHTS_SIZE, 0, false};
-    for (int i = 0; weights && i < count; i++) {
-        weights[i] = (float)el_read_i16(&reader) / EL_WEIGHT_STEPS;
+int16_t *el_weights_unpack(const uint8_t *stored, ElError *error) {
+    int16_t *weights = el_reallocate(NULL, el_weights_before(EL_STAGE_TOTAL), sizeof *weights, error);
+    for (int stage = 0, at = 0; weights && stage < EL_STAGE_TOTAL; stage++) {
+        int width = EL_NETWORK[stage].width;
+        for (int end = el_weights_before(stage + 1); at < end;) {
+            int rows = el_min((end - at) / width, 2);
+            for (int row = 0; row < rows; row++) {
+                for (int channel = 0; channel < width; channel++, stored += 2) {
+                    weights[at + channel * rows + row] = (int16_t)el_load_u16(stored);
+                }
+            }
+            at += rows * width;
+        }
     }
     return weights;
 }
 
-float *el_stage_allocate(ElInference *inference, int stage, ElError *error) {
+int16_t *el_stage_allocate(ElInference *inference, int stage, ElError *error) {
     const ElStageDesign *design = &EL_NETWORK[stage];
-    size_t row = (size_t)design->width * sizeof(float);
-    float *values = el_reallocate(NULL, (size_t)inference->lattices[design->level].count + 1, row, error);
+    size_t row = (size_t)design->width * sizeof(int16_t);
+    int16_t *values = el_reallocate(NULL, (size_t)inference->lattices[design->level].count + 1, row, error);
     inference->values[stage] = values;
-    return values ? (float *)memset(values, 0, row) + design->width : NULL;
+    return values ? (int16_t *)memset(values, 0, row) + design->width : NULL;
 }
 
 ElStageWork el_stage_work(const ElInference *inference, int stage) {

@@ -8,9 +8,11 @@
 #include "prior/lattice.h"
 
 enum {
-    EL_FEATURE_COUNT = 20,  /* that it takes for each site */
-    EL_CHANNEL_BLOCK = 16,  /* channels that are worked out together; every width is a multiple */
-    EL_WEIGHT_STEPS = 4096, /* to a unit, in the stored weights: little-endian, of 16 bits, with a sign */
+    EL_FEATURE_COUNT = 20, /* that it takes for each site */
+    EL_CHANNEL_BLOCK = 16, /* channels that are worked out together; every width is a multiple */
+    /* Weights and values are of 16 bits, with a sign, and have this many of them after the point. */
+    EL_WEIGHT_BITS = 12,
+    EL_VALUE_BITS = 9,
 };
 
 /* Its lattices, from the finest. The cells are only those near the surface that the nodes give. */
@@ -52,35 +54,36 @@ extern const ElStageDesign EL_NETWORK[EL_STAGE_TOTAL];
 
 /* One run of the network. Start it zeroed but for its weights. */
 typedef struct ElInference {
-    const float *weights;
+    const int16_t *weights;
     bool keeps_values; /* of every stage, as fitting needs; otherwise each goes after its last use */
     ElLattice lattices[EL_LATTICE_COUNT];
-    float *values[EL_STAGE_TOTAL]; /* a row for each site, after one of zeros; release them with free */
+    int16_t *values[EL_STAGE_TOTAL]; /* a row for each site, after one of zeros; release them with free */
 } ElInference;
 
-/* A stage, ready to be worked out. Its weights are a row for each tap and input channel, then the biases. */
+/* A stage, ready to be worked out. */
 typedef struct ElStageWork {
     ElOperation operation;
     int count, width, input_width;
     int tap_count;
     const ElTaps *taps;
     const ElShares *shares;
-    const float *weights, *input, *skip;
-    float *output;
+    const int16_t *weights, *input, *skip;
+    int16_t *output;
 } ElStageWork;
 
 /* Where a stage's weights start; with EL_STAGE_TOTAL, how many there are. */
 int el_weights_before(int stage);
 
-/* The fitted weights. Release them with free. */
-float *el_weights_load(ElError *error);
+/* Stored weights are little-endian: for each stage, a row for each tap and input channel, then the biases.
+ * This interleaves each pair of rows, as the kernel multiplies them. Release the result with free. */
+int16_t *el_weights_unpack(const uint8_t *stored, ElError *error);
 
-/* As they are stored. */
+/* The fitted weights. */
 extern const unsigned char EL_STORED_WEIGHTS[];
 extern const size_t EL_STORED_WEIGHTS_SIZE;
 
 /* Makes room for a stage's values, and returns those of its first site. */
-float *el_stage_allocate(ElInference *inference, int stage, ElError *error);
+int16_t *el_stage_allocate(ElInference *inference, int stage, ElError *error);
 ElStageWork el_stage_work(const ElInference *inference, int stage);
 
 /* Works out the stages after the features at `first`, up to and including `last`. */
@@ -88,7 +91,7 @@ bool el_network_run(ElInference *inference, int first, int last, ElError *error)
 
 /* The distance that a result gives a site, counted from 0. */
 static inline float el_stage_result(const ElInference *inference, int stage, int site) {
-    return inference->values[stage][(site + 1) * EL_NETWORK[stage].width];
+    return (float)inference->values[stage][(site + 1) * EL_NETWORK[stage].width] / (1 << EL_VALUE_BITS);
 }
 
 /* Releases the values of the stages from `first` on. */

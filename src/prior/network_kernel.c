@@ -3,40 +3,52 @@
 #include "core/simd.h"
 
 enum {
-    HALVES = EL_CHANNEL_BLOCK / EL_LANES,
-    GROUP = 5, /* sites that share each load of weights: as many as leave their sums in registers */
+    PARTS = EL_CHANNEL_BLOCK / EL_LANES,
+    GROUP = PARTS == 1 ? 8 : 5, /* sites that share each load of weights: as many as stay in registers */
 };
 
-/* Adds the skip, applies the ReLU, and stores eight channels. */
-static inline void finish(const ElStageWork *work, int site, int channel, Floats sum) {
+/* Takes sums of values times weights, adds the skip, applies the ReLU, and stores them. */
+static inline void finish(const ElStageWork *work, int site, int channel, Ints sums) {
     int at = (site + 1) * work->width + channel;
-    sum = work->skip ? sum + v_load(work->skip + at) : sum;
-    v_store(work->output + at, work->operation == EL_POINTWISE ? sum : v_max(sum, sum * EL_LEAK));
+    Floats values = v_float(sums) * (1.0F / (1 << EL_WEIGHT_BITS));
+    values = work->skip ? values + v_float(v_load_shorts(work->skip + at)) : values;
+    v_store_shorts(work->output + at,
+                   v_round(work->operation == EL_POINTWISE ? values : v_max(values, values * EL_LEAK)));
+}
+
+/* Two shorts, in every lane. */
+static inline Ints pair_at(const int16_t *values) {
+    int32_t pair = 0;
+    memcpy(&pair, values, sizeof pair);
+    return (Ints){0} + pair;
 }
 
 static inline void convolve_group(const ElStageWork *work, const int sites[GROUP], int channel) {
-    const float *weights = work->weights + channel;
-    const float *biases = weights + work->tap_count * work->input_width * work->width;
-    Floats sums[GROUP][HALVES];
-    for (int i = 0; i < GROUP * HALVES; i++) {
-        sums[i / HALVES][i % HALVES] = v_load(biases + i % HALVES * EL_LANES);
+    const int16_t *biases = work->weights + work->tap_count * work->input_width * work->width + channel;
+    const int16_t *weights = work->weights + 2 * channel;
+    Ints sums[GROUP][PARTS];
+#pragma GCC unroll 10
+    for (int i = 0; i < GROUP * PARTS; i++) {
+        sums[i / PARTS][i % PARTS] = v_load_shorts(biases + i % PARTS * EL_LANES) * (1 << EL_VALUE_BITS);
     }
     for (int tap = 0; tap < work->tap_count; tap++) {
-        const float *inputs[GROUP];
+        const int16_t *inputs[GROUP];
+#pragma GCC unroll 10
         for (int i = 0; i < GROUP; i++) {
             inputs[i] = work->input + work->taps[sites[i]].sites[tap] * work->input_width;
         }
-        for (int input = 0; input < work->input_width; input++, weights += work->width) {
+        for (ptrdiff_t input = 0; input < work->input_width; input += 2, weights += 2 * work->width) {
 #pragma GCC unroll 10
-            for (int i = 0; i < GROUP * HALVES; i++) {
-                sums[i / HALVES][i % HALVES] +=
-                    v_load(weights + i % HALVES * EL_LANES) * inputs[i / HALVES][input];
+            for (int i = 0; i < GROUP * PARTS; i++) {
+                sums[i / PARTS][i % PARTS] = v_add_products(sums[i / PARTS][i % PARTS],
+                                                            v_load_words(weights + i % PARTS * 2 * EL_LANES),
+                                                            pair_at(inputs[i / PARTS] + input));
             }
         }
     }
 #pragma GCC unroll 10
-    for (int i = 0; i < GROUP * HALVES; i++) {
-        finish(work, sites[i / HALVES], channel + i % HALVES * EL_LANES, sums[i / HALVES][i % HALVES]);
+    for (int i = 0; i < GROUP * PARTS; i++) {
+        finish(work, sites[i / PARTS], channel + i % PARTS * EL_LANES, sums[i / PARTS][i % PARTS]);
     }
 }
 
@@ -57,14 +69,16 @@ static void upsample(const ElStageWork *work, int first, int end) {
         for (int channel = 0; channel < work->width; channel += EL_LANES) {
             Floats sum = v_all(0);
             for (int tap = 0; tap < EL_TAPS; tap++) {
-                sum += v_load(work->input + work->taps[site].sites[tap] * work->width + channel) *
+                sum += v_float(
+                           v_load_shorts(work->input + work->taps[site].sites[tap] * work->width + channel)) *
                        work->shares[site].shares[tap];
             }
-            finish(work, site, channel, sum);
+            finish(work, site, channel, v_truncate(sum * (1 << EL_WEIGHT_BITS)));
         }
     }
 }
 
 void EL_KERNEL(el_stage_run)(const ElStageWork *work, int first, int end) {
-    (work->operation == EL_UPSAMPLE ? upsample : convolve)(work, first, end);
+    const ElStageWork own = *work; /* which no store can change */
+    (own.operation == EL_UPSAMPLE ? upsample : convolve)(&own, first, end);
 }

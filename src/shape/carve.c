@@ -7,9 +7,6 @@
 #include "shape/reprojection.h"
 #include "shape/steadying.h"
 
-/* Texels. A carved solid is a little full, so that its corners reach the outlines. */
-static const float CARVED_FULLNESS = 0.05F;
-
 static bool carve(ElModel *model, const ElSolid *steady, ElError *error) {
     const ElViews *views = &model->views;
     ElSolid *solid = &model->solid;
@@ -17,8 +14,8 @@ static bool carve(ElModel *model, const ElSolid *steady, ElError *error) {
     ElPieces pieces = {0};
     bool ok = el_shape_evidence_gather(&evidence, views, el_node_spacing(views), error) &&
               el_complete_shape(&evidence, solid, error) &&
-              (!steady || el_steady_solid(solid, steady, error)) && el_fit_silhouettes(solid, views, error) &&
-              el_remove_specks(solid, &pieces, error);
+              (!steady || EL_DISPATCH(el_steady_solid)(solid, steady, error)) &&
+              el_fit_silhouettes(solid, views, error) && el_remove_specks(solid, &pieces, error);
     if (ok) {
         el_join_limbs(solid, &pieces, views, &evidence.depths);
     }
@@ -58,16 +55,16 @@ static bool make_source(void *context, int index, ElError *error) {
     ElModel *model = context;
     ElSource *source = &model->sources[index];
     source->view = model->views.view[index];
-    return EL_DISPATCH(el_range_map)(&source->z_buffer, &model->surface, &source->view.camera, 1, error);
+    source->sight = EL_DISPATCH(el_sight_map)(&source->view, &model->surface, error);
+    return source->sight != NULL;
 }
 
 ElModel *el_model_finish(ElModel *model, bool shaped, const ElModel *reference, ElError *error) {
-    if (!shaped || !el_solid_surface(&model->solid, &model->surface, error) ||
+    if (!shaped || !EL_DISPATCH(el_solid_surface)(&model->solid, &model->surface, error) ||
         !el_parallel_for(model->views.count, make_source, model, error)) {
         el_model_free(model);
         return NULL;
     }
-    model->fullness = model->views.count > 1 ? CARVED_FULLNESS : 0;
     model->source_count = model->views.count;
     model->light = reference ? reference->light : el_fit_light(&model->views);
     el_add_mirror_sources(model);

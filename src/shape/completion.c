@@ -16,7 +16,7 @@ static const float NODE_REACH = 2;
 enum {
     SITES_PER_TASK = 2048,
     CELLS_PER_SLAB = 80000,   /* about: so that a slab's values stay in the processor's cache */
-    BAND_CELLS_PER_AREA = 20, /* for each texel of a silhouette: four of surface, five cells thick */
+    BAND_CELLS_PER_AREA = 13, /* for each texel of a silhouette: four of surface, three cells thick */
     THINNEST_SLAB = 12,       /* slices: a thinner one spends most of its time on its halo */
 };
 
@@ -145,7 +145,7 @@ static bool complete_slab(void *context, int slab, ElError *error) {
 }
 
 bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error) {
-    float *weights = el_weights_load(error);
+    int16_t *weights = el_weights_unpack(EL_STORED_WEIGHTS, error);
     ElCompletion completion = {.evidence = evidence, .inference.weights = weights};
     float band_cells = BAND_CELLS_PER_AREA * evidence->views->size * evidence->views->size;
     bool ok = weights && el_complete_nodes(&completion, error) &&

@@ -6,8 +6,8 @@
 /* Nodes outside and inside the coarse surface that the band reaches, where they are two texels apart; wider
  * nodes err by less than their spacing, so the band grows only with its root. It reaches farther out, where a
  * part too thin for the nodes may be. */
-static const float BAND_OUTSIDE = 1.25F;
-static const float BAND_INSIDE = 0.9F;
+static const float BAND_OUTSIDE = 1.0F;
+static const float BAND_INSIDE = 0.5F;
 
 /* The sites of a column of cells that have any node of the coarse solid about them. */
 static ElSpan sites_near(const ElSolid *coarse, int site_x, int site_y) {
@@ -27,7 +27,7 @@ static ElSpan sites_near(const ElSolid *coarse, int site_x, int site_y) {
                        : (ElSpan){0};
 }
 
-/* In nodes, for eight cells upward from a site. */
+/* In nodes, for a vector of cells upward from a site. */
 static inline Floats coarse_distances(const ElSolid *coarse, ElCell site) {
     ElVector point = el_site_point(site, 1);
     Vectors points = {v_all(point.x), v_all(point.y), LANE_NUMBERS + point.z};
@@ -47,7 +47,7 @@ void EL_KERNEL(el_find_band)(const ElSolid *coarse, int site_x, ElBand *band) {
         for (int z = span.first; z < span.end; z += EL_LANES) {
             Floats distances = coarse_distances(coarse, (ElCell){{site_x, y, z}});
             Ints in_band = (distances < BAND_OUTSIDE * narrowing) & (distances > -BAND_INSIDE * narrowing) &
-                           (LANE_NUMBERS < (float)(span.end - z));
+                           v_first(span.end - z);
             for (unsigned lanes = v_lane_bits(in_band); lanes; lanes &= lanes - 1) {
                 int lane = __builtin_ctz(lanes);
                 *(ElCell *)(band->sites.data + band->sites.size) = (ElCell){{site_x, y, z + lane}};
@@ -67,7 +67,7 @@ void EL_KERNEL(el_upsample_slice)(const ElSolid *coarse, const ElSolid *solid, i
             Floats distances =
                 coarse_distances(coarse, (ElCell){{low[0] + x, low[1] + y, z}}) * coarse->spacing;
             distances = v_max(distances, -(LANE_NUMBERS + ((float)z + 0.5F)));
-            distances = v_select(LANE_NUMBERS < (float)(sites.end - z), distances, v_all(EL_SOLID_REACH));
+            distances = v_select(v_first(sites.end - z), distances, v_all(EL_SOLID_REACH));
             v_store_bytes(el_column(solid, x, y) + z - low[2], distances_to_cells(distances));
         }
         if (sites.first < sites.end) {

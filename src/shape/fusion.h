@@ -12,7 +12,7 @@ typedef struct ElFusion {
     const ElLattice *lattice;
     float node_spacing;
     const float *guesses; /* for cells, the distance that the nodes give each, in nodes; NULL for nodes */
-    float *features;      /* EL_FEATURE_COUNT for each site */
+    int16_t *features;    /* EL_FEATURE_COUNT for each site */
 } ElFusion;
 
 /* Fills the features of the sites from `first` up to `end`. */

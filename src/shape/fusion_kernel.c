@@ -7,6 +7,11 @@
 static const float TRUNCATION = 2; /* a facet says how far a site is from it up to this distance */
 static const float HORIZON = 8;    /* and how far behind it, or how high, up to this one */
 
+enum {
+    ENOUGH_FACETS =
+        8 /* views whose depth a cell needs; the nodes, which have asked them all, tell it the rest */
+};
+
 /* Running sums over the views. */
 typedef struct Votes {
     Floats hull, runner_up;  /* the greatest and the second greatest distance outside a silhouette */
@@ -61,6 +66,10 @@ static inline void add_facet(Votes *votes, const ElView *view, const ElDepthMap 
         v_max(votes->cover, (v_min(ahead, v_all(0)) + HORIZON) * v_ramp(confidence, 0, 0.25F) - HORIZON);
 }
 
+static inline int facet_stride(const ElFusion *fusion) {
+    return fusion->guesses ? el_max(fusion->views->count / ENOUGH_FACETS, 1) : 1;
+}
+
 static inline Floats saturated(Floats sum) {
     return sum / (sum + 1);
 }
@@ -71,7 +80,7 @@ static inline void store_features(const ElFusion *fusion, const Votes *votes, Fl
     float spacing = fusion->lattice->spacing;
     Floats share = 1 / (votes->support + 0.05F);
     Floats mean = votes->distance * share;
-    const Floats features[EL_FEATURE_COUNT - 1] = {
+    const Floats features[EL_FEATURE_COUNT] = {
         v_clamp(votes->hull / TRUNCATION, -1.5F, 1.5F),
         v_clamp(votes->hull * spacing, -1, 1),
         v_clamp((votes->hull - votes->runner_up) * 2, 0, 2),
@@ -84,39 +93,51 @@ static inline void store_features(const ElFusion *fusion, const Votes *votes, Fl
         votes->normal.y * share,
         votes->normal.z * share,
         saturated(votes->free),
-        votes->hidden / (float)views->count,
+        votes->hidden / (float)((views->count - 1) / facet_stride(fusion) + 1),
         votes->cover / HORIZON + 1,
         v_clamp(1 - heights / (spacing * HORIZON / 2), 0, 2),
         v_all(tanf(el_radians(views->tilt)) - 0.75F),
         v_all(4 / (float)views->count),
         v_all(views->hard_edged ? 0.5F : 0),
         v_all(1 - 2 / fusion->node_spacing),
+        fusion->guesses ? v_gather(fusion->guesses + first, v_up_to(count)) : v_all(0),
     };
-    for (int lane = 0; lane < count; lane++) {
-        float *row = fusion->features + (ptrdiff_t)(first + lane) * EL_FEATURE_COUNT;
-        for (int i = 0; i < EL_FEATURE_COUNT - 1; i++) {
-            row[i] = features[i][lane];
-        }
-        row[EL_FEATURE_COUNT - 1] = fusion->guesses ? fusion->guesses[first + lane] : 0;
+    Words pairs[EL_FEATURE_COUNT / 2] = {0};
+#pragma GCC unroll 20
+    for (int i = 0; i < EL_FEATURE_COUNT; i++) {
+        pairs[i / 2] |= ((Words)v_round(features[i] * (1 << EL_VALUE_BITS)) & UINT16_MAX) << 16 * (i % 2);
     }
+    for (int lane = 0; lane < count; lane++) {
+        for (int i = 0; i < EL_FEATURE_COUNT; i += 2) {
+            uint32_t pair = pairs[i / 2][lane];
+            memcpy(fusion->features + (ptrdiff_t)(first + lane) * EL_FEATURE_COUNT + i, &pair, sizeof pair);
+        }
+    }
+}
+
+/* As el_site_point. */
+static inline Vectors site_points(const ElCell *sites, int count, float spacing) {
+    Ints at = v_up_to(count) * 3;
+    return (Vectors){(v_float(v_gather_words(sites, at)) + 0.5F) * spacing,
+                     (v_float(v_gather_words(sites, at + 1)) + 0.5F) * spacing,
+                     (v_float(v_gather_words(sites, at + 2)) + 0.5F) * spacing};
 }
 
 void EL_KERNEL(el_fuse_sites)(const ElFusion *fusion, int first, int end) {
     const ElLattice *lattice = fusion->lattice;
     float per_texel = 1 / lattice->spacing;
     for (; first < end; first += EL_LANES) {
-        Vectors points = {0};
-        for (int lane = 0; lane < EL_LANES; lane++) {
-            v_set_lane(&points, lane,
-                       el_site_point(lattice->sites[el_min(first + lane, end - 1)], lattice->spacing));
-        }
+        int count = el_min(end - first, EL_LANES);
+        Vectors points = site_points(lattice->sites + first, count, lattice->spacing);
         Votes votes = {.hull = v_all(-HORIZON), .runner_up = v_all(-HORIZON), .cover = v_all(-HORIZON)};
         for (int i = 0; i < fusion->views->count; i++) {
             const ElView *view = &fusion->views->view[i];
             Vectors places = v_to_image(&view->camera, points);
             add_silhouette(&votes, v_outline(view, places) * per_texel);
-            add_facet(&votes, view, &fusion->depths->map[i], places, per_texel);
+            if (i % facet_stride(fusion) == 0) {
+                add_facet(&votes, view, &fusion->depths->map[i], places, per_texel);
+            }
         }
-        store_features(fusion, &votes, points.z, first, el_min(end - first, EL_LANES));
+        store_features(fusion, &votes, points.z, first, count);
     }
 }

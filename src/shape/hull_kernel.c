@@ -11,8 +11,9 @@ static const float REACH_SLACK = 1.42F;
 static const float NODE_MARGIN = 1.4F;
 static const float SHELL = 0.6F;
 
+/* Of a vertical line in each lane. */
 typedef struct Heights {
-    float low, high;
+    Floats low, high;
 } Heights;
 
 typedef struct Search {
@@ -34,8 +35,8 @@ static float reach_of(const ElViews *views, bool up) {
     return reach;
 }
 
-/* Narrows a vertical line to the part that a view's maps show. Each side of them bounds a half-space. */
-static Heights clip_to_view(const ElView *view, ElVector foot, Heights heights) {
+/* Narrows vertical lines to the parts that a view's maps show. Each side of them bounds a half-space. */
+static Heights clip_to_view(const ElView *view, Vectors feet, Heights heights) {
     const ElProjection *camera = &view->camera;
     const ElAxes *axes = &camera->axes;
     const ElVector inward[] = {[EL_TOP] = axes->down,
@@ -49,40 +50,49 @@ static Heights clip_to_view(const ElView *view, ElVector foot, Heights heights) 
     for (ElEdge edge = 0; edge < EL_EDGE_COUNT; edge++) {
         ElVector normal =
             el_along(el_scale(inward[edge], camera->zoom), axes->away, room[edge] * camera->perspective);
-        float inside = view->cut_off >> edge & 1 ? EL_FAR : el_dot(normal, foot) + room[edge];
+        Floats inside = view->cut_off >> edge & 1 ? v_all(EL_FAR) : v_dot(feet, normal) + room[edge];
         if (normal.z > 0) {
-            heights.low = el_maxf(heights.low, -inside / normal.z);
+            heights.low = v_max(heights.low, -inside / normal.z);
         } else if (normal.z < 0) {
-            heights.high = el_minf(heights.high, -inside / normal.z);
-        } else if (inside < 0) {
-            heights.high = -EL_FAR;
+            heights.high = v_min(heights.high, -inside / normal.z);
+        } else {
+            heights.high = v_select(inside < 0, v_all(-EL_FAR), heights.high);
         }
     }
     return heights;
 }
 
-static void search_column(Search *search, int x, int y, Heights heights) {
+static void search_column(Search *search, int x, int y, float low, float high) {
     const ElViews *views = search->views;
     float spacing = search->nodes->spacing;
     ElVector foot = el_site_point((ElCell){{x, y, 0}}, spacing);
-    foot.z = 0;
-    for (int i = 0; i < views->count && heights.low <= heights.high; i++) {
-        heights = clip_to_view(&views->view[i], foot, heights);
-    }
-    if (heights.low > heights.high) {
-        return;
-    }
     float margin = el_minf(NODE_MARGIN * spacing, EL_VIEW_MARGIN - 1);
-    for (int z = (int)floorf(heights.low / spacing); (float)z * spacing < heights.high; z += EL_LANES) {
+    for (int z = (int)floorf(low / spacing); (float)z * spacing < high; z += EL_LANES) {
         Vectors points = {v_all(foot.x), v_all(foot.y), (LANE_NUMBERS + ((float)z + 0.5F)) * spacing};
         Floats hull = v_hull(views, points, margin, &search->first_view);
-        for (unsigned kept = v_lane_bits(hull < margin); kept; kept &= kept - 1) {
+        for (unsigned kept = v_lane_bits((hull < margin) & (points.z < high + spacing)); kept;
+             kept &= kept - 1) {
             int lane = __builtin_ctz(kept);
             el_buffer_add(&search->nodes->sites, &(ElCell){{x, y, z + lane}}, sizeof(ElCell));
             if (fabsf(hull[lane]) < SHELL * spacing || (hull[lane] < 0 && z + lane == 0)) {
                 el_buffer_add(&search->shell, &(ElVector){foot.x, foot.y, points.z[lane]}, sizeof(ElVector));
             }
         }
+    }
+}
+
+/* The columns from y up to `end`, at most a vector of them. */
+static void search_columns(Search *search, int x, int y, int end, Heights heights) {
+    float spacing = search->nodes->spacing;
+    Vectors feet = {v_all(((float)x + 0.5F) * spacing), (LANE_NUMBERS + ((float)y + 0.5F)) * spacing,
+                    v_all(0)};
+    for (int i = 0; i < search->views->count && v_any(heights.low <= heights.high); i++) {
+        heights = clip_to_view(&search->views->view[i], feet, heights);
+    }
+    for (unsigned lanes = v_lane_bits(v_first(end - y) & (heights.low <= heights.high)); lanes;
+         lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        search_column(search, x, y + lane, heights.low[lane], heights.high[lane]);
     }
 }
 
@@ -94,11 +104,11 @@ bool EL_KERNEL(el_hull_nodes)(ElHullNodes *nodes, const ElViews *views, float sp
                        EL_MAX_FRAME_SIDE);
     }
     Search search = {.views = views, .nodes = nodes};
-    Heights heights = {-spacing, el_minf(reach_of(views, true), INT16_MAX / 2.0F)};
+    Heights heights = {v_all(-spacing), v_all(el_minf(reach_of(views, true), INT16_MAX / 2.0F))};
     int side = (int)(reach / spacing) + 1;
     for (int x = -side; x < side; x++) {
-        for (int y = -side; y < side; y++) {
-            search_column(&search, x, y, heights);
+        for (int y = -side; y < side; y += EL_LANES) {
+            search_columns(&search, x, y, side, heights);
         }
     }
     bool ok = el_buffer_check(&nodes->sites, error) && el_points_make(&nodes->shell, &search.shell, error);

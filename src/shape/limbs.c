@@ -68,15 +68,23 @@ static void try_links(const Joining *joining, const ElRun *start, Link *best) {
     const ElPieces *pieces = joining->pieces;
     int top = start->cells.end - 1;
     ElVector from = el_cell_centre(solid, start->x, start->y, top);
-    for (const ElRun *run = pieces->runs; run < pieces->runs + pieces->count; run++) {
-        ElVector to =
-            el_cell_centre(solid, run->x, run->y, el_clamp(top, run->cells.first, run->cells.end - 1));
-        ElVector way = el_subtract(to, from);
-        bool rises = way.z > 0 && way.z * way.z > way.x * way.x + way.y * way.y;
-        if (rises && el_dot(way, way) < best->cost &&
-            pieces->runs[run->piece].volume > pieces->runs[start->piece].volume &&
-            is_hidden(joining, from, to)) {
-            *best = (Link){from, to, el_dot(way, way)};
+    /* Runs are in the order of their x, and a link leans by 45 degrees at most. */
+    int reach = (int)sqrtf(best->cost / 2);
+    const ElRun *run = start;
+    while (run > pieces->runs && run[-1].x >= start->x - reach) {
+        run--;
+    }
+    for (; run < pieces->runs + pieces->count && run->x <= start->x + reach; run++) {
+        int rise = run->cells.first - top;
+        int aside = (run->x - start->x) * (run->x - start->x) + (run->y - start->y) * (run->y - start->y);
+        float cost = (float)(rise * rise + aside);
+        if (cost >= best->cost || rise <= 0 || rise * rise <= aside ||
+            pieces->runs[run->piece].volume <= pieces->runs[start->piece].volume) {
+            continue;
+        }
+        ElVector to = el_cell_centre(solid, run->x, run->y, run->cells.first);
+        if (is_hidden(joining, from, to)) {
+            *best = (Link){from, to, cost};
         }
     }
 }

@@ -14,7 +14,7 @@ void el_model_free(ElModel *model) {
     if (model) {
         el_voxels_free(model->voxels);
         for (int i = 0; i < model->views.count; i++) {
-            free(model->sources[i].z_buffer.intervals);
+            free(model->sources[i].sight);
         }
         el_views_free(&model->views);
         el_picture_free(&model->veil.picture);

@@ -3,15 +3,16 @@
 #define EL_SHAPE_MODEL_H
 
 #include "eyelevel/model.h"
+#include "shape/sight.h"
 #include "shape/solid.h"
 #include "shape/voxels.h"
 #include "stills/veil.h"
 #include "views/light.h"
 
-/* A view to paint from, with the z-buffer of the surface that it saw. */
+/* A view to paint from, with what it saw of the surface. */
 typedef struct ElSource {
     ElView view;
-    ElRangeMap z_buffer;
+    ElSight *sight;
     bool borrowed; /* it shares its maps with another, and saw a surface that may not be this one */
 } ElSource;
 
@@ -26,7 +27,6 @@ struct ElModel {
     int source_count;
     ElSource sources[EL_MAX_DIRECTIONS]; /* its own views, then the borrowed ones */
     ElLight light;
-    float fullness;        /* texels by which the solid's surface lies outside the painted one */
     double decode_seconds; /* of the wall time that making it took */
 };
 

@@ -30,19 +30,24 @@ typedef struct ElRay {
 /* Texels. Away from any edge, this clearance is drawn opaque, so a plate need not be a whole texel thick. */
 #define EL_INTERIOR_CLEARANCE (-0.1F)
 
-/* Aims a ray through a texel. False if no point of the surface is near it. */
-static inline bool el_aim_ray(const ElRangeMap *range, const ElProjection *camera, int x, int y, ElRay *ray) {
-    ElInterval interval = el_range_at(range, camera, (float)x + 0.5F, (float)y + 0.5F);
-    *ray = (ElRay){
-        .x = x, .y = y, .start = interval.nearest - EL_RAY_MARGIN, .end = interval.farthest + EL_RAY_MARGIN};
-    return interval.nearest < EL_FAR;
-}
-
 /* The contact with the least clearance. The ray must have one. */
 static inline const ElContact *el_closest_contact(const ElRay *ray) {
     const ElContact *last = &ray->contacts[ray->contact_count - 1];
     return last->clearance < ray->contacts[0].clearance ? last : ray->contacts;
 }
+
+/* Aims a ray through each texel of a picture that has a point of the surface near it, column by column, and
+ * returns how many. With a map of the `wanted` texels, it is those that get one, whatever is near. */
+EL_DECLARE_KERNEL(int, el_aim_rays,
+                  (const ElRangeMap *range, const ElProjection *camera, int width, int height,
+                   const uint8_t *wanted, ElRay *rays));
+
+/* Marks the texels of a view whose rays need casting, and counts them. It spares those that are unknown,
+ * empty with no surface near, over `beyond` texels outside its outline, or `within` it and plainly in the
+ * solid too. */
+EL_DECLARE_KERNEL(int, el_find_doubtful,
+                  (const ElSolid *solid, const ElRangeMap *range, const ElView *view, float within,
+                   float beyond, uint8_t *doubtful));
 
 /* Finds the rays' contacts. Each stops once it is half of one of the camera's texels inside. */
 EL_DECLARE_KERNEL(void, el_cast_rays,

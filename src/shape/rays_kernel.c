@@ -7,97 +7,218 @@
 static const float LEAST_STRIDE = 0.5F;
 static const float MOST_STRIDE = 2.5F;
 
+/* Texels. A ray that runs along a surface goes as far as should change its distance by the first, up to the
+ * second. */
+static const float LEVEL_CHANGE = 0.35F;
+static const float GRAZING_STRIDE = 1.5F;
+
 /* Texels by which a ray must draw away from a part that it has grazed, before it is past that part. */
 static const float PARTING = 0.7F;
 
 /* Texels. A ray that misses by more has no contact. */
 static const float NEAR_MISS = 1.5F;
 
+/* Texels behind the nearest surface point about a ray, at which most rays are inside. */
+static const float PROBE_DEPTH = 3.0F;
+
+/* All rays in flight take a step, and those that go on are packed together again, so no lane idles. */
 enum {
-    BUNDLES = 4,         /* vectors of rays in flight, so that one's wait for memory is another's work */
-    STEPS_PER_ROUND = 2, /* between swaps of finished rays for fresh ones */
+    MOST_IN_FLIGHT = 256, /* few enough to stay in the nearest cache */
+    ROOM = MOST_IN_FLIGHT + EL_LANES,
 };
 
-typedef struct Bundle {
-    ElRay *rays[EL_LANES];
-    Ints going;
-    Floats columns, rows;
-    Floats at, end, stride;
-    Floats before; /* the distance to the surface, a stride ago */
-    Floats distance, deepest, clearance;
-} Bundle;
+typedef enum Field {
+    NUMBER, /* of the ray, as an int's bits */
+    AT,
+    DISTANCE, /* this and the next two are as in ElContact */
+    DEEPEST,
+    CLEARANCE,
+    RESULT_FIELDS,
+    END = RESULT_FIELDS,
+    STRIDE,
+    BEFORE,  /* the distance to the surface, a step ago */
+    ASIDE_X, /* this and the next two lead from the camera's axis to the ray, in cells */
+    ASIDE_Y,
+    ASIDE_Z,
+    FIELD_COUNT,
+} Field;
+
+typedef struct Flight {
+    int count;
+    float fields[FIELD_COUNT][ROOM];
+} Flight;
 
 typedef struct Casting {
-    const ElSolid *solid;
-    const ElProjection *camera;
+    ElSolid solid;
+    ElProjection camera;
     float half_texel;
-    ElRay *next, *end;
+    ElRay *rays;
 } Casting;
 
-static inline void step(const Casting *casting, Bundle *bundle) {
-    Vectors points = v_from_image(casting->camera, (Vectors){bundle->columns, bundle->rows, bundle->at});
-    Floats here = solid_distances(casting->solid, points_to_cells(casting->solid, points));
-    Ints nearer = bundle->going & (here < bundle->clearance);
-    Floats inside = v_min(here, v_all(0)) / v_max(bundle->before - here, v_all(1e-6F));
-    bundle->distance =
-        v_select(nearer & (bundle->clearance > 0), bundle->at + bundle->stride * inside, bundle->distance);
-    bundle->deepest = v_select(nearer, bundle->at, bundle->deepest);
-    bundle->clearance = v_select(nearer, here, bundle->clearance);
-    Ints parted = (bundle->clearance < casting->half_texel) & (here > bundle->clearance + PARTING);
-    bundle->going &= (here > -casting->half_texel) & (bundle->at < bundle->end) & ~parted;
-    bundle->stride = v_select(bundle->going, v_clamp(here, LEAST_STRIDE, MOST_STRIDE), v_all(0));
-    bundle->at += bundle->stride;
-    bundle->before = here;
+static inline void board(Flight *flight, const Floats *fields, int field_count, unsigned lanes) {
+    int count = flight->count;
+#pragma GCC unroll 11
+    for (int field = 0; field < field_count; field++) {
+        v_store(flight->fields[field] + count, v_compress(fields[field], lanes));
+    }
+    flight->count = count + __builtin_popcount(lanes);
+}
+
+static inline void launch(const Casting *casting, Ints numbers, int count, Flight *flight) {
+    const ElProjection *camera = &casting->camera;
+    const ElRay *rays = casting->rays;
+    Ints at = numbers * (int)(sizeof *rays / 4);
+    float scale = 1 / (camera->zoom * casting->solid.spacing);
+    Vectors aside = v_unproject(
+        &camera->axes,
+        (Vectors){(v_float(v_gather_words(&rays->x, at)) + 0.5F - camera->column) * scale,
+                  (v_float(v_gather_words(&rays->y, at)) + 0.5F - camera->row) * scale, v_all(0)});
+    const Floats fields[FIELD_COUNT] = {[NUMBER] = (Floats)numbers,
+                                        [AT] = v_gather(&rays->start, at),
+                                        [CLEARANCE] = v_all(EL_SOLID_REACH),
+                                        [END] = v_gather(&rays->end, at),
+                                        [BEFORE] = v_all(EL_FAR),
+                                        [ASIDE_X] = aside.x,
+                                        [ASIDE_Y] = aside.y,
+                                        [ASIDE_Z] = aside.z};
+    board(flight, fields, FIELD_COUNT, v_lane_bits(v_first(count) & (fields[AT] < fields[END])));
+}
+
+/* `change` is that of the distance over the last stride. */
+static inline Floats next_stride(Floats distance, Floats change, Floats stride) {
+    Floats level_run =
+        v_min(LEVEL_CHANGE * stride / v_max(v_abs(change), v_all(1e-3F)), v_all(GRAZING_STRIDE));
+    return v_clamp(v_max(distance, level_run), LEAST_STRIDE, MOST_STRIDE);
+}
+
+/* Returns the lanes that go on. */
+static inline Ints step(const Casting *casting, Floats *ray) {
+    const ElSolid *solid = &casting->solid;
+    Vectors axis = v_along(v_spread(el_to_cells(solid, (ElVector){0})), casting->camera.axes.away,
+                           ray[AT] * (1 / solid->spacing));
+    Floats here =
+        solid_distances(solid, v_add_scaled(axis, (Vectors){ray[ASIDE_X], ray[ASIDE_Y], ray[ASIDE_Z]},
+                                            1 + casting->camera.perspective * ray[AT]));
+    Ints nearer = here < ray[CLEARANCE];
+    Floats inside = v_min(here, v_all(0)) / v_max(ray[BEFORE] - here, v_all(1e-6F));
+    Floats crossing = ray[AT] + ray[STRIDE] * inside;
+    ray[DISTANCE] = v_select(nearer & (ray[CLEARANCE] > 0), crossing, ray[DISTANCE]);
+    ray[DEEPEST] = v_select(nearer, ray[AT], ray[DEEPEST]);
+    ray[CLEARANCE] = v_min(here, ray[CLEARANCE]);
+    Ints parted = (ray[CLEARANCE] < casting->half_texel) & (here > ray[CLEARANCE] + PARTING);
+    Ints going = (here > -casting->half_texel) & (ray[AT] < ray[END]) & ~parted;
+    ray[STRIDE] = next_stride(here, here - ray[BEFORE], ray[STRIDE]);
+    ray[AT] = v_select(going, ray[AT] + ray[STRIDE], ray[AT]);
+    ray[BEFORE] = here;
+    return going;
+}
+
+static inline void advance(const Casting *casting, const Flight *flight, Flight *going, Flight *stopped) {
+    going->count = stopped->count = 0;
+    for (int first = 0; first < flight->count; first += EL_LANES) {
+        Floats fields[FIELD_COUNT];
+#pragma GCC unroll 11
+        for (int field = 0; field < FIELD_COUNT; field++) {
+            fields[field] = v_load(flight->fields[field] + first);
+        }
+        unsigned aboard = v_lane_bits(v_first(flight->count - first));
+        unsigned lanes = v_lane_bits(step(casting, fields)) & aboard;
+        board(going, fields, FIELD_COUNT, lanes);
+        board(stopped, fields, RESULT_FIELDS, aboard & ~lanes);
+    }
 }
 
 /* Notes a stopped ray's contact, and says whether it has more to find. */
-static inline bool note_contact(const Casting *casting, ElRay *ray, const Bundle *bundle, int lane) {
-    float clearance = bundle->clearance[lane];
+static inline bool note_contact(const Casting *casting, ElRay *ray, const Flight *stopped, int i) {
+    float clearance = stopped->fields[CLEARANCE][i];
     if (clearance < (ray->contact_count ? casting->half_texel : NEAR_MISS)) {
         /* The last place is for the nearest miss, or for what stops the ray. */
         int place = el_min(ray->contact_count, EL_CONTACTS_PER_RAY - 1);
         if (place == ray->contact_count || clearance < ray->contacts[place].clearance) {
-            ray->contacts[place] = (ElContact){bundle->distance[lane], bundle->deepest[lane], clearance};
+            ray->contacts[place] =
+                (ElContact){stopped->fields[DISTANCE][i], stopped->fields[DEEPEST][i], clearance};
         }
         ray->contact_count = place + 1;
     }
-    ray->start = bundle->at[lane];
+    ray->start = stopped->fields[AT][i];
     return clearance > -casting->half_texel && ray->start < ray->end;
 }
 
-/* Gives each stopped lane its next stretch of ray, if there is any. */
-static inline void reload(Casting *casting, Bundle *bundle) {
-    for (unsigned stopped = v_lane_bits(~bundle->going); stopped; stopped &= stopped - 1) {
-        int lane = __builtin_ctz(stopped);
-        ElRay *ray = bundle->rays[lane];
-        if (!ray || !note_contact(casting, ray, bundle, lane)) {
-            ray = bundle->rays[lane] = casting->next < casting->end ? casting->next++ : NULL;
-        }
-        if (ray) {
-            bundle->columns[lane] = (float)ray->x + 0.5F;
-            bundle->rows[lane] = (float)ray->y + 0.5F;
-            bundle->at[lane] = ray->start;
-            bundle->end[lane] = ray->end;
-            bundle->clearance[lane] = EL_SOLID_REACH;
-            bundle->going[lane] = -1;
-        }
+static inline void land(const Casting *casting, const Flight *stopped, Flight *flight) {
+    int32_t unfinished[ROOM];
+    int count = 0;
+    for (int i = 0; i < stopped->count; i++) {
+        memcpy(&unfinished[count], &stopped->fields[NUMBER][i], sizeof *unfinished);
+        count += note_contact(casting, &casting->rays[unfinished[count]], stopped, i);
+    }
+    for (int first = 0; first < count; first += EL_LANES) {
+        launch(casting, v_gather_words(unfinished + first, v_up_to(count - first)), count - first, flight);
     }
 }
 
 void EL_KERNEL(el_cast_rays)(const ElSolid *solid, const ElProjection *camera, ElRay *rays, int count) {
     /* Copies, which no store to a ray can change, let the compiler keep what it works out from them. */
-    const ElSolid own_solid = *solid;
-    const ElProjection own_camera = *camera;
-    Casting casting = {&own_solid, &own_camera, 0.5F / camera->zoom, rays, rays + count};
-    Bundle bundles[BUNDLES] = {0};
-    for (bool busy = true; busy;) {
-        busy = false;
-        for (int i = 0; i < BUNDLES; i++) {
-            reload(&casting, &bundles[i]);
+    const Casting casting = {*solid, *camera, 0.5F / camera->zoom, rays};
+    Flight flights[2] = {0};
+    Flight stopped;
+    for (int next = 0, turn = 0; next < count || flights[turn].count > 0; turn = !turn) {
+        for (; next < count && flights[turn].count + EL_LANES <= MOST_IN_FLIGHT; next += EL_LANES) {
+            launch(&casting, v_up_to(count - next) + next, count - next, &flights[turn]);
         }
-        for (int i = 0; i < BUNDLES * STEPS_PER_ROUND; i++) {
-            busy |= v_any(bundles[i % BUNDLES].going);
-            step(&casting, &bundles[i % BUNDLES]);
+        advance(&casting, &flights[turn], &flights[!turn], &stopped);
+        land(&casting, &stopped, &flights[!turn]);
+    }
+}
+
+int EL_KERNEL(el_aim_rays)(const ElRangeMap *range, const ElProjection *camera, int width, int height,
+                           const uint8_t *wanted, ElRay *rays) {
+    int count = 0;
+    for (int x = 0; x < width; x++) {
+        for (int y = 0; y < height; y += EL_LANES) {
+            Ints chosen =
+                v_first(height - y) & (wanted ? v_load_bytes(wanted + x * height + y) > 0 : ~(Ints){0});
+            if (!v_any(chosen)) {
+                continue;
+            }
+            Ints at = v_range_index(range, camera, v_all((float)x + 0.5F), LANE_NUMBERS + ((float)y + 0.5F));
+            chosen = wanted ? chosen : chosen & (v_nearest(range, at) < EL_FAR);
+            for (unsigned lanes = v_lane_bits(chosen); lanes; lanes &= lanes - 1) {
+                int lane = __builtin_ctz(lanes);
+                ElInterval interval = range->intervals[at[lane]];
+                ElRay *ray = &rays[count++];
+                ray->x = x;
+                ray->y = y + lane;
+                ray->start = interval.nearest - EL_RAY_MARGIN;
+                ray->end = interval.farthest + EL_RAY_MARGIN;
+                ray->contact_count = 0;
+            }
         }
     }
+    return count;
+}
+
+static inline Ints is_deep(const ElSolid *solid, const ElProjection *camera, Vectors places) {
+    return solid_distances(solid, points_to_cells(solid, v_from_image(camera, places))) <
+           -0.5F / camera->zoom;
+}
+
+int EL_KERNEL(el_find_doubtful)(const ElSolid *solid, const ElRangeMap *range, const ElView *view,
+                                float within, float beyond, uint8_t *doubtful) {
+    int count = 0;
+    for (int x = 0; x < view->width; x++) {
+        for (int y = 0, at = x * view->height; y < view->height; y += EL_LANES, at += EL_LANES) {
+            Floats outline = v_outline_at(view, at);
+            Ints in_doubt = v_first(view->height - y) & (outline <= beyond);
+            if (v_any(in_doubt)) {
+                Vectors places = {v_all((float)x + 0.5F), LANE_NUMBERS + ((float)y + 0.5F), v_all(0)};
+                Floats nearest = v_nearest(range, v_range_index(range, &view->camera, places.x, places.y));
+                in_doubt &= (v_load_bytes(view->coverage + at) > 0) | ((outline >= 0) & (nearest < EL_FAR));
+                places.z = nearest + PROBE_DEPTH;
+                in_doubt &= ~((outline <= -within) & is_deep(solid, &view->camera, places));
+            }
+            v_store_bytes(doubtful + at, v_float(in_doubt & 1));
+            count += __builtin_popcount(v_lane_bits(in_doubt));
+        }
+    }
+    return count;
 }

@@ -9,13 +9,17 @@
 /* Corrects the solid until it reproduces the views' silhouettes. */
 bool el_fit_silhouettes(const ElSolid *solid, const ElViews *views, ElError *error);
 
-/* Where on the ray through a place in a view a lost part most likely is: in the hull, and near the solid.
- * False if the ray misses the hull. */
-EL_DECLARE_KERNEL(bool, el_find_lost_part,
-                  (const ElSolid *solid, const ElViews *views, const ElView *view, ElVector place,
-                   ElVector *point));
+typedef struct ElLostPart {
+    float distance; /* from the camera */
+    float hull;     /* texels outside the hull; EL_FAR if the ray misses that */
+} ElLostPart;
 
-/* Texels from a point to the visual hull. */
-EL_DECLARE_KERNEL(float, el_hull_distance, (const ElViews *views, ElVector point));
+/* Where on the ray through a place in a view a lost part most likely is: in the hull, and near the solid. */
+EL_DECLARE_KERNEL(ElLostPart, el_find_lost_part,
+                  (const ElSolid *solid, const ElViews *views, const ElView *view, ElVector place));
+
+/* Texels outside the visual hull, for each point. */
+EL_DECLARE_KERNEL(void, el_hull_distances,
+                  (const ElViews *views, const ElVector *points, int count, float *distances));
 
 #endif

@@ -12,8 +12,8 @@ static const float INSIDE_GAIN = 0.1F;
 /* Steps in a unit's size, at most. Larger art has larger parts, and a search costs it no more. */
 static const float SEARCH_STEPS = 120;
 
-bool EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, const ElView *view,
-                                  ElVector place, ElVector *point) {
+ElLostPart EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, const ElView *view,
+                                        ElVector place) {
     ElVector low = el_cell_centre(solid, 0, 0, 0);
     ElVector half =
         el_scale(el_subtract(el_cell_centre(solid, solid->size_x, solid->size_y, solid->size_z), low), 0.5F);
@@ -21,6 +21,7 @@ bool EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, co
     float reach = fabsf(half.x * away.x) + fabsf(half.y * away.y) + fabsf(half.z * away.z);
     float start = el_dot(el_add(low, half), away) - reach;
     float least = EL_FAR;
+    ElLostPart part = {0, EL_FAR};
     int first_view = 0;
     float stride = el_maxf(floorf(views->size / SEARCH_STEPS), 1);
     for (int step = 0; (float)step * stride < 2 * reach; step += EL_LANES) {
@@ -32,18 +33,22 @@ bool EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *views, co
         }
         Floats costs = solid_distances(solid, points_to_cells(solid, points)) +
                        v_max(hull * OUTSIDE_COST, hull * INSIDE_GAIN);
-        for (unsigned lanes = v_lane_bits((hull < HULL_REACH) & (costs < least)); lanes; lanes &= lanes - 1) {
+        for (unsigned lanes =
+                 v_lane_bits((hull < HULL_REACH) & (costs < least) & (distances < start + 2 * reach));
+             lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             if (costs[lane] < least) {
                 least = costs[lane];
-                *point = v_lane(points, lane);
+                part = (ElLostPart){distances[lane], hull[lane]};
             }
         }
     }
-    return least < EL_FAR;
+    return part;
 }
 
-float EL_KERNEL(el_hull_distance)(const ElViews *views, ElVector point) {
-    int first_view = 0;
-    return v_hull(views, v_spread(point), EL_FAR, &first_view)[0];
+void EL_KERNEL(el_hull_distances)(const ElViews *views, const ElVector *points, int count, float *distances) {
+    for (int first = 0, first_view = 0; first < count; first += EL_LANES) {
+        Floats hull = v_hull(views, v_load_points(points + first, count - first), EL_FAR, &first_view);
+        memcpy(distances + first, &hull, (size_t)el_min(count - first, EL_LANES) * sizeof(float));
+    }
 }

@@ -1,4 +1,4 @@
-/* Reading solids eight points at a time, for *_kernel.c files. */
+/* Reading solids a vector of points at a time, for *_kernel.c files. */
 #ifndef EL_SHAPE_SAMPLING_H
 #define EL_SHAPE_SAMPLING_H
 
@@ -16,14 +16,7 @@ static inline Floats distances_to_cells(Floats distances) {
 
 /* Each cell mixed with the one above it. */
 static inline Floats cell_pairs(const uint8_t *cells, Ints at, Floats up) {
-    Ints pairs;
-#ifdef __AVX2__
-    pairs = (Ints)_mm256_i32gather_epi32((const int *)cells, (__m256i)at, 1);
-#else
-    for (int lane = 0; lane < EL_LANES; lane++) {
-        pairs[lane] = cells[at[lane]] | cells[at[lane] + 1] << 8;
-    }
-#endif
+    Ints pairs = v_gather_bytes(cells, at);
     return v_lerp(v_float(pairs & 255), v_float(pairs >> 8 & 255), up);
 }
 

@@ -11,8 +11,8 @@ enum {
     EL_SURFACE_CELL = 128,
     EL_STEPS_PER_CELL = 32,
     EL_SOLID_REACH = EL_SURFACE_CELL / EL_STEPS_PER_CELL, /* longer distances are cut to this */
-    EL_COLUMN_SLACK = 8, /* cells at the top of each column, so that a kernel may write a whole vector */
-    EL_SOLID_BORDER = 2, /* cells round the grid that stay empty */
+    EL_COLUMN_SLACK = EL_MOST_LANES,                      /* cells at the top of each column */
+    EL_SOLID_BORDER = 2,                                  /* cells round the grid that stay empty */
 };
 
 /* The cells of a column, from `first` up to but not including `end`, that may be other than 0. */
@@ -62,8 +62,10 @@ static inline uint8_t el_distance_cell(float distance) {
 /* Widens a column's span to `count` cells from z up, which must be inside the border. */
 static inline void el_solid_reach(const ElSolid *solid, int x, int y, int z, int count) {
     ElSpan *span = &solid->spans[el_column_index(solid, x, y)];
-    span->first = (int16_t)(span->first < span->end ? el_min(span->first, z) : z);
-    span->end = (int16_t)el_max(span->end, z + count);
+    if (z < span->first || z + count > span->end) {
+        *span = (ElSpan){(int16_t)(span->first < span->end ? el_min(span->first, z) : z),
+                         (int16_t)el_max(span->end, z + count)};
+    }
 }
 
 static inline void el_solid_set(const ElSolid *solid, int x, int y, int z, float distance) {
@@ -79,7 +81,7 @@ bool el_solid_create(ElSolid *solid, ElVector low, ElVector high, float spacing,
 void el_solid_free(ElSolid *solid);
 
 /* Lists the surface as points about a cell apart. Free them with el_points_free. */
-bool el_solid_surface(const ElSolid *solid, ElPoints *surface, ElError *error);
+EL_DECLARE_KERNEL(bool, el_solid_surface, (const ElSolid *solid, ElPoints *surface, ElError *error));
 
 /* Texels from a point to the surface. */
 EL_DECLARE_KERNEL(float, el_solid_distance, (const ElSolid *solid, ElVector point));

@@ -5,6 +5,6 @@
 #include "shape/solid.h"
 
 /* Draws the parts of a solid that have not moved toward the reference's. */
-bool el_steady_solid(const ElSolid *solid, const ElSolid *reference, ElError *error);
+EL_DECLARE_KERNEL(bool, el_steady_solid, (const ElSolid *solid, const ElSolid *reference, ElError *error));
 
 #endif

@@ -49,13 +49,26 @@ static void decode_clipped(ElEncoding encoding, const uint8_t *block, int left, 
     }
 }
 
+static void repeat_block(ElPixel *texels, size_t stride) {
+    for (int y = 0; y < EL_BLOCK_SIDE; y++, texels += stride) {
+        memcpy(texels, texels - EL_BLOCK_SIDE, EL_BLOCK_SIDE * sizeof *texels);
+    }
+}
+
 static void decode_block_row(ElEncoding encoding, const uint8_t *block, int left, int top, ElImage into) {
     size_t size = el_cell_size(encoding);
     size_t stride = (size_t)into.width;
     bool whole_rows = top >= 0 && top + EL_BLOCK_SIDE <= into.height;
     for (; left < into.width; left += EL_BLOCK_SIDE, block += size) {
         if (whole_rows && left >= 0 && left + EL_BLOCK_SIDE <= into.width) {
-            decode_block(encoding, block, into.pixels + (size_t)top * stride + left, stride);
+            ElPixel *texels = into.pixels + (size_t)top * stride + left;
+            bool repeats = left >= EL_BLOCK_SIDE && memcmp(block, block - size, EL_HALF_BLOCK) == 0 &&
+                           memcmp(block + size - EL_HALF_BLOCK, block - EL_HALF_BLOCK, EL_HALF_BLOCK) == 0;
+            if (repeats) { /* as most of a frame's background does */
+                repeat_block(texels, stride);
+            } else {
+                decode_block(encoding, block, texels, stride);
+            }
         } else {
             decode_clipped(encoding, block, left, top, into);
         }

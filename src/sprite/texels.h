@@ -2,6 +2,7 @@
 #ifndef EL_SPRITE_TEXELS_H
 #define EL_SPRITE_TEXELS_H
 
+#include "core/dispatch.h"
 #include "sprite/dxt.h"
 #include "sprite/picture.h"
 
@@ -49,6 +50,10 @@ void el_texels_decode(ElTexels texels, int width, int height, ElPixel *pixels);
 /* Encodes an area of the picture, which may pass its edges, into each view of `layers` that has cells.
  * The views are in the stock encodings, and start on a block's corner. */
 void el_texels_encode(const ElPicture *picture, ElRectangle area, const ElTexels layers[EL_LAYER_COUNT]);
+
+/* The part of that which writes the blocks that have any coverage. */
+EL_DECLARE_KERNEL(void, el_encode_covered,
+                  (const ElPicture *picture, ElRectangle area, const ElTexels layers[EL_LAYER_COUNT]));
 
 /* Fills blocks with what the layer holds where no frame is. */
 void el_texels_clear(ElLayer layer, ElTexels texels, int columns, int rows);

@@ -38,8 +38,8 @@ void EL_KERNEL(el_extrude_slice)(const ElExtrusion *extrusion, int x) {
             Vectors places = v_to_image(&extrusion->view->camera, points);
             Floats distances =
                 v_max(v_max(v_outline(extrusion->view, places), -points.z), between_rays(extrusion, places));
-            v_store_bytes(el_column(solid, x, y) + z, v_select(LANE_NUMBERS < (float)(span.end - z),
-                                                               distances_to_cells(distances), v_all(0)));
+            v_store_bytes(el_column(solid, x, y) + z,
+                          v_select(v_first(span.end - z), distances_to_cells(distances), v_all(0)));
         }
     }
 }

@@ -154,14 +154,18 @@ static void transfer(const Search *search, const ElView *other, const float *dis
     }
 }
 
-static void read_z_buffer(const ElSource *source, float *distances) {
-    const ElView *view = &source->view;
+static bool read_z_buffer(const ElModel *model, const ElView *view, float *distances, ElError *error) {
+    ElRangeMap range;
+    if (!EL_DISPATCH(el_range_map)(&range, &model->surface, &view->camera, 1, error)) {
+        return false;
+    }
     for (int x = 0, at = 0; x < view->width; x++) {
         for (int y = 0; y < view->height; y++, at++) {
-            distances[at] =
-                el_range_at(&source->z_buffer, &view->camera, (float)x + 0.5F, (float)y + 0.5F).nearest;
+            distances[at] = el_range_at(&range, &view->camera, (float)x + 0.5F, (float)y + 0.5F).nearest;
         }
     }
+    free(range.intervals);
+    return true;
 }
 
 /* The still lacks what the pose hides behind a step in depth, so a sharp step would tear it open. */
@@ -194,9 +198,9 @@ static bool lend(const Search *search, float *heights, ElError *error) {
     const ElView *other = &model->views.view[match->view];
     ElPool pool = {0};
     float *distances = el_view_map(other, sizeof(float), &pool, error);
-    bool ok = distances && (carved || el_complete_relief(&model->views, NULL, distances, error));
+    bool ok = distances && (carved ? read_z_buffer(model, other, distances, error)
+                                   : el_complete_relief(&model->views, NULL, distances, error));
     if (ok && carved) {
-        read_z_buffer(&model->sources[match->view], distances);
         soften(other, distances);
     }
     if (ok) {

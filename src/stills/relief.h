@@ -10,10 +10,6 @@
 /* Texels that even a puddle stands above the ground, so that it still shows from eye level. */
 #define EL_LEAST_HEIGHT 1.5F
 
-static inline bool el_is_covered(const ElView *view, int at) {
-    return view->coverage[at] > 127;
-}
-
 /* The distance at which a row's rays are at a height above the ground. */
 static inline float el_distance_at_height(const ElView *view, int row, float height) {
     const ElProjection *camera = &view->camera;

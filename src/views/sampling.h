@@ -1,9 +1,9 @@
-/* Reading views eight points at a time, for *_kernel.c files. */
+/* Reading views a vector of points at a time, for *_kernel.c files. */
 #ifndef EL_VIEWS_SAMPLING_H
 #define EL_VIEWS_SAMPLING_H
 
 #include "core/simd.h"
-#include "views/view.h"
+#include "views/range.h"
 
 /* As el_to_image. */
 static inline Vectors v_to_image(const ElProjection *camera, Vectors points) {
@@ -28,8 +28,22 @@ static inline Ints v_view_index(const ElView *view, Vectors places) {
            v_truncate(v_clamp(places.y, 0, (float)view->height - 1));
 }
 
-static inline Floats v_byte(Ints words, int byte) {
-    return v_float(words >> 8 * byte & 255);
+/* As el_outline_at, for the texels from `at` on. */
+static inline Floats v_outline_at(const ElView *view, int at) {
+    return (v_byte(v_load_words(view->outline + at), 0) - 128) * (1.0F / EL_OUTLINE_STEPS);
+}
+
+/* Which interval el_range_at takes. */
+static inline Ints v_range_index(const ElRangeMap *map, const ElProjection *camera, Floats columns,
+                                 Floats rows) {
+    float scale = map->camera.zoom / camera->zoom;
+    Floats x = v_clamp((columns - camera->column) * scale + map->camera.column, 0, (float)map->width - 1);
+    Floats y = v_clamp((rows - camera->row) * scale + map->camera.row, 0, (float)map->height - 1);
+    return v_truncate(x) * map->height + v_truncate(y);
+}
+
+static inline Floats v_nearest(const ElRangeMap *map, Ints at) {
+    return v_gather(&map->intervals->nearest, 2 * at);
 }
 
 /* Texels from places in the image to the silhouette's edge. */

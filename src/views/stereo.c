@@ -70,7 +70,7 @@ static bool describe(void *context, int index, ElError *error) {
 }
 
 static bool is_searched(const ElCostVolume *volume, int at) {
-    return volume->reference.view->coverage[at] > 127 && volume->map->facets[at].measured == 0;
+    return el_is_covered(volume->reference.view, at) && volume->map->facets[at].measured == 0;
 }
 
 /* The surface is expected to follow its normals, or else to face the view. */

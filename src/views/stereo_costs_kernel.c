@@ -102,8 +102,9 @@ void EL_KERNEL(el_sweep_planes)(const ElCostVolume *volume) {
             Vectors places = {v_all((float)x + 0.5F), v_all((float)y + 0.5F), behind + costs->nearest};
             Ints possible = places.z <= costs->farthest;
             Floats cost = v_any(possible) ? matching_costs(volume, places, descriptor) : v_all(0);
-            v_store_shorts(costs->matching + first,
-                           v_select(possible, cost, v_all(EL_WORST_MATCH)) + behind * DEPTH_COST + 0.5F);
+            v_store_shorts(
+                costs->matching + first,
+                v_truncate(v_select(possible, cost, v_all(EL_WORST_MATCH)) + behind * DEPTH_COST + 0.5F));
         }
     }
 }

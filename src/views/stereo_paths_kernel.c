@@ -13,7 +13,6 @@ static const int16_t JUMP_COST = 60;
 static const float CLEAR_LEAD = 120.0F;
 
 enum {
-    SHORTS = 2 * EL_LANES,
     WALL = EL_HYPOTHESES + 4, /* costs to either side of a path's own, so that it can be read at any shift */
     PATH_ROOM = EL_HYPOTHESES + WALL,
     BEND_REACH = 2, /* hypotheses that a step may bend by; a rival is farther off than this */
@@ -31,7 +30,7 @@ static inline void extend_path(const ElCostVolume *volume, ElCosts *costs, int a
     if (!before) {
         /* A path starts here: from a measured distance, if one is there. */
         s_store(path, s_all(JUMP_COST));
-        s_store(path + SHORTS, s_all(JUMP_COST));
+        s_store(path + EL_SHORTS, s_all(JUMP_COST));
         path[0] = volume->map->facets[behind].measured ? 0 : JUMP_COST;
     }
     int whole = (int)(shift + WALL) - WALL;
@@ -39,13 +38,13 @@ static inline void extend_path(const ElCostVolume *volume, ElCosts *costs, int a
     for (int step = whole + 1 - BEND_REACH; step <= whole + BEND_REACH; step++) {
         int16_t bend = (int16_t)(BEND_COST * volume->spacing * fabsf((float)step - shift));
         ways[0] = s_min(ways[0], s_load(path + step) + bend);
-        ways[1] = s_min(ways[1], s_load(path + SHORTS + step) + bend);
+        ways[1] = s_min(ways[1], s_load(path + EL_SHORTS + step) + bend);
     }
     ways[0] += s_load(costs->matching);
-    ways[1] += s_load(costs->matching + SHORTS);
+    ways[1] += s_load(costs->matching + EL_SHORTS);
     Shorts least = s_least(s_min(ways[0], ways[1]));
-    for (int first = 0; first < EL_HYPOTHESES; first += SHORTS) {
-        Shorts way = ways[first / SHORTS] - least;
+    for (int first = 0; first < EL_HYPOTHESES; first += EL_SHORTS) {
+        Shorts way = ways[first / EL_SHORTS] - least;
         s_store(path + first, way);
         s_store(costs->aggregated + first, s_load(costs->aggregated + first) + way);
     }
@@ -54,7 +53,7 @@ static inline void extend_path(const ElCostVolume *volume, ElCosts *costs, int a
 /* The hypothesis with the least of these costs. */
 static inline int cheapest(Shorts near, Shorts far, int *cost) {
     const Shorts numbers = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    int tagged = s_least(s_min(near * EL_HYPOTHESES + numbers, far * EL_HYPOTHESES + numbers + SHORTS))[0];
+    int tagged = s_least(s_min(near * EL_HYPOTHESES + numbers, far * EL_HYPOTHESES + numbers + EL_SHORTS))[0];
     *cost = tagged / EL_HYPOTHESES;
     return tagged % EL_HYPOTHESES;
 }
@@ -63,7 +62,7 @@ static void choose_hypothesis(const ElCostVolume *volume, ElCosts *costs) {
     int16_t *totals = costs->aggregated;
     Shorts dearest = s_all(INT16_MAX / EL_HYPOTHESES);
     int cost = 0;
-    int best = cheapest(s_min(s_load(totals), dearest), s_min(s_load(totals + SHORTS), dearest), &cost);
+    int best = cheapest(s_min(s_load(totals), dearest), s_min(s_load(totals + EL_SHORTS), dearest), &cost);
     float between = 0;
     if (best > 0 && best < EL_HYPOTHESES - 1) {
         int curve = totals[best - 1] + totals[best + 1] - 2 * cost;
@@ -73,7 +72,7 @@ static void choose_hypothesis(const ElCostVolume *volume, ElCosts *costs) {
         totals[i] = INT16_MAX;
     }
     int rival = 0;
-    cheapest(s_min(s_load(totals), dearest), s_min(s_load(totals + SHORTS), dearest), &rival);
+    cheapest(s_min(s_load(totals), dearest), s_min(s_load(totals + EL_SHORTS), dearest), &rival);
     float likeness = el_ramp(costs->matching[best], EL_WORST_MATCH, 0);
     volume->map->distances[costs->at] = costs->nearest + ((float)best + between) * volume->spacing;
     volume->map->facets[costs->at].matched =
@@ -81,7 +80,7 @@ static void choose_hypothesis(const ElCostVolume *volume, ElCosts *costs) {
 }
 
 bool EL_KERNEL(el_aggregate_costs)(const ElCostVolume *volume, ElError *error) {
-    _Static_assert(EL_HYPOTHESES == 2 * SHORTS, "a texel's costs are two vectors");
+    _Static_assert(EL_HYPOTHESES == 2 * EL_SHORTS, "a texel's costs are two vectors");
     int height = volume->reference.view->height;
     int room = (height + 1) * PATH_ROOM + WALL; /* a path for each row, and one for the column */
     int16_t *paths = el_reallocate(NULL, room, sizeof *paths, error);

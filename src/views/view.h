@@ -11,7 +11,7 @@
 enum {
     EL_VIEW_MARGIN = 8,    /* empty texels round a frame: room for its outline's distances */
     EL_OUTLINE_STEPS = 16, /* to a texel, in a packed outline; a byte then holds the margin either way */
-    EL_MAP_SLACK = 16,     /* items after a map, so that a kernel may read a whole vector at its last texel */
+    EL_MAP_SLACK = EL_MOST_LANES, /* items after a map */
 };
 
 #define EL_FAR 1e6F /* texels: the distance of nothing */
@@ -85,6 +85,10 @@ static inline int el_view_index(const ElView *view, ElVector place) {
 /* Texels from a texel's centre to the silhouette's edge. */
 static inline float el_outline_at(const ElView *view, int at) {
     return ((float)(view->outline[at] & 255) - 128) * (1.0F / EL_OUTLINE_STEPS);
+}
+
+static inline bool el_is_covered(const ElView *view, int at) {
+    return view->coverage[at] > 127;
 }
 
 /* Whether a texel lies past a side that is cut off. */

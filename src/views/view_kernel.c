@@ -3,6 +3,7 @@
 #include "views/view.h"
 
 #include "core/simd.h"
+#include "views/fringe.h"
 
 /* Levels that stock art holds outside the silhouette, and has blended into its edge texels. */
 static const float NORMAL_MATTE = 54;
@@ -154,6 +155,7 @@ bool EL_KERNEL(el_view_fill)(ElView *view, const ElPicture *frame, ElPool *pool,
     view->levels = maps.levels;
     view->outline = maps.outline;
     unpack(view, frame, &maps);
+    el_brighten_fringe(view, maps.texels);
     float *outline = measure_outline(view, scratch + spare, scratch + room + spare);
     bleed_colours(view, outline, maps.texels);
     open_cut_sides(view, outline);

@@ -217,6 +217,23 @@ static void add_beam(Builder *builder, Limb limb) {
     }
 }
 
+/* With its sails or flags, and the stays that hold it. */
+static void add_mast(Builder *builder, ElVector deck) {
+    float height = ANY(0.3F, 0.7F);
+    ElVector top = {0, deck.y * ANY(-0.7F, 0.7F), deck.z + height};
+    add_bar(builder, (ElVector){0, top.y, deck.z - 0.05F}, top, ANY(0.004F, 0.012F), 0.7F);
+    for (int sails = SOME(0, 2); sails > 0; sails--) {
+        ElVector across = el_scale(el_axes(ANY(-110, 110), 0).right, ANY(0.1F, 0.45F));
+        ElVector head = el_along(top, across, MAYBE(0.5F) ? 0.5F : 0);
+        head.z -= height * ANY(0, 0.3F);
+        add_membrane(builder, (Limb){head, {0, 0.2F, -1}, height * ANY(0.2F, 0.7F), 0.005F}, across, 0.2F);
+    }
+    for (int stays = SOME(0, 5); stays > 0; stays--) {
+        ElVector foot = {deck.x * (float)SOME(-1, 1), deck.y * ANY(-1.2F, 1.2F), deck.z};
+        add_bar(builder, foot, top, log_uniform(&builder->shape, 0.001F, 0.005F), 1);
+    }
+}
+
 static void add_superstructure(Builder *builder, ElVector deck) {
     for (int frames = MAYBE(0.5F) ? SOME(1, 4) : 0; frames > 0; frames--) {
         add_pair(builder, add_beam,
@@ -236,11 +253,8 @@ static void add_superstructure(Builder *builder, ElVector deck) {
         }
         deck.z += MAYBE(0.5F) ? radii.z : 0;
     }
-    for (int masts = MAYBE(0.2F) ? SOME(1, 3) : 0; masts > 0; masts--) {
-        ElVector top = {0, deck.y * ANY(-0.8F, 0.8F), deck.z + ANY(0.3F, 0.7F)};
-        add_bar(builder, (ElVector){0, top.y, deck.z - 0.05F}, top, 0.008F, 0.7F);
-        add_membrane(builder, (Limb){top, {0, 0.2F, -1}, ANY(0.1F, 0.4F), 0.005F},
-                     el_scale(el_axes(ANY(-90, 90), 0).right, ANY(0.1F, 0.45F)), 0.2F);
+    for (int masts = MAYBE(0.15F) ? SOME(1, 2) : 0; masts > 0; masts--) {
+        add_mast(builder, deck);
     }
 }
 
@@ -269,10 +283,22 @@ static void add_vehicle(Builder *builder) {
         float y = radii.y * 0.7F * (2 * (float)i / (float)(axles - 1) - 1);
         add_pair(builder, add_wheel, (Limb){{side, y, wheel}, {1, 0, 0}, tread, wheel});
     }
-    if (kind > 0.75F) {
+    if (kind > 0.65F) {
         add_pair(builder, add_track, (Limb){{side, 0, wheel}, {0, 1, 0}, radii.y, wheel});
     }
     add_superstructure(builder, (ElVector){radii.x, radii.y, middle + radii.z});
+}
+
+/* Its hull ends flat at the waterline. */
+static void add_ship(Builder *builder) {
+    builder->asymmetry = 0;
+    ElVector deck = {ANY(0.08F, 0.2F), ANY(0.25F, 0.42F), ANY(0.06F, 0.16F)};
+    add_frustum(builder, (ElVector){0, 0, deck.z / 2}, (ElVector){deck.x * 0.8F, deck.y * 0.8F, deck.z / 2},
+                ANY(1, 1.4F));
+    add_cylinder(builder, (ElVector){0, deck.y * 0.8F, 0}, (ElVector){0, deck.y * 0.8F, deck.z},
+                 deck.x * 0.7F, ANY(1, 1.5F));
+    add_superstructure(builder, deck);
+    add_mast(builder, deck);
 }
 
 static void add_aircraft(Builder *builder) {
@@ -288,13 +314,13 @@ static void add_aircraft(Builder *builder) {
             (Limb){
                 root, {1, ANY(-0.6F, 0.1F), MAYBE(0.8F) ? ANY(-0.3F, 0.4F) : 2}, ANY(0.15F, 0.55F), 0.01F});
     }
-    for (int struts = SOME(0, 4); struts > 0; struts--) {
+    for (int struts = SOME(0, 6); struts > 0; struts--) {
         ElVector way = el_add(scatter(&builder->shape, 1), (ElVector){0.5F, 0, 0});
         add_pair(builder, add_beam,
                  (Limb){{radius * 0.6F, ANY(-0.2F, 0.2F), 0},
                         way,
-                        ANY(0.1F, 0.3F),
-                        log_uniform(&builder->shape, 0.003F, 0.04F)});
+                        ANY(0.1F, 0.4F),
+                        log_uniform(&builder->shape, 0.003F, 0.03F)});
     }
 }
 
@@ -349,9 +375,9 @@ static void displace(Builder *builder) {
 }
 
 void build_body(Builder *builder) {
-    static void (*const KINDS[])(Builder *) = {add_biped,   add_biped,   add_biped,    add_biped,
-                                               add_beast,   add_beast,   add_beast,    add_vehicle,
-                                               add_vehicle, add_vehicle, add_aircraft, add_aircraft};
+    static void (*const KINDS[])(Builder *) = {
+        add_biped,   add_biped,   add_biped,   add_biped,    add_beast,    add_beast, add_beast,
+        add_vehicle, add_vehicle, add_vehicle, add_aircraft, add_aircraft, add_ship};
     builder->asymmetry = MAYBE(0.3F) ? 0 : ANY(0, 0.5F);
     builder->boxiness = MAYBE(0.5F) ? ANY(0, 0.25F) : ANY(0, 1);
     builder->smoothing = MAYBE(0.4F) ? 0 : ANY(0.3F, 0.9F);

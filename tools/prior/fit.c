@@ -23,7 +23,9 @@ static const float LONGEST_GRADIENT = 3; /* of one example, so that an odd one c
 typedef struct Fitting {
     int weight_count, step;
     uint64_t first_seed;
-    float *weights, *gradients[BATCH];
+    Weights weights;
+    ElBuffer stored;
+    float *gradients[BATCH];
     Soap optimisers[EL_STAGE_TOTAL];
     float rate;
     Loss losses[BATCH];
@@ -43,7 +45,7 @@ static bool study_example(void *context, int index, ElError *error) {
     Random random = {(uint64_t)fitting->step * BATCH + (uint64_t)index};
     const Example *example = &fitting->store[whole(&random, 0, el_min(fitting->made, STORE_SIZE) - 1)];
     float *gradient = memset(fitting->gradients[index], 0, (size_t)fitting->weight_count * sizeof(float));
-    if (!add_gradient(example, fitting->weights, &random, gradient, &fitting->losses[index], error)) {
+    if (!add_gradient(example, &fitting->weights, &random, gradient, &fitting->losses[index], error)) {
         return false;
     }
     float square = 0;
@@ -68,7 +70,7 @@ static bool descend(void *context, int stage, ElError *error) {
     }
     if (first < end) {
         soap_step(&fitting->optimisers[stage], fitting->gradients[0] + first, fitting->rate,
-                  fitting->weights + first);
+                  fitting->weights.exact + first);
     }
     return true;
 }
@@ -88,6 +90,26 @@ static void start_at_random(float *weights) {
     }
 }
 
+/* The library runs on rounded weights, and the optimiser's small steps add up in the exact ones. */
+static bool round_weights(Fitting *fitting, ElError *error) {
+    fitting->stored.size = 0;
+    for (int i = 0; i < fitting->weight_count; i++) {
+        float steps = fitting->weights.exact[i] * (1 << EL_WEIGHT_BITS);
+        el_buffer_u16(&fitting->stored, (uint16_t)lrintf(el_clampf(steps, INT16_MIN, INT16_MAX)));
+    }
+    free(fitting->weights.rounded);
+    fitting->weights.rounded =
+        el_buffer_check(&fitting->stored, error) ? el_weights_unpack(fitting->stored.data, error) : NULL;
+    return fitting->weights.rounded != NULL;
+}
+
+static void start_from_stored(float *weights, int count) {
+    ElReader reader = {EL_STORED_WEIGHTS, EL_STORED_WEIGHTS_SIZE, 0, false};
+    for (int i = 0; i < count; i++) {
+        weights[i] = (float)el_read_i16(&reader) / (1 << EL_WEIGHT_BITS);
+    }
+}
+
 static bool report(Fitting *fitting, const char *path, ElError *error) {
     Loss sum = {0};
     for (int i = 0; i < BATCH; i++) {
@@ -99,19 +121,12 @@ static bool report(Fitting *fitting, const char *path, ElError *error) {
     printf("step %d: mean error %.4f at the nodes, %.4f at the cells, %.4f at the outline\n", fitting->step,
            sum.nodes / uses, sum.cells / uses, sum.outline / uses);
     fflush(stdout);
-    ElBuffer file = {0};
-    for (int i = 0; i < fitting->weight_count; i++) {
-        el_buffer_u16(
-            &file, (uint16_t)lroundf(el_clampf(fitting->weights[i] * EL_WEIGHT_STEPS, INT16_MIN, INT16_MAX)));
-    }
-    bool ok = el_buffer_check(&file, error) && el_file_write(path, file.data, file.size, error);
-    el_buffer_free(&file);
-    return ok;
+    return el_file_write(path, fitting->stored.data, fitting->stored.size, error);
 }
 
 static bool fit(Fitting *fitting, int reports, const char *path, ElError *error) {
     int rounds = reports * ROUNDS_PER_REPORT;
-    bool ok = true;
+    bool ok = round_weights(fitting, error);
     for (int round = 1; ok && round <= rounds; round++) {
         ok = el_parallel_for(NEW_EXAMPLES, make_example, fitting, error);
         fitting->made += NEW_EXAMPLES;
@@ -120,7 +135,7 @@ static bool fit(Fitting *fitting, int reports, const char *path, ElError *error)
             fitting->rate = LEARNING_RATE * el_ramp(done, 0, WARM_UP_STEPS) *
                             el_ramp(done, (float)(rounds * STEPS_PER_ROUND + 1), 0);
             ok = el_parallel_for(BATCH, study_example, fitting, error) &&
-                 el_parallel_for(EL_STAGE_TOTAL, descend, fitting, error);
+                 el_parallel_for(EL_STAGE_TOTAL, descend, fitting, error) && round_weights(fitting, error);
         }
         ok = ok && (round % ROUNDS_PER_REPORT != 0 || report(fitting, path, error));
     }
@@ -140,7 +155,8 @@ int main(int argc, char **argv) {
     ElPool pool = {0};
     Fitting fitting = {.weight_count = el_weights_before(EL_STAGE_TOTAL),
                        .first_seed = resume ? (uint64_t)steps << 32 : 0,
-                       .weights = el_weights_load(&error),
+                       .weights.exact =
+                           el_pool_allocate(&pool, el_weights_before(EL_STAGE_TOTAL), sizeof(float), &error),
                        .store = el_pool_allocate(&pool, STORE_SIZE, sizeof(Example), &error)};
     for (int stage = 0; stage < EL_STAGE_TOTAL; stage++) {
         int width = EL_NETWORK[stage].width;
@@ -150,9 +166,11 @@ int main(int argc, char **argv) {
     for (int i = 0; i < BATCH; i++) {
         fitting.gradients[i] = el_pool_allocate(&pool, fitting.weight_count, sizeof(float), &error);
     }
-    bool ok = fitting.weights && !pool.failed;
-    if (ok && !resume) {
-        start_at_random(fitting.weights);
+    bool ok = !pool.failed;
+    if (ok && resume) {
+        start_from_stored(fitting.weights.exact, fitting.weight_count);
+    } else if (ok) {
+        start_at_random(fitting.weights.exact);
     }
     int per_report = STEPS_PER_ROUND * ROUNDS_PER_REPORT;
     ok = ok && fit(&fitting, (int)(steps + per_report - 1) / per_report, argv[1], &error);
@@ -163,6 +181,7 @@ int main(int argc, char **argv) {
         example_free(&fitting.store[i]);
     }
     el_pool_free(&pool);
-    free(fitting.weights);
+    free(fitting.weights.rounded);
+    el_buffer_free(&fitting.stored);
     return ok ? 0 : 1;
 }

@@ -26,6 +26,7 @@ typedef float Block __attribute__((vector_size(4 * EL_CHANNEL_BLOCK), aligned(4)
 /* A stage, with the loss's derivatives by its output, input and weights. */
 typedef struct Backward {
     ElStageWork work;
+    const float *weights, *input;
     const float *by_output;
     float *by_input, *by_weights;
 } Backward;
@@ -34,7 +35,7 @@ static void weights_of_tile(const Backward *back, int tap, int input, int channe
     const ElStageWork *work = &back->work;
     Block sums[GROUP] = {0};
     for (int site = first; site < end; site++) {
-        const float *values = work->input + work->taps[site].sites[tap] * work->input_width + input;
+        const float *values = back->input + work->taps[site].sites[tap] * work->input_width + input;
         Block by_output = *(const Block *)(back->by_output + (site + 1) * work->width + channel);
 #pragma GCC unroll 8
         for (int i = 0; i < GROUP; i++) {
@@ -73,7 +74,7 @@ static void convolve_back(const Backward *back, float *transposed) {
     int per_tap = work->input_width * work->width;
     for (int i = 0; i < work->tap_count * per_tap; i++) {
         transposed[i / per_tap * per_tap + i % work->width * work->input_width + i % per_tap / work->width] =
-            work->weights[i];
+            back->weights[i];
     }
     for (int first = 0; first < work->count; first += TILE) {
         int end = el_min(first + TILE, work->count);
@@ -109,13 +110,26 @@ static void upsample_back(const Backward *back) {
     }
 }
 
-static void stage_back(const ElInference *inference, int stage, float *const by_values[], float *gradient,
-                       float *scratch) {
+static int value_count(const ElInference *inference, int stage) {
+    return (inference->lattices[EL_NETWORK[stage].level].count + 1) * EL_NETWORK[stage].width;
+}
+
+/* Room for any stage's weights, and for its input. */
+typedef struct Scratch {
+    float *transposed, *input;
+} Scratch;
+
+static void stage_back(const ElInference *inference, const float *weights, int stage,
+                       float *const by_values[], float *gradient, Scratch scratch) {
     const ElStageDesign *design = &EL_NETWORK[stage];
-    Backward back = {el_stage_work(inference, stage), by_values[stage], by_values[design->input], NULL};
-    back.by_weights = gradient + el_weights_before(stage);
+    Backward back = {.work = el_stage_work(inference, stage),
+                     .weights = weights + el_weights_before(stage),
+                     .input = scratch.input,
+                     .by_output = by_values[stage],
+                     .by_input = by_values[design->input],
+                     .by_weights = gradient + el_weights_before(stage)};
     float *by_output = by_values[stage];
-    int total = (back.work.count + 1) * design->width;
+    int total = value_count(inference, stage);
     for (int at = 0; design->operation != EL_POINTWISE && at < total; at++) {
         by_output[at] *= back.work.output[at] > 0 ? 1 : EL_LEAK;
     }
@@ -125,7 +139,10 @@ static void stage_back(const ElInference *inference, int stage, float *const by_
     if (design->operation == EL_UPSAMPLE) {
         upsample_back(&back);
     } else {
-        convolve_back(&back, scratch);
+        for (int at = 0; at < value_count(inference, design->input); at++) {
+            scratch.input[at] = (float)back.work.input[at] * (1.0F / (1 << EL_VALUE_BITS));
+        }
+        convolve_back(&back, scratch.transposed);
     }
 }
 
@@ -169,17 +186,18 @@ static double compare_distances(const Result *result, const ElSolid *truth, floa
     return sum / el_max(result->lattice->count, 1);
 }
 
-static bool propagate(const ElInference *inference, const Result results[2], float *gradient, ElPool *pool,
-                      ElError *error) {
+static bool propagate(const ElInference *inference, const float *weights, const Result results[2],
+                      float *gradient, ElPool *pool, ElError *error) {
     float *by_values[EL_STAGE_TOTAL] = {0};
+    int most_values = 0;
     for (int stage = 0; stage < EL_STAGE_TOTAL; stage++) {
-        const ElStageDesign *design = &EL_NETWORK[stage];
-        if (design->operation != EL_INPUT) {
-            by_values[stage] = el_pool_allocate(pool, (size_t)inference->lattices[design->level].count + 1,
-                                                design->width * sizeof(float), error);
+        most_values = el_max(most_values, value_count(inference, stage));
+        if (EL_NETWORK[stage].operation != EL_INPUT) {
+            by_values[stage] = el_pool_allocate(pool, value_count(inference, stage), sizeof(float), error);
         }
     }
-    float *scratch = el_pool_allocate(pool, el_weights_before(EL_STAGE_TOTAL), sizeof(float), error);
+    Scratch scratch = {el_pool_allocate(pool, el_weights_before(EL_STAGE_TOTAL), sizeof(float), error),
+                       el_pool_allocate(pool, most_values, sizeof(float), error)};
     if (pool->failed) {
         return false;
     }
@@ -190,14 +208,14 @@ static bool propagate(const ElInference *inference, const Result results[2], flo
     }
     for (int stage = EL_STAGE_TOTAL - 1; stage > 0; stage--) {
         if (by_values[stage]) {
-            stage_back(inference, stage, by_values, gradient, scratch);
+            stage_back(inference, weights, stage, by_values, gradient, scratch);
         }
     }
     return true;
 }
 
-static bool go_back(const Example *example, const ElBand *band, int first_x, int end_x, float *gradient,
-                    Loss *loss, ElError *error) {
+static bool go_back(const Example *example, const float *weights, const ElBand *band, int first_x, int end_x,
+                    float *gradient, Loss *loss, ElError *error) {
     ElPool pool = {0};
     const Result results[] = {
         result_of(&example->views, &band->inference, EL_NODE_RESULT, NULL, &pool, error),
@@ -211,16 +229,16 @@ static bool go_back(const Example *example, const ElBand *band, int first_x, int
         loss->cells += compare_distances(cells, &example->true_cells, CELL_TRUNCATION, first_x, end_x);
         loss->outline += compare_outline(&example->outline_rays, cells->lattice, first_x, end_x,
                                          cells->distances, cells->by_distances);
-        ok = propagate(&band->inference, results, gradient, &pool, error);
+        ok = propagate(&band->inference, weights, results, gradient, &pool, error);
     }
     el_pool_free(&pool);
     return ok;
 }
 
-bool add_gradient(const Example *example, const float *weights, Random *random, float *gradient, Loss *loss,
+bool add_gradient(const Example *example, const Weights *weights, Random *random, float *gradient, Loss *loss,
                   ElError *error) {
     ElCompletion completion = {.evidence = &example->evidence,
-                               .inference = {.weights = weights, .keeps_values = true}};
+                               .inference = {.weights = weights->rounded, .keeps_values = true}};
     ElBand band = {0};
     bool ok = el_complete_nodes(&completion, error);
     const ElLattice *nodes = &completion.inference.lattices[EL_NODES];
@@ -229,7 +247,7 @@ bool add_gradient(const Example *example, const float *weights, Random *random, 
         int half = (int)(SLAB_CELLS / (40 * example->views.size)) + 3;
         ok = el_complete_band(&completion, middle - half - EL_BAND_HALO, middle + half + EL_BAND_HALO, &band,
                               error) &&
-             go_back(example, &band, middle - half, middle + half, gradient, loss, error);
+             go_back(example, weights->exact, &band, middle - half, middle + half, gradient, loss, error);
     }
     el_band_free(&band);
     el_completion_free(&completion);

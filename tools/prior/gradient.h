@@ -10,9 +10,14 @@ typedef struct Loss {
     double nodes, cells, outline;
 } Loss;
 
-/* Adds to `gradient`, which is laid out as the weights are, that of the loss on an example's nodes and on a
- * random slab of its cells. */
-bool add_gradient(const Example *example, const float *weights, Random *random, float *gradient, Loss *loss,
+typedef struct Weights {
+    float *exact;     /* in the stored order */
+    int16_t *rounded; /* as the library takes them */
+} Weights;
+
+/* Adds to `gradient`, which is laid out as the exact weights are, that of the loss on an example's nodes and
+ * on a random slab of its cells. */
+bool add_gradient(const Example *example, const Weights *weights, Random *random, float *gradient, Loss *loss,
                   ElError *error);
 
 #endif
