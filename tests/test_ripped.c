@@ -129,6 +129,8 @@ static void a_found_grid_is_printed_and_a_doubtful_one_suggested(void **state) {
     save_picture("touching.png", image);
     el_image_free(&image);
     assert_says(expect(1, "eyelevel build touching.png -o out.png").err, "likely 24x30");
+    save_rip("padded.png", &(Rip){{24, 30}, {8, 5}, .slack = 83});
+    assert_says(expect(1, "eyelevel build padded.png -o out.png").err, "likely 24x30");
     save_rip("pair.png", &(Rip){{24, 30}, {2, 1}, .margin = 0});
     assert_says(expect(1, "eyelevel build pair.png -o out.png").err, "is one picture");
 }
@@ -163,6 +165,9 @@ static void pictures_that_would_be_misread_are_refused(void **state) {
     save_bytes("huge.bmp", bmp.data, bmp.size);
     assert_refused("huge.bmp", NULL, "past the limit");
     el_buffer_free(&bmp);
+    static const char OVERFULL[] = "\xFF\xD8\xFF\xC4\0\x13\x10zzzzzzzzzzzzzzzz\xFF\xD9"; /* a Huffman table */
+    save_bytes("overfull.jpg", OVERFULL, sizeof OVERFULL - 1);
+    assert_refused("overfull.jpg", NULL, "damaged or cut short");
 }
 
 static double coverage(const ElSprite *sprite, double *most_tint) {

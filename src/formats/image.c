@@ -20,12 +20,22 @@
 #define STB_IMAGE_IMPLEMENTATION
 #endif
 #pragma GCC diagnostic ignored "-Wunused-function"
+#ifdef __clang__ /* in a damaged JPEG its sums wrap, which only spoils the pixels */
+#pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),               \
+                             apply_to = function)
+#endif
 #include <stb/stb_image.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 enum {
     BEST_RATIO = 4096, /* pixels to a byte: GIF's longest run, which no other kind can match */
     GIF_PICTURE = 0x2C,
     GIF_EXTENSION = 0x21,
+    JPEG_HUFFMAN_TABLES = 0xC4,
+    JPEG_FIRST_RESTART = 0xD0, /* markers from here to the end's have no segment */
+    JPEG_END = 0xD9,
 };
 
 static bool is_gif(const uint8_t *data, size_t size) {
@@ -68,6 +78,41 @@ static int count_gif_pictures(const ElBuffer *file) {
     return count;
 }
 
+static bool are_sound_tables(ElReader segment) {
+    bool sound = true;
+    while (sound && segment.at < segment.size) {
+        bool is_dc = el_read_u8(&segment) < 16;
+        int count = 0;
+        for (int length = 1; length <= 16; length++) {
+            count += el_read_u8(&segment);
+        }
+        for (int i = 0; i < count; i++) {
+            sound &= el_read_u8(&segment) < 16 || !is_dc;
+        }
+        sound &= count <= 256 && !segment.overrun;
+    }
+    return sound;
+}
+
+/* Before version 2.28, stb_image trusts a JPEG's Huffman tables, and writes past its arrays for a bad one. */
+static bool has_sound_tables(const ElBuffer *file) {
+    ElReader jpeg = {.data = file->data, .size = file->size};
+    for (int last = 0, byte = 0; !jpeg.overrun && !(last == 0xFF && byte == JPEG_END);) {
+        last = byte;
+        byte = el_read_u8(&jpeg);
+        if (last == 0xFF && byte != 0 && byte != 0xFF && (byte < JPEG_FIRST_RESTART || byte > JPEG_END)) {
+            int high = el_read_u8(&jpeg);
+            size_t size = (size_t)(high << 8 | el_read_u8(&jpeg)) - 2;
+            const uint8_t *segment = el_read_bytes(&jpeg, size);
+            if (!segment || (byte == JPEG_HUFFMAN_TABLES &&
+                             !are_sound_tables((ElReader){.data = segment, .size = size}))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* stb_image takes what lies past a file's end as zeros, so it is fed by hand, to notice. */
 typedef struct Feed {
     ElReader file;
@@ -103,6 +148,10 @@ static bool fail_to_decode(const char *cause, ElError *error) {
 static bool check_header(const ElBuffer *file, ElError *error) {
     int width = 0;
     int height = 0;
+    bool may_be_jpeg = file->size > 1 && file->data[0] == 0xFF && file->data[1] > 1; /* and no TGA */
+    if (may_be_jpeg && !has_sound_tables(file)) {
+        return fail_to_decode("it is damaged or cut short", error);
+    }
     if (!stbi_info_from_memory(file->data, (int)file->size, &width, &height, NULL) || width < 1 ||
         height == 0) {
         return fail_to_decode("it is damaged, or of a rare kind such as a compressed BMP; save it as PNG",

@@ -122,8 +122,30 @@ static ElCellAxis finest(const Profile *profile, ElCellAxis axis, int span, int 
     return (ElCellAxis){0};
 }
 
+static int covered_length(const Profile *profile) {
+    int end = profile->length;
+    while (end > 0 && cover(profile, end - 1, 1) == 0) {
+        end--;
+    }
+    return end;
+}
+
+/* The finest cells that tile the axis, though frames touch; or finer ones that leave some of it over. */
 static ElCellAxis finest_likely(const Profile *profile, int most) {
-    return finest(profile, (ElCellAxis){0}, profile->length, most, LIKELY_COVER);
+    ElCellAxis best = finest(profile, (ElCellAxis){0}, profile->length, most, LIKELY_COVER);
+    int end = covered_length(profile);
+    double least = 0;
+    for (int size = el_max(EL_SMALLEST_CELL, end / MOST_CELLS); size < end; size++) {
+        ElCellAxis axis = {.size = size, .count = (end - 1) / size + 1};
+        double score = axis.count >= best.count && axis.count <= most && fits(profile, axis)
+                           ? disagreement(profile, axis, INFINITY)
+                           : INFINITY;
+        if (score <= MOST_UNLIKE * size && (axis.count > best.count || score < least)) {
+            best = axis;
+            least = score;
+        }
+    }
+    return best;
 }
 
 /* Cells with this margin and spacing that fill the axis. Its far margin may be like the near one, or have a
@@ -191,10 +213,7 @@ static void find_regular(const Profile profiles[2], const int size[2], ElCellAxi
 /* For uneven margins, as in a sheet that was padded to a power of two. The margin is none if that fits, and
  * otherwise centres the frames in their cells. */
 static ElCellAxis find_irregular(const Profile *profile, int size) {
-    int end = profile->length;
-    while (end > 0 && cover(profile, end - 1, 1) == 0) {
-        end--;
-    }
+    int end = covered_length(profile);
     ElCellAxis best = {0};
     double least = INFINITY;
     for (int spacing = 0; spacing <= WIDEST_SPACING; spacing++) {

@@ -5,7 +5,7 @@
 #include "sprite/cells.h"
 
 enum {
-    PEN = 2,            /* pixels by which lines that were drawn over the cells make the outer cells differ */
+    PEN = 3, /* pixels by which cells differ, where lines were drawn over them or JPEG has blurred them */
     SAMPLES = 31,       /* along a line, which vote for its colour */
     LEAST_BACKDROP = 4, /* a backdrop has one in so many of the picture's pixels, which an outline has not */
 };
@@ -85,36 +85,42 @@ static ElPixel inner_backdrop(const Lines *lines) {
     return found ? vote.leader : el_find_colour_key(lines->image, lines->tolerance);
 }
 
-/* The stretches between the lines must be alike and evenly spaced, but for empty margins. */
-static ElCellAxis cells_between(const Line *lines, int count) {
-    ElCellAxis cells = {0};
-    int previous = 0;
-    for (int start = 0, end = 0; start < count; start = end + 1) {
+/* Moves on to the next stretch between ruled lines, past empty margins. `ends` are its first line and the one
+ * after its last. */
+static bool next_stretch(const Line *lines, int count, int ends[2]) {
+    for (ends[0] = ends[1]; ends[0] < count; ends[0] = ends[1] + 1) {
         bool empty = true;
-        for (end = start; end < count && !lines[end].ruled; end++) {
-            empty &= lines[end].plain;
+        for (ends[1] = ends[0]; ends[1] < count && !lines[ends[1]].ruled; ends[1]++) {
+            empty &= lines[ends[1]].plain;
         }
-        int size = end - start;
-        bool outer = start == 0 || end == count;
-        if (size == 0 || (empty && (outer || size < EL_SMALLEST_CELL))) {
-            continue;
+        if (!empty || (ends[0] > 0 && ends[1] < count && ends[1] - ends[0] >= EL_SMALLEST_CELL)) {
+            return true;
         }
-        if (cells.count == 0) {
-            cells = (ElCellAxis){.margin = start, .size = size};
-        } else if (cells.count == 1 && abs(size - cells.size) <= PEN) {
-            int first_end = cells.margin + cells.size;
-            cells.size = el_min(size, cells.size);
-            cells.spacing = start - first_end;
-            previous = cells.margin = first_end - cells.size;
-        }
-        bool in_step = cells.count == 0 || start == previous + cells.size + cells.spacing;
-        if (!in_step || size < cells.size || size > cells.size + PEN || size < EL_SMALLEST_CELL) {
-            return (ElCellAxis){0};
-        }
-        previous = start;
-        cells.count++;
     }
-    return cells.size < count ? cells : (ElCellAxis){0};
+    return false;
+}
+
+/* The stretches must be alike and evenly spaced. A cell is what they all have. */
+static ElCellAxis cells_between(const Line *lines, int count) {
+    int stretches = 0;
+    int middles[2] = {0}; /* of the first and the last, doubled */
+    for (int ends[2] = {0}; next_stretch(lines, count, ends); stretches++) {
+        middles[stretches > 0] = ends[0] + ends[1];
+    }
+    int pitch = stretches > 1 ? (int)lround((middles[1] - middles[0]) / (2.0 * (stretches - 1))) : 0;
+    int least[2] = {count, count};
+    int most[2] = {0};
+    for (int ends[2] = {0}, shift = 0; next_stretch(lines, count, ends); shift += pitch) {
+        for (int i = 0; i < 2; i++) {
+            least[i] = el_min(least[i], ends[i] - shift);
+            most[i] = el_max(most[i], ends[i] - shift);
+        }
+    }
+    int size = least[1] - most[0];
+    bool even = most[0] - least[0] <= PEN && most[1] - least[1] <= PEN;
+    return stretches > 0 && even && size >= EL_SMALLEST_CELL && size < count
+               ? (ElCellAxis){most[0], size, el_max(pitch - size, 0), .count = stretches}
+               : (ElCellAxis){0};
 }
 
 static void clear_lines(const Lines *lines, int axis) {
