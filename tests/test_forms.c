@@ -50,6 +50,8 @@ static void a_pattern_gives_headings_by_name_or_by_number(void **state) {
     assert_frames("n/u{heading}.png", (ElGrid){.half_turn = true}, "0:0@0 1:0@60 2:0@120 3:0@180");
     number_files("045 067.5 135 315");
     assert_frames("n/u{heading}.png", (ElGrid){0}, "0:0@0 1:0@22.5 2:0@90 3:0@270");
+    number_files("0 50 130 180");
+    assert_frames("n/u{heading}.png", (ElGrid){0}, "0:0@0 1:0@50 2:0@130 3:0@180");
 }
 
 static void a_bad_pattern_is_explained(void **state) {

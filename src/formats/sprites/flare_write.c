@@ -42,7 +42,7 @@ static void print_frame(const ElShot *shot, const ElCut *cut, ElBuffer *text) {
 
 bool el_flare_print(const ElSheet *sheet, const ElSprite *sprite, ElBuffer *text, ElError *error) {
     const ElSpriteStore *store = sprite->store;
-    const ElPaths *settings = store->origin.format == EL_FORMAT_FLARE ? &store->form.texts : &(ElPaths){0};
+    int with_settings = store->origin.format == EL_FORMAT_FLARE ? store->form.texts.count : 0;
     ElShots shots;
     bool ok =
         el_shots_list(sprite, store->animations.count > 0 ? "other" : "stance", &shots, error) &&
@@ -57,7 +57,8 @@ bool el_flare_print(const ElSheet *sheet, const ElSprite *sprite, ElBuffer *text
     for (const ElShot *shot = shots.items; ok && shot < shots.items + shots.count; shot++) {
         if (shot == shots.items || shot->animation != shot[-1].animation) {
             print_section(&shots.animations.items[shot->animation],
-                          shot->animation < settings->count ? settings->items[shot->animation] : "", text);
+                          shot->animation < with_settings ? store->form.texts.items[shot->animation] : "",
+                          text);
         }
         print_frame(shot, &sheet->cuts[shot->frame], text);
     }

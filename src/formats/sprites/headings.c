@@ -108,11 +108,13 @@ static Numbers list_numbers(const ElSheet *sheet) {
 
 static bool are_degrees(const Numbers *numbers) {
     double span = numbers->values[numbers->count - 1] - numbers->values[0];
-    bool round = span >= 180 && span < 360;
-    for (int i = 1; round && i < numbers->count; i++) {
-        round = fmod(2 * (numbers->values[i] - numbers->values[0]), ROUND_ANGLE) == 0;
+    bool round = true;
+    bool fractions = false;
+    for (int i = 1; i < numbers->count; i++) {
+        round &= fmod(numbers->values[i] - numbers->values[0], ROUND_ANGLE) == 0;
+        fractions |= numbers->values[i] != floor(numbers->values[i]);
     }
-    return round;
+    return span == 180 || (span > 180 && span < 360 && (round || fractions));
 }
 
 /* Angles that were rounded to whole numbers differ by one from gap to gap. */

@@ -143,8 +143,9 @@ int el_compass_point(float heading) {
 
 void el_shot_name_heading(const ElShots *shots, const ElShot *shot, ElLabel *label) {
     static const char *const POINTS[] = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
-    if (shots->on_compass) {
-        snprintf(label->heading, sizeof label->heading, "%s", POINTS[el_compass_point(shot->heading)]);
+    int point = el_compass_point(shot->heading);
+    if (shots->on_compass && point >= 0) {
+        snprintf(label->heading, sizeof label->heading, "%s", POINTS[point]);
     } else {
         snprintf(label->heading, sizeof label->heading, "%g", round(10.0 * shot->heading) / 10);
     }
