@@ -101,8 +101,8 @@ enum {
 };
 
 const Option OPTIONS[] = {
-    {OPT_OUTPUT, BIT(BUILD), "output", "OUT", "an .anim, .png or .grp; a folder for many units; - for a pipe",
-     OUTPUT},
+    {OPT_OUTPUT, BIT(BUILD), "output", "OUT",
+     "an .anim, .png, .grp, .json, .txt or pattern; a folder for many units; - for a pipe", OUTPUT},
     {OPT_OUTPUT, BIT(CALIBRATE), "output", "FILE|DIR", "write calibration files, keeping your edits to them",
      OUTPUT},
     {OPT_OUTPUT, BIT(PREVIEW), "output", "PICTURE", "a .png sheet or an animated .webp; - pipes the sheet",

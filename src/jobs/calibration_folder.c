@@ -38,18 +38,34 @@ static bool hash_art(const char *input, const ElReadOptions *read, char text[EL_
     return ok;
 }
 
+/* A pipe cannot be read twice. */
+static bool is_stored(const char *input) {
+    return el_path_kind(input) == EL_PATH_FILE || el_format_of(input) == EL_FORMAT_PATTERN;
+}
+
+/* The file that stands for the art: itself, or a pattern's first. Release it with free. */
+static char *place_of(const char *input, ElError *error) {
+    ElPaths files = {0};
+    bool ok = el_format_of(input) != EL_FORMAT_PATTERN || el_sprite_inputs(input, NULL, &files, error);
+    char *place = ok ? el_string_print(error, "%s", files.count > 0 ? files.items[0] : input) : NULL;
+    el_paths_free(&files);
+    return place;
+}
+
 /* A sheet may be named by its picture or by its description, and an HD2 file shares its twin's camera. */
 static bool is_in_place(const char *path, const ElArtTag *tag, const char *input, ElError *error) {
     char *tagged = el_path_beside(path, tag->file, error);
     char *named_alike = tagged ? el_path_with_extension(tagged, el_path_extension(input), error) : NULL;
     char *original = named_alike ? el_path_resolve(named_alike, error) : NULL;
-    char *candidate = el_path_resolve(input, error);
+    char *place = place_of(input, error);
+    char *candidate = place ? el_path_resolve(place, error) : NULL;
     bool same = original && candidate &&
                 (el_same_file(original, candidate) || el_is_in_twin_folder(candidate, original) ||
                  el_is_in_twin_folder(original, candidate));
     free(tagged);
     free(named_alike);
     free(original);
+    free(place);
     free(candidate);
     return same;
 }
@@ -58,9 +74,8 @@ bool el_art_find_other(const char *path, const ElArtTag *tag, const char *input,
                        char **other, ElError *error) {
     ElError unread = {0};
     char hash[EL_HASH_TEXT];
-    bool differs = tag->file && el_path_kind(input) == EL_PATH_FILE &&
-                   !is_in_place(path, tag, input, &unread) && hash_art(input, read, hash, &unread) &&
-                   strcmp(hash, tag->hash) != 0;
+    bool differs = tag->file && is_stored(input) && !is_in_place(path, tag, input, &unread) &&
+                   hash_art(input, read, hash, &unread) && strcmp(hash, tag->hash) != 0;
     *other = differs ? el_path_beside(path, tag->file, &unread) : NULL;
     return el_error_forgive(&unread, error);
 }
@@ -107,14 +122,16 @@ bool el_calibration_find(const ElUnitOptions *options, const char *input, const 
 bool el_art_tag_make(const char *path, const char *input, const ElReadOptions *read, ElArtTag *tag,
                      ElError *error) {
     char *folder = el_path_beside(path, ".", error);
-    tag->file = folder && hash_art(input, read, tag->hash, error) ? el_path_from(folder, input, error) : NULL;
+    char *place = folder ? place_of(input, error) : NULL;
+    tag->file = place && hash_art(input, read, tag->hash, error) ? el_path_from(folder, place, error) : NULL;
+    free(place);
     free(folder);
     return tag->file != NULL;
 }
 
 bool el_art_tag_for(const char *path, const char *input, const ElReadOptions *read, ElArtTag *tag,
                     ElError *error) {
-    if (el_path_kind(path) == EL_PATH_STREAM || el_path_kind(input) != EL_PATH_FILE) {
+    if (el_path_kind(path) == EL_PATH_STREAM || !is_stored(input)) {
         return true;
     }
     char *other = NULL;
