@@ -1,6 +1,7 @@
 #include "formats/png.h"
 
 #include "eyelevel/files.h"
+#include "sprite/backdrop.h"
 
 #include <png.h>
 #include <string.h>
@@ -169,15 +170,11 @@ static void write_palette(const Codec *codec, const ElPalette *palette) {
     }
 }
 
-static bool looks_same(ElPixel a, ElPixel b) {
-    return (a.a == 0 && b.a == 0) || el_same_pixel(a, b);
-}
-
 static void index_row(const ElPixel *pixels, int width, const ElPalette *palette, uint8_t *row) {
     int index = 0;
     for (int x = 0; x < width; x++) {
-        if (x == 0 || !looks_same(pixels[x], pixels[x - 1])) {
-            for (index = 0; index + 1 < palette->count && !looks_same(pixels[x], palette->colours[index]);) {
+        if (x == 0 || !el_is_alike(pixels[x], pixels[x - 1], 0)) {
+            for (index = 0; index + 1 < palette->count && !el_is_alike(pixels[x], palette->colours[index], 0);) {
                 index++;
             }
         }

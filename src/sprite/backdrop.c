@@ -17,6 +17,14 @@ static const float PURE_BLEND = 0.85F;    /* past this the tint does not show */
 /* Edges were smoothed against the backdrop if this share of them are faint blends. */
 static const double FRINGE_SHARE = 0.1;
 
+int el_count_alike(const ElPixel *pixels, int count, ElPixel colour, int tolerance) {
+    int alike = 0;
+    for (int i = 0; i < count; i++) {
+        alike += el_is_alike(pixels[i], colour, tolerance);
+    }
+    return alike;
+}
+
 void el_vote(ElVote *vote, ElPixel colour) {
     vote->leader = vote->votes == 0 && !vote->recount ? colour : vote->leader;
     vote->votes += el_is_alike(colour, vote->leader, vote->tolerance) ? 1 : vote->recount ? 0 : -1;

@@ -26,11 +26,17 @@ static inline int el_chroma(ElPixel colour) {
     return el_max(colour.r, el_max(colour.g, colour.b)) - el_min(colour.r, el_min(colour.g, colour.b));
 }
 
+/* Levels, in the channel that differs most. */
+static inline int el_colour_distance(ElPixel a, ElPixel b) {
+    return el_max(abs(a.r - b.r), el_max(abs(a.g - b.g), abs(a.b - b.b)));
+}
+
 /* Whether both are transparent, or no channel differs by more than `tolerance` levels. */
 static inline bool el_is_alike(ElPixel a, ElPixel b, int tolerance) {
-    return (a.a == 0 && b.a == 0) || (abs(a.r - b.r) <= tolerance && abs(a.g - b.g) <= tolerance &&
-                                      abs(a.b - b.b) <= tolerance && a.a == b.a);
+    return (a.a == b.a) & ((a.a == 0) | (el_colour_distance(a, b) <= tolerance));
 }
+
+int el_count_alike(const ElPixel *pixels, int count, ElPixel colour, int tolerance);
 
 void el_vote(ElVote *vote, ElPixel colour);
 

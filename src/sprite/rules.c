@@ -1,4 +1,5 @@
-/* A ruled line is a row or column of one colour that is not the backdrop, in an evenly spaced series. */
+/* A ruled line is a row or column of one colour that is not the backdrop, in an evenly spaced series, with
+ * something else beside it. */
 #include "core/memory.h"
 #include "core/vector.h"
 #include "sprite/backdrop.h"
@@ -13,8 +14,9 @@ enum {
 static const double LINE_SHARE = 0.9; /* of a line's length has its colour; frames may overlap the rest */
 
 typedef struct Line {
-    ElPixel colour;
-    bool plain; /* it has that colour nearly throughout */
+    ElPixel colour; /* of most of it, if any is */
+    int alike;      /* pixels that have that colour */
+    bool plain;     /* nearly all do */
     bool ruled;
 } Line;
 
@@ -31,24 +33,32 @@ static ElPixel *pixel_of(const Lines *lines, int axis, int line, int along) {
            (axis == 0 ? line : along);
 }
 
-/* It stops at the first proof that the line is not plain, as most of those with frames on them soon give. */
-static bool is_plain(const Lines *lines, int axis, int line, ElPixel colour) {
-    int length = lines->counts[1 - axis];
-    int spare = (int)((1 - LINE_SHARE) * length);
-    for (int along = 0; spare >= 0 && along < length; along++) {
-        spare -= !el_is_alike(*pixel_of(lines, axis, line, along), colour, lines->tolerance);
-    }
-    return spare >= 0;
-}
-
-static void find_plain_lines(const Lines *lines, int axis) {
+static void find_colours(const Lines *lines, int axis) {
     for (int line = 0; line < lines->counts[axis]; line++) {
         ElVote vote = {.tolerance = lines->tolerance};
         for (int i = 0; i < SAMPLES; i++) {
             el_vote(&vote,
                     *pixel_of(lines, axis, line, (2 * i + 1) * lines->counts[1 - axis] / (2 * SAMPLES)));
         }
-        lines->of[axis][line] = (Line){vote.leader, .plain = is_plain(lines, axis, line, vote.leader)};
+        lines->of[axis][line].colour = vote.leader;
+    }
+}
+
+/* Columns are counted row by row too, which is how the pixels lie in memory. */
+static void find_plain_lines(const Lines *lines) {
+    find_colours(lines, 0);
+    find_colours(lines, 1);
+    for (int y = 0; y < lines->counts[1]; y++) {
+        const ElPixel *row = pixel_of(lines, 1, y, 0);
+        lines->of[1][y].alike = el_count_alike(row, lines->counts[0], lines->of[1][y].colour, lines->tolerance);
+        for (int x = 0; x < lines->counts[0]; x++) {
+            lines->of[0][x].alike += el_is_alike(row[x], lines->of[0][x].colour, lines->tolerance);
+        }
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        for (Line *line = lines->of[axis]; line < lines->of[axis] + lines->counts[axis]; line++) {
+            line->plain = line->alike >= LINE_SHARE * lines->counts[1 - axis];
+        }
     }
 }
 
@@ -76,13 +86,28 @@ static ElPixel inner_backdrop(const Lines *lines) {
     poll_inner_edges(lines, &vote);
     vote = (ElVote){.leader = vote.leader, .tolerance = lines->tolerance, .recount = true};
     int64_t voters = poll_inner_edges(lines, &vote);
-    size_t area = el_area(lines->image.width, lines->image.height);
-    size_t covered = 0;
-    for (size_t i = 0; i < area; i++) {
-        covered += el_is_alike(lines->image.pixels[i], vote.leader, lines->tolerance);
-    }
+    int area = lines->image.width * lines->image.height;
+    int covered = el_count_alike(lines->image.pixels, area, vote.leader, lines->tolerance);
     bool found = (2 * vote.votes > voters ? LEAST_BACKDROP : 2) * covered > area;
     return found ? vote.leader : el_find_colour_key(lines->image, lines->tolerance);
+}
+
+/* Where a unit of one colour nearly fills its cell, the lines through its middle are plain too. But its colour
+ * fades out over the lines beside those, and a rule's ends at once. */
+static bool end_abruptly(const Lines *lines, int axis) {
+    const Line *own = lines->of[axis];
+    int count = lines->counts[axis];
+    int balance = 0;
+    for (int line = 0; line + 1 < count; line++) {
+        if (own[line].ruled != own[line + 1].ruled) {
+            const Line *rule = &own[line + own[line + 1].ruled];
+            const Line *beside = &own[el_clamp(own[line].ruled ? line + PEN : line + 1 - PEN, 0, count - 1)];
+            bool fades = !beside->plain && 2 * beside->alike > lines->counts[1 - axis] &&
+                         el_is_alike(beside->colour, rule->colour, lines->tolerance);
+            balance += fades ? -1 : 1;
+        }
+    }
+    return balance > 0;
 }
 
 /* Moves on to the next stretch between ruled lines, past empty margins. `ends` are its first line and the one
@@ -137,14 +162,17 @@ bool el_clear_rules(ElImage image, int tolerance, ElCells *cells, ElPixel *backd
         return false;
     }
     Lines lines = {image, tolerance, {image.width, image.height}, {all, all + image.width}};
-    find_plain_lines(&lines, 0);
-    find_plain_lines(&lines, 1);
+    find_plain_lines(&lines);
     ElPixel inner = inner_backdrop(&lines);
     for (Line *line = all; line < all + image.width + image.height; line++) {
         line->ruled = line->plain && !el_is_alike(line->colour, inner, tolerance);
     }
-    *cells = (ElCells){
-        .axes = {cells_between(lines.of[0], image.width), cells_between(lines.of[1], image.height)}};
+    *cells = (ElCells){0};
+    for (int axis = 0; axis < 2; axis++) {
+        if (end_abruptly(&lines, axis)) {
+            cells->axes[axis] = cells_between(lines.of[axis], lines.counts[axis]);
+        }
+    }
     cells->ruled = cells->axes[0].count > 1 || cells->axes[1].count > 1;
     for (int axis = 0; axis < 2; axis++) {
         cells->axes[axis] = cells->ruled ? cells->axes[axis] : (ElCellAxis){0};

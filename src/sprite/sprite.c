@@ -400,7 +400,7 @@ static bool map_frame(void *context, int frame, ElError *error) {
     }
     ElPicture picture;
     bool ok = el_sprite_get(mapping->source, frame, EL_ALL_LAYERS, &picture, error) &&
-              mapping->change(mapping->context, &picture, error) &&
+              mapping->change(mapping->context, frame, &picture, error) &&
               store_picture(mapping->result, frame, &picture, error);
     el_picture_free(&picture);
     return ok;

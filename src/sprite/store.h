@@ -68,7 +68,7 @@ static inline ElImage el_sprite_colours(const ElSprite *sprite, int frame) {
 
 /* Makes a sprite of the pictures that `change` makes of the frames, with no style, and held to no palette.
  * Threads share `context`. Free the result with el_sprite_free. */
-typedef bool ElChange(const void *context, ElPicture *picture, ElError *error);
+typedef bool ElChange(const void *context, int frame, ElPicture *picture, ElError *error);
 ElSprite *el_sprite_map(const ElSprite *sprite, int texel_size, ElChange *change, const void *context,
                         ElError *error);
 

@@ -117,7 +117,8 @@ static ElPixel unmatted(const void *context, ElImage image, int x, int y) {
                      el_to_byte(UINT8_MAX * coverage)};
 }
 
-static bool unmatte(const void *context, ElPicture *picture, ElError *error) {
+static bool unmatte(const void *context, int frame, ElPicture *picture, ElError *error) {
+    (void)frame;
     return el_filter_pictures(picture, 1, unmatted, context, error);
 }
 

@@ -2,9 +2,7 @@
 #ifndef EL_STYLE_COLOURS_H
 #define EL_STYLE_COLOURS_H
 
-#include "core/vector.h"
-
-#include <stdlib.h>
+#include "sprite/backdrop.h"
 
 /* A histogram of each channel. Start it zeroed. */
 typedef struct ElColourCounts {
@@ -20,10 +18,5 @@ ElPixel el_colours_median(const ElColourCounts *counts);
 /* The levels either side of the median that hold `share` of the texels, in the colour channel that needs
  * most. */
 int el_colours_spread(const ElColourCounts *counts, double share);
-
-/* Levels, in the channel that differs most. */
-static inline int el_colour_distance(ElPixel a, ElPixel b) {
-    return el_max(abs(a.r - b.r), el_max(abs(a.g - b.g), abs(a.b - b.b)));
-}
 
 #endif

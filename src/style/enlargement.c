@@ -2,7 +2,7 @@
  * between the lines where a frame changes. Each frame may have its own phase. */
 #include "style/enlargement.h"
 
-#include "core/vector.h"
+#include "sprite/backdrop.h"
 
 enum {
     LARGEST_FACTOR = 16,
@@ -20,10 +20,6 @@ static int side_of(ElImage image, Axis axis) {
     return axis == ACROSS ? image.width : image.height;
 }
 
-static bool look_alike(ElPixel a, ElPixel b) {
-    return (a.a == 0 && b.a == 0) || el_same_pixel(a, b);
-}
-
 /* The first column (or row) after `line` that differs from the one before it; the image's side if none does.
  */
 static int next_change(ElImage image, Axis axis, int line) {
@@ -32,7 +28,7 @@ static int next_change(ElImage image, Axis axis, int line) {
     while (++line < side_of(image, axis)) {
         const ElPixel *pixel = image.pixels + line * over;
         for (int i = 0; i < side_of(image, axis == ACROSS ? DOWN : ACROSS); i++) {
-            if (!look_alike(pixel[i * along], pixel[i * along - over])) {
+            if (!el_is_alike(pixel[i * along], pixel[i * along - over], 0)) {
                 return line;
             }
         }
@@ -98,7 +94,8 @@ typedef struct Reduction {
 } Reduction;
 
 /* Takes each square's middle texel, since the layers besides the colours may be finer. */
-static bool reduce(const void *context, ElPicture *picture, ElError *error) {
+static bool reduce(const void *context, int frame, ElPicture *picture, ElError *error) {
+    (void)frame;
     const Reduction *reduction = context;
     int factor = reduction->factor;
     int cut_x = cut_texels(el_layer_image(picture, EL_DIFFUSE), ACROSS, factor);

@@ -1,27 +1,59 @@
+/* Two-pass labelling of runs, with union-find. */
 #include "style/patches.h"
 
-#include "sprite/flood.h"
+/* A run's parent is always an earlier run. */
+static int root_of(int *parents, int run) {
+    while (parents[run] != run) {
+        run = parents[run] = parents[parents[run]];
+    }
+    return run;
+}
 
-bool el_patches_find(ElImage image, ElTexelTest *test, const void *context, ElPool *pool, ElPatches *patches,
-                     ElError *error) {
-    size_t area = el_area(image.width, image.height);
-    *patches = (ElPatches){image.width, image.height, 0, el_pool_allocate(pool, area, sizeof(int), error)};
-    int *patch = el_pool_allocate(pool, area, sizeof *patch, error);
-    bool *open = el_pool_allocate(pool, area, sizeof *open, error);
-    if (!patches->numbers || !patch || !open) {
+static void unite(int *parents, int a, int b) {
+    a = root_of(parents, a);
+    b = root_of(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}
+
+/* Numbers the texels by their runs, and returns how many those are. */
+static int link_runs(const ElPatches *patches, int *parents) {
+    int stride = el_patch_stride(patches);
+    int *end = patches->numbers + el_patch_area(patches);
+    int runs = 0;
+    for (int *texel = patches->numbers; texel < end; texel++) {
+        if (*texel == 0) {
+            continue;
+        }
+        const int *above = texel - stride - 1;
+        runs++;
+        parents[runs] = runs;
+        while (*texel != 0) {
+            *texel++ = runs;
+        }
+        for (int last = 0; above <= texel - stride; last = *above++) {
+            if (*above != last && *above != 0) {
+                unite(parents, *above, runs);
+            }
+        }
+    }
+    return runs;
+}
+
+bool el_patches_label(ElPatches *patches, ElError *error) {
+    size_t area = el_patch_area(patches);
+    int *parents = el_reallocate(NULL, area / 2 + 1, sizeof *parents, error);
+    if (!parents) {
         return false;
     }
-    for (int y = 0, at = 0; y < image.height; y++) {
-        for (int x = 0; x < image.width; x++, at++) {
-            open[at] = image.pixels[at].a > 0 && test(context, image, x, y);
-        }
+    int runs = link_runs(patches, parents);
+    int *number_of = parents; /* each entry is replaced after its parent's */
+    number_of[0] = patches->count = 0;
+    for (int run = 1; run <= runs; run++) {
+        number_of[run] = parents[run] == run ? ++patches->count : number_of[parents[run]];
     }
-    for (int at = 0; at < (int)area; at++) {
-        int size = open[at] ? el_flood(open, image.width, image.height, EL_BY_CORNERS_TOO, at, patch) : 0;
-        patches->count += size > 0;
-        for (int i = 0; i < size; i++) {
-            patches->numbers[patch[i]] = patches->count;
-        }
+    for (size_t i = 0; i < area; i++) {
+        patches->numbers[i] = number_of[patches->numbers[i]];
     }
+    free(parents);
     return true;
 }

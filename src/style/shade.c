@@ -54,7 +54,7 @@ bool el_is_shade(const ElShade *shade, ElImage image, int x, int y) {
 }
 
 /* The diagonal neighbours serve a chessboard too. */
-static bool is_even(ElImage image, int x, int y) {
+static inline bool is_even(ElImage image, int x, int y) {
     if (x < 1 || y < 1 || x >= image.width - 1 || y >= image.height - 1) {
         return false;
     }
@@ -66,13 +66,11 @@ static bool is_even(ElImage image, int x, int y) {
     return least >= FAINTEST_SHADE && most - least <= UNEVENNESS;
 }
 
-/* Whether a texel of shade has even shade all round it. A texel in one of the `known` patches is shade. */
-static bool is_inner(const ElShade *shade, ElImage image, const ElPatches *known, int x, int y) {
+/* Whether a texel of shade has even shade all round it. */
+static bool is_inner(const ElShade *shade, ElImage image, int x, int y) {
     bool inner = is_even(image, x, y);
     for (int i = 0; inner && i < 4; i++) {
-        int column = x + (i & 1 ? 1 : -1);
-        int row = y + (i & 2 ? 1 : -1);
-        inner = el_patch_at(known, column, row) > 0 || is_shade(shade, image, column, row);
+        inner = is_shade(shade, image, x + (i & 1 ? 1 : -1), y + (i & 2 ? 1 : -1));
     }
     return inner;
 }
@@ -80,13 +78,12 @@ static bool is_inner(const ElShade *shade, ElImage image, const ElPatches *known
 /* Only each frame's lower half has a say, since smoke and domes are above it. */
 static ElShade find_dark(const ElSprite *sprite, ElShadeKind kind) {
     const ElShade any = {kind, BLACK, .tolerance = EL_DARK};
-    const ElPatches none = {0};
     ElColourCounts counts = {0};
     for (int frame = 0; frame < sprite->frame_count; frame++) {
         ElImage image = el_sprite_colours(sprite, frame);
         for (int y = image.height / 2; y < image.height; y++) {
             for (int x = 0; x < image.width; x++) {
-                if (is_shade(&any, image, x, y) && is_inner(&any, image, &none, x, y)) {
+                if (is_shade(&any, image, x, y) && is_inner(&any, image, x, y)) {
                     el_colours_add(&counts, el_pixel_at(image, x, y));
                 }
             }
@@ -152,67 +149,95 @@ ElExtent el_extents_join(ElExtent a, ElExtent b) {
                       el_max(a.bottom, b.bottom)};
 }
 
-/* Beside a black part of the unit, translucent shade may be that part's soft edge. */
-static bool is_free_shade(const void *context, ElImage image, int x, int y) {
-    const ElShade *shade = context;
-    if (!is_shade(shade, image, x, y)) {
-        return false;
-    }
-    int last_row = shade->kind == EL_SHADE_TRANSLUCENT ? el_min(y + 1, image.height - 1) : -1;
-    for (int row = el_max(y - 1, 0); row <= last_row; row++) {
-        const ElPixel *line = image.pixels + el_area(image.width, row);
-        for (int column = el_max(x - 1, 0); column <= el_min(x + 1, image.width - 1); column++) {
-            if (line[column].a > EL_DENSEST_SHADE &&
-                el_colour_distance(line[column], shade->colour) <= shade->tolerance + BLACK_PART) {
-                return false;
+static void mark_texels(const ElShade *shade, ElImage image, ElShadeMap *map) {
+    int black = shade->kind == EL_SHADE_TRANSLUCENT ? shade->tolerance + BLACK_PART : -1;
+    const ElPixel *pixel = image.pixels;
+    for (int y = 0; y < image.height; y++) {
+        uint8_t *marks = map->marks + el_patch_index(&map->numbers, 0, y);
+        for (int x = 0; x < image.width; x++, pixel++) {
+            if (pixel->a > 0) {
+                bool part = pixel->a > EL_DENSEST_SHADE && el_colour_distance(*pixel, shade->colour) <= black;
+                marks[x] = (uint8_t)(EL_MARK_VISIBLE | is_shade(shade, image, x, y) * EL_MARK_SHADE |
+                                     part * EL_MARK_BLACK_PART);
             }
         }
     }
-    return true;
+}
+
+/* Beside a black part of the unit, translucent shade may be that part's soft edge, and is in no patch. */
+static void choose_free_shade(const uint8_t *restrict marks, int *restrict numbers, int stride, int area) {
+    for (int at = stride + 1; at < area - stride - 1; at++) {
+        int near = 0;
+        for (int row = at - stride; row <= at + stride; row += stride) {
+            near |= marks[row - 1] | marks[row] | marks[row + 1];
+        }
+        numbers[at] = ((marks[at] & EL_MARK_SHADE) | (near & EL_MARK_BLACK_PART)) == EL_MARK_SHADE;
+    }
 }
 
 static void add_to_patch(const ElShade *shade, ElImage image, int x, int y, ElShadeMap *map) {
-    ElShadePatch *patch = &map->patches[el_patch_at(&map->numbers, x, y)];
+    int stride = el_patch_stride(&map->numbers);
+    const int *number = map->numbers.numbers + el_patch_index(&map->numbers, x, y);
+    uint8_t *mark = map->marks + el_patch_index(&map->numbers, x, y);
+    int corners = mark[-stride - 1] & mark[-stride + 1] & mark[stride - 1] & mark[stride + 1];
+    int sides = mark[-stride] & mark[-1] & mark[1] & mark[stride];
+    bool inner = (corners & EL_MARK_SHADE) && is_even(image, x, y);
+    *mark |= inner * EL_MARK_INNER;
+
+    ElShadePatch *patch = &map->patches[*number];
     patch->extent = el_extents_join(patch->area > 0 ? patch->extent : EL_NO_EXTENT, (ElExtent){x, x, y, y});
     patch->area++;
-    bool inner = is_inner(shade, image, &map->numbers, x, y);
-    map->inner[y * image.width + x] = inner;
     patch->inner += inner;
-    patch->typical += abs(el_pixel_at(image, x, y).a - shade->density) <= NOISE;
-    patch->exposed += el_pixel_at(image, x, y - 1).a == 0;
-    patch->open = patch->open || el_clear_sides(image, x, y) > 0;
+    patch->typical += abs(image.pixels[y * image.width + x].a - shade->density) <= NOISE;
+    patch->exposed += mark[-stride] == 0;
+    patch->open |= !(sides & EL_MARK_VISIBLE);
     for (int i = 0; i < 9 && !patch->touches_unit; i++) {
-        patch->touches_unit = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1).a > 0 &&
-                              el_patch_at(&map->numbers, x + i % 3 - 1, y + i / 3 - 1) == 0;
+        int step = (i / 3 - 1) * stride + i % 3 - 1;
+        patch->touches_unit = mark[step] != 0 && number[step] == 0;
     }
 }
 
-bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError *error) {
-    *map = (ElShadeMap){.body = EL_NO_EXTENT};
-    if (!el_patches_find(image, is_free_shade, shade, &map->pool, &map->numbers, error)) {
-        return false;
-    }
-    map->patches = el_pool_allocate(&map->pool, (size_t)map->numbers.count + 1, sizeof *map->patches, error);
-    map->inner = el_pool_allocate(&map->pool, el_area(image.width, image.height), sizeof *map->inner, error);
+static void measure(const ElShade *shade, ElImage image, ElShadeMap *map) {
+    ElExtent body = EL_NO_EXTENT;
+    int visible = 0;
     int lit = 0;
-    for (int y = 0; !map->pool.failed && y < image.height; y++) {
-        for (int x = 0; x < image.width; x++) {
-            ElPixel pixel = el_pixel_at(image, x, y);
-            if (pixel.a == 0) {
-                continue;
-            }
-            map->visible++;
-            if (el_patch_at(&map->numbers, x, y) > 0) {
+    const ElPixel *pixel = image.pixels;
+    for (int y = 0; y < image.height; y++) {
+        const int *numbers = map->numbers.numbers + el_patch_index(&map->numbers, 0, y);
+        for (int x = 0; x < image.width; x++, pixel++) {
+            visible += pixel->a > 0;
+            if (numbers[x] > 0) {
                 add_to_patch(shade, image, x, y, map);
-            } else if (pixel.a > EL_DENSEST_SHADE ||
-                       (pixel.a >= EL_HALF_COVERED && el_colour_distance(pixel, BLACK) > EL_DARK)) {
-                map->body = el_extents_join(map->body, (ElExtent){x, x, y, y});
-                lit += el_colour_distance(pixel, shade->colour) > shade->tolerance;
+            } else if (pixel->a >= EL_HALF_COVERED &&
+                       (pixel->a > EL_DENSEST_SHADE || el_colour_distance(*pixel, BLACK) > EL_DARK)) {
+                body = el_extents_join(body, (ElExtent){x, x, y, y});
+                lit += el_colour_distance(*pixel, shade->colour) > shade->tolerance;
             }
         }
     }
-    map->has_body = lit > LIT_SHARE * map->visible;
-    return !map->pool.failed;
+    map->body = body;
+    map->visible = visible;
+    map->has_body = lit > LIT_SHARE * visible;
+}
+
+bool el_shade_map(const ElShade *shade, ElImage image, ElShadeMap *map, ElError *error) {
+    *map = (ElShadeMap){.numbers = {.width = image.width, .height = image.height}};
+    ElPatches *numbers = &map->numbers;
+    size_t area = el_patch_area(numbers);
+    numbers->numbers = el_pool_allocate(&map->pool, area, sizeof *numbers->numbers, error);
+    map->marks = el_pool_allocate(&map->pool, area, sizeof *map->marks, error);
+    if (!numbers->numbers || !map->marks) {
+        return false;
+    }
+    mark_texels(shade, image, map);
+    choose_free_shade(map->marks, numbers->numbers, el_patch_stride(numbers), (int)area);
+    map->patches = el_patches_label(numbers, error)
+                       ? el_pool_allocate(&map->pool, (size_t)numbers->count + 1, sizeof *map->patches, error)
+                       : NULL;
+    if (map->patches) {
+        measure(shade, image, map);
+    }
+    return map->patches != NULL;
 }
 
 bool el_is_grounded(const ElShadeMap *map, const ElShadePatch *patch) {

@@ -40,11 +40,19 @@ typedef struct ElShadePatch {
     bool touches_unit;
 } ElShadePatch;
 
+/* What a map knows of a texel, as bits. */
+typedef enum ElShadeMark {
+    EL_MARK_VISIBLE = 1,
+    EL_MARK_SHADE = 2,
+    EL_MARK_BLACK_PART = 4, /* opaque, and nearly of a translucent shade's colour */
+    EL_MARK_INNER = 8,      /* in a patch, with even shade all round it */
+} ElShadeMark;
+
 /* The shade in one frame, and the unit's body beside it. */
 typedef struct ElShadeMap {
     ElPatches numbers;
     ElShadePatch *patches; /* by number */
-    bool *inner;           /* by texel: it is in a patch, with even shade all round it */
+    uint8_t *marks; /* by el_patch_index */
     ElExtent body;
     bool has_body; /* something solid, and not all of the shade's colour, could cast a shadow */
     int visible;   /* texels */

@@ -15,9 +15,13 @@ typedef struct ElShadow {
      * piece off it, the other frames show that the piece is on the ground. */
     ElExtent extent; /* of the map, in box pixels */
     bool ground[EL_GROUND_CELLS][EL_GROUND_CELLS];
+    ElShadeMap *maps; /* of each frame, unless it was named */
+    int map_count;
 } ElShadow;
 
+/* Free the shadow with el_shadow_free, after a failure too. */
 bool el_shadow_find(const ElSprite *sprite, ElShadowRule rule, ElShadow *shadow, ElError *error);
+void el_shadow_free(ElShadow *shadow);
 
 /* Whether the shadow lies on a point, given in box pixels, in any frame. */
 bool el_shadow_reaches(const ElShadow *shadow, int x, int y);

@@ -2,10 +2,9 @@
  * the unit is lowest only while it faces the camera. */
 #include "style/shadow.h"
 
+#include "core/parallel.h"
 #include "core/vector.h"
 #include "style/symmetry.h"
-
-#include <string.h>
 
 static const double DIRECTION_SHARE = 0.75; /* of a pose's directions: the unit may hide its shadow in some */
 static const double POSE_SHARE = 0.33;      /* of the frames, in such poses: a death may have no shadow */
@@ -61,23 +60,33 @@ static Lie sum_up(const ElShadeMap *map) {
     return lie;
 }
 
-static bool measure_frame(const ElSprite *sprite, int index, ElShadow *shadow, Lie *lie, ElError *error) {
+static bool is_grounded_inside(const ElShadeMap *map, int x, int y) {
+    return (map->marks[el_patch_index(&map->numbers, x, y)] & EL_MARK_INNER) &&
+           el_is_grounded(map, &map->patches[el_patch_at(&map->numbers, x, y)]);
+}
+
+static void mark_frame(const ElSprite *sprite, int index, const Lie *lie, ElShadow *shadow) {
     const ElFrame *frame = &sprite->frames[index];
-    ElImage image = el_sprite_colours(sprite, index);
-    ElShadeMap map;
-    bool ok = el_shade_map(&shadow->shade, image, &map, error);
-    *lie = ok ? sum_up(&map) : (Lie){0};
-    for (int y = 0; lie->patch.inner > 0 && y < image.height; y++) {
-        for (int x = 0; x < image.width; x++) {
-            if (map.inner[y * image.width + x] &&
-                el_is_grounded(&map, &map.patches[el_patch_at(&map.numbers, x, y)])) {
+    const ElShadeMap *map = &shadow->maps[index];
+    for (int y = lie->patch.extent.top; y <= lie->patch.extent.bottom; y++) {
+        for (int x = lie->patch.extent.left; x <= lie->patch.extent.right; x++) {
+            if (is_grounded_inside(map, x, y)) {
                 mark_ground(shadow, frame->left + x * sprite->texel_size, frame->top + y * sprite->texel_size,
                             sprite->texel_size);
             }
         }
     }
-    el_pool_free(&map.pool);
-    return ok;
+}
+
+typedef struct Mapping {
+    const ElSprite *sprite;
+    ElShadow *shadow;
+} Mapping;
+
+static bool map_frame(void *context, int frame, ElError *error) {
+    const Mapping *mapping = context;
+    ElShadow *shadow = mapping->shadow;
+    return el_shade_map(&shadow->shade, el_sprite_colours(mapping->sprite, frame), &shadow->maps[frame], error);
 }
 
 typedef struct Tally {
@@ -136,18 +145,33 @@ static bool stands_apart(const ElSprite *sprite, const ElShade *shade, const Lie
     return *apart || el_shade_is_aside(sprite, shade, apart, error);
 }
 
+void el_shadow_free(ElShadow *shadow) {
+    for (int i = 0; i < shadow->map_count; i++) {
+        el_pool_free(&shadow->maps[i].pool);
+    }
+    free(shadow->maps);
+    shadow->maps = NULL;
+    shadow->map_count = 0;
+}
+
 /* Leaves the shade's colour transparent unless it is a shadow. */
 static bool judge(const ElSprite *sprite, ElShadow *shadow, ElError *error) {
-    memset(shadow->ground, 0, sizeof shadow->ground);
+    el_shadow_free(shadow);
+    shadow->maps = el_allocate((size_t)sprite->frame_count, sizeof *shadow->maps, error);
+    shadow->map_count = shadow->maps ? sprite->frame_count : 0;
     Lie *lies = el_allocate((size_t)sprite->frame_count, sizeof *lies, error);
-    bool ok = lies != NULL;
+    bool ok = shadow->maps && lies &&
+              el_parallel_for(sprite->frame_count, map_frame, &(Mapping){sprite, shadow}, error);
     for (int i = 0; ok && i < sprite->frame_count; i++) {
-        ok = measure_frame(sprite, i, shadow, &lies[i], error);
+        lies[i] = sum_up(&shadow->maps[i]);
     }
     bool is_shadow = false;
     ok = ok && is_always_grounded(sprite, lies, &is_shadow, error) &&
          (!is_shadow || shadow->shade.kind != EL_SHADE_OPAQUE ||
           stands_apart(sprite, &shadow->shade, lies, &is_shadow, error));
+    for (int i = 0; ok && is_shadow && i < sprite->frame_count; i++) {
+        mark_frame(sprite, i, &lies[i], shadow);
+    }
     shadow->shade.colour.a = is_shadow ? UINT8_MAX : 0;
     free(lies);
     return ok;

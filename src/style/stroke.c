@@ -117,7 +117,8 @@ static ElPixel without_outline(const void *context, ElImage image, int x, int y)
     return pixel;
 }
 
-static bool peel(const void *context, ElPicture *picture, ElError *error) {
+static bool peel(const void *context, int frame, ElPicture *picture, ElError *error) {
+    (void)frame;
     return el_filter_pictures(picture, 1, without_outline, context, error);
 }
 
@@ -133,8 +134,8 @@ static ElPixel bridged(const void *context, ElImage image, int x, int y) {
     return open ? pixel : ((const ElStroke *)context)->colour;
 }
 
-static bool bridge_and_peel(const void *context, ElPicture *picture, ElError *error) {
-    return el_filter_pictures(picture, 1, bridged, context, error) && peel(context, picture, error);
+static bool bridge_and_peel(const void *context, int frame, ElPicture *picture, ElError *error) {
+    return el_filter_pictures(picture, 1, bridged, context, error) && peel(context, frame, picture, error);
 }
 
 ElSprite *el_stroke_remove(const ElSprite *sprite, ElStroke outline, bool bridge, ElError *error) {

@@ -42,22 +42,21 @@ static bool strip_edges(Stripping *stripping, ElStyle *style, ElError *error) {
            advance(stripping, el_black_edge_remove(latest(stripping), style->black_edge, error));
 }
 
-static bool enlarge(const void *context, ElPicture *picture, ElError *error) {
+static bool enlarge(const void *context, int frame, ElPicture *picture, ElError *error) {
+    (void)frame;
     return el_enlargement_draw(picture, *(const int *)context, error);
 }
 
 /* Replaces `*art` by its copy without the shadow, if it has one. */
 static bool strip_shadow(Stripping *stripping, int factor, ElSprite **art, ElError *error) {
     ElShadow shadow;
-    if (!el_shadow_find(latest(stripping), (*art)->store->shadow, &shadow, error)) {
-        return false;
-    }
+    bool ok = el_shadow_find(latest(stripping), (*art)->store->shadow, &shadow, error);
+    bool found = ok && shadow.shade.colour.a > 0;
     (*art)->store->shadow = (ElShadowRule){EL_SHADOW_NONE, {0}};
-    if (shadow.shade.colour.a == 0) {
-        return true;
-    }
-    if (!advance(stripping, el_shadow_remove(latest(stripping), &shadow, error))) {
-        return false;
+    ok = ok && (!found || advance(stripping, el_shadow_remove(latest(stripping), &shadow, error)));
+    el_shadow_free(&shadow);
+    if (!ok || !found) {
+        return ok;
     }
     ElSprite *plain = factor == 1
                           ? stripping->made
