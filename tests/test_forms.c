@@ -216,6 +216,52 @@ static void flare_text_comes_back_with_its_timing_and_settings(void **state) {
     el_sprite_free(sprite);
 }
 
+static void a_flare_effect_keeps_its_blank_steps_and_may_have_one_row(void **state) {
+    (void)state;
+    save_text("spark.txt", "image=grid.png\n[power]\nframes=4\nduration=1s\nframe=1,0,0,0,8,8,4,4\n"
+                           "frame=2,0,8,0,8,8,4,4\n[next]\nframes=1\nframe=0,0,16,0,8,8,4,4\n");
+    assert_says(expect(0, "eyelevel convert spark.txt -o out/spark.txt; cat out/spark.txt").out,
+                "frames=4\nduration=1000ms");
+    ElSprite *spark = read_sprite("out/spark.txt", NULL);
+    assert_animations(spark, "power 0 0/0@250 1/1@250 2/2@250 3/3@250;next 0 4/4@1000;");
+    assert_true(spark->frames[0].width == 0 && spark->frames[1].width > 0 && spark->frames[3].width == 0);
+    el_sprite_free(spark);
+
+    save_text("bolt.txt", "image=grid.png\nrender_size=8,16\n[power]\nframes=3\n");
+    assert_frames("bolt.txt", (ElGrid){0}, "0:0@270 1:1@270 2:2@270");
+    save_text("short.txt", "image=grid.png\nrender_size=8,8\n[power]\nframes=3\n");
+    assert_refused("short.txt", NULL, "lies outside");
+}
+
+static void a_flare_mod_finds_pictures_in_the_mods_that_it_requires(void **state) {
+    (void)state;
+    expect(0, "mkdir -p mods/core/images mods/own/animations/foes; cp grid.png mods/core/images/shared.png");
+    save_text("mods/own/animations/foes/a.txt", "image=images/shared.png\n[a]\nframe=0,2,8,0,8,8,4,4\n");
+    assert_refused("mods/own/animations/foes/a.txt", NULL, "shared.png");
+    save_text("mods/own/settings.txt", "game=x\r\nrequires=other, core:1.0:2.0\r\n");
+    assert_frames("mods/own/animations/foes/a.txt", (ElGrid){0}, "1:0@0");
+}
+
+static void phasers_textures_are_read_and_written_as_one(void **state) {
+    (void)state;
+#define ENTRY(name, x) "{'filename': '" name "', 'frame': {'x': " #x ", 'y': 0, 'w': 8, 'h': 8}}"
+    save_text("pages.json",
+              "{'textures': [{'image': 'grid.png', 'frames': [" ENTRY("go-left", 24) ", " ENTRY(
+                  "go-up", 0) "]},"
+                              " {'image': 'walk/s/9.png', 'frames': [" ENTRY(
+                                  "go-down", 0) "]},"
+                                                " {'image': 'grid.png', 'frames': [" ENTRY(
+                                                    "go-right", 8) "]}], 'meta': {'app': 'x'}}");
+    assert_frames("pages.json", (ElGrid){0}, "0:0@0 1:0@90 2:0@180 3:0@270");
+    expect(0, "eyelevel convert pages.json -o page.json && eyelevel convert pages.json -o page.json");
+    assert_same_pictures("pages.json", "page.png");
+    json_t *page = load_json("page.json");
+    assert_int_equal(json_array_size(json_object_get(page, "textures")), 1);
+    assert_string_equal(text_at(page, "textures.0.image"), "page.png");
+    assert_string_equal(text_at(page, "textures.0.frames.2.filename"), "go-down");
+    json_decref(page);
+}
+
 static void a_description_gives_the_ground_and_the_copied_frames(void **state) {
     (void)state;
     save_walker("walker.png", 40);
@@ -264,6 +310,9 @@ int main(void) {
         cmocka_unit_test(an_atlas_comes_back_with_all_that_it_said),
         cmocka_unit_test(a_canvas_grows_around_a_frame_and_its_pivot_follows),
         cmocka_unit_test(flare_text_comes_back_with_its_timing_and_settings),
+        cmocka_unit_test(a_flare_effect_keeps_its_blank_steps_and_may_have_one_row),
+        cmocka_unit_test(a_flare_mod_finds_pictures_in_the_mods_that_it_requires),
+        cmocka_unit_test(phasers_textures_are_read_and_written_as_one),
         cmocka_unit_test(a_description_gives_the_ground_and_the_copied_frames),
         cmocka_unit_test(packed_input_gives_a_compact_atlas),
     };

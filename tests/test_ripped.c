@@ -115,6 +115,64 @@ static void lines_that_are_drawn_over_the_cells_go_but_a_pole_stays(void **state
     el_sprite_free(clean);
 }
 
+static void a_flat_unit_that_nearly_fills_its_cell_is_no_ruled_line(void **state) {
+    (void)state;
+    for (int side = 20; side <= 160; side *= 2) {
+        ElImage image;
+        assert_true(el_image_create(&image, 8 * side, side, &(ElError){0}));
+        for (int i = 0; i < 8 * side * side; i++) {
+            div_t place = div(i, 8 * side);
+            bool inside =
+                hypot(place.rem % side + 0.5 - 0.5 * side, place.quot + 0.5 - 0.5 * side) < 0.48 * side;
+            image.pixels[i] = inside ? (ElPixel){200, 40, 40, 255} : (ElPixel){0};
+        }
+        save_picture("ball.png", image);
+        ElSprite *ball = read_sprite("ball.png", &(ElReadOptions){.grid = {side, side, .directions = 8}});
+        assert_false(el_sprite_origin(ball).cells.ruled);
+        assert_pixel(frame_texel(ball, 3, EL_DIFFUSE, side / 2, side / 2), 200, 40, 40, 255);
+        el_sprite_free(ball);
+        el_image_free(&image);
+    }
+}
+
+/* A plank that turns, and is a little longer in each pose. Only its colours tell its ends apart. */
+static void save_turning_plank(int directions, int poses, int columns) {
+    const int SIDE = 48;
+    int rows = (directions + columns - 1) / columns;
+    ElImage image;
+    assert_true(el_image_create(&image, columns * SIDE, poses * rows * SIDE, &(ElError){0}));
+    for (int i = 0; i < image.width * image.height; i++) {
+        div_t x = div(i % image.width, SIDE);
+        div_t y = div(i / image.width, SIDE);
+        int direction = y.quot % rows * columns + x.quot;
+        int pose = y.quot / rows;
+        double turn = 6.28319 * direction / directions;
+        double across = x.rem - 23.5;
+        double away = 1.4 * (23.5 - y.rem);
+        double ahead = across * sin(turn) + away * cos(turn);
+        if (direction < directions && fabs(ahead) < 18 + pose &&
+            fabs(across * cos(turn) - away * sin(turn)) < 7) {
+            image.pixels[i] = (ElPixel){ahead > 6 ? 220 : 60, 90, 60, 255};
+        }
+    }
+    save_picture("plank.png", image);
+    el_image_free(&image);
+}
+
+static void a_turn_that_wraps_over_rows_is_one_pose(void **state) {
+    (void)state;
+    static const int SHEETS[][3] = {{36, 1, 8}, {32, 2, 8}, {16, 3, 4}, {8, 4, 8}, {16, 3, 16}, {64, 1, 8}};
+    for (size_t i = 0; i < sizeof SHEETS / sizeof *SHEETS; i++) {
+        save_turning_plank(SHEETS[i][0], SHEETS[i][1], SHEETS[i][2]);
+        ElSprite *plank = read_sprite("plank.png", &(ElReadOptions){.grid = {48, 48, .directions = 0}});
+        assert_int_equal(plank->frame_count, SHEETS[i][0] * SHEETS[i][1]);
+        assert_near(plank->frames[1].heading, 360.0 / SHEETS[i][0], 0.001);
+        assert_int_equal(el_sprite_origin(plank).cells.wrapped,
+                         SHEETS[i][0] > SHEETS[i][2] ? SHEETS[i][0] : 0);
+        el_sprite_free(plank);
+    }
+}
+
 static void a_found_grid_is_printed_and_a_doubtful_one_suggested(void **state) {
     (void)state;
     save_rip("plain.png", &(Rip){{24, 30}, {8, 3}, .margin = 0});
@@ -213,6 +271,8 @@ int main(void) {
         cmocka_unit_test(margins_spacing_and_lines_are_no_part_of_the_unit),
         cmocka_unit_test(a_grid_is_written_with_its_margins),
         cmocka_unit_test(lines_that_are_drawn_over_the_cells_go_but_a_pole_stays),
+        cmocka_unit_test(a_flat_unit_that_nearly_fills_its_cell_is_no_ruled_line),
+        cmocka_unit_test(a_turn_that_wraps_over_rows_is_one_pose),
         cmocka_unit_test(a_found_grid_is_printed_and_a_doubtful_one_suggested),
         cmocka_unit_test(other_kinds_of_picture_are_read),
         cmocka_unit_test(pictures_that_would_be_misread_are_refused),

@@ -109,6 +109,20 @@ static void dithered_and_opaque_shadows_go_too(void **state) {
     el_sprite_free(unit);
 }
 
+/* It swings out over one end of a blob, and then over the other. */
+static ElPixel robe(ElImage frame, float heading, int x, int y) {
+    double turn = heading * 0.01745;
+    return over(frame, x, y, (ElPixel){(uint8_t)(3 * x), 90, (uint8_t)(3 * y), 255},
+                hypot(x - WALKER_AXIS + 13 * sin(turn), y - WALKER_GROUND - 6 * cos(turn)) < 9);
+}
+
+static void an_opaque_blob_goes_though_the_unit_hides_its_ends_by_turns(void **state) {
+    (void)state;
+    ElSprite *unit = retouched(retouched(plain_walker(EIGHT), hard_edges), robe);
+    assert_near(error_after(unit, blob_opaque), 0, 1);
+    el_sprite_free(unit);
+}
+
 static ElPixel off_the_pivot(ElImage frame, float heading, int x, int y) {
     (void)heading;
     return el_pixel_at(frame, x + 6, y);
@@ -357,6 +371,7 @@ int main(void) {
         cmocka_unit_test(a_translucent_shadow_goes_and_the_edges_over_it_get_their_coverage_back),
         cmocka_unit_test(dithered_and_opaque_shadows_go_too),
         cmocka_unit_test(an_opaque_shadow_goes_from_a_unit_off_its_pivot_or_lopsided),
+        cmocka_unit_test(an_opaque_blob_goes_though_the_unit_hides_its_ends_by_turns),
         cmocka_unit_test(an_outline_in_the_shadows_colour_stays),
         cmocka_unit_test(no_speck_is_left),
         cmocka_unit_test(smoke_glass_and_black_parts_are_no_shadow),

@@ -86,6 +86,29 @@ static void an_outlines_colour_width_and_pen_are_kept_at_any_scale(void **state)
     el_sprite_free(unit);
 }
 
+static ElPixel soft_black_line(ElImage frame, float heading, int x, int y) {
+    (void)heading;
+    uint8_t most = 0;
+    for (int i = 0; i < 25; i++) {
+        int dx = i % 5 - 2;
+        int dy = i / 5 - 2;
+        uint8_t alpha = dx * dx + dy * dy <= 4 ? el_pixel_at(frame, x + dx, y + dy).a : 0;
+        most = alpha > most ? alpha : most;
+    }
+    return laid_over(el_pixel_at(frame, x, y), (ElPixel){0, 0, 0, most});
+}
+
+static void an_outline_that_a_soft_edge_is_blended_with_is_found(void **state) {
+    (void)state;
+    ElSprite *unit = plain_walker(EIGHT);
+    ElSprite *plain = shipped(unit);
+    ElSprite *lined = shipped(retouched(unit, soft_black_line));
+    assert_int_equal(el_sprite_origin(lined).outline_width, 2);
+    assert_false(lined->store->style.outline.square);
+    assert_near(coverage_error(retouched(plain, hard_edges), el_sprite_bare(lined)), 0, 5);
+    free_all((ElSprite *[]){unit, plain, lined, NULL});
+}
+
 static ElPixel aerial(ElImage frame, float heading, int x, int y) {
     (void)heading;
     return x == WALKER_AXIS && y > 12 && y < WALKER_TOP + 4 && el_pixel_at(frame, x, y).a == 0
@@ -287,6 +310,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_outline_stays_off_the_model_and_goes_round_the_result),
         cmocka_unit_test(an_outlines_colour_width_and_pen_are_kept_at_any_scale),
+        cmocka_unit_test(an_outline_that_a_soft_edge_is_blended_with_is_found),
         cmocka_unit_test(a_thin_part_in_the_outlines_colour_is_part_of_the_unit),
         cmocka_unit_test(a_black_edge_gives_soft_coverage_and_goes_round_the_result),
         cmocka_unit_test(a_black_edge_is_cut_as_closely_as_the_art_was),

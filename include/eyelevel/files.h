@@ -29,10 +29,10 @@ typedef enum ElTurn {
  * headings. */
 typedef struct ElGrid {
     int cell_width, cell_height; /* pixels; 0 to find them, if they are evident */
-    int directions;              /* per pose, up to EL_MAX_DIRECTIONS; 0 takes a whole row (or column) */
-    bool half_turn;              /* they span 180 degrees, both ends included, instead of 360 */
-    bool by_rows;                /* cells are counted down the sheet instead of across it */
-    double first;                /* the first direction's heading, degrees */
+    int directions; /* per pose, up to EL_MAX_DIRECTIONS; 0 takes a row, or the rows that one turn fills */
+    bool half_turn; /* they span 180 degrees, both ends included, instead of 360 */
+    bool by_rows;   /* cells are counted down the sheet instead of across it */
+    double first;   /* the first direction's heading, degrees */
     ElTurn turn;
 } ElGrid;
 
@@ -60,6 +60,7 @@ typedef struct ElCells {
     ElCellAxis axes[2]; /* across and down; all zero without a grid */
     bool found;         /* their size was not given */
     bool ruled;         /* there were lines between them */
+    int wrapped;        /* the cells to a pose, where poses were found to wrap over rows; otherwise 0 */
 } ElCells;
 
 /* What reading found out, for reports. */

@@ -174,7 +174,8 @@ static void index_row(const ElPixel *pixels, int width, const ElPalette *palette
     int index = 0;
     for (int x = 0; x < width; x++) {
         if (x == 0 || !el_is_alike(pixels[x], pixels[x - 1], 0)) {
-            for (index = 0; index + 1 < palette->count && !el_is_alike(pixels[x], palette->colours[index], 0);) {
+            for (index = 0;
+                 index + 1 < palette->count && !el_is_alike(pixels[x], palette->colours[index], 0);) {
                 index++;
             }
         }

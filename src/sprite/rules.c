@@ -50,7 +50,8 @@ static void find_plain_lines(const Lines *lines) {
     find_colours(lines, 1);
     for (int y = 0; y < lines->counts[1]; y++) {
         const ElPixel *row = pixel_of(lines, 1, y, 0);
-        lines->of[1][y].alike = el_count_alike(row, lines->counts[0], lines->of[1][y].colour, lines->tolerance);
+        lines->of[1][y].alike =
+            el_count_alike(row, lines->counts[0], lines->of[1][y].colour, lines->tolerance);
         for (int x = 0; x < lines->counts[0]; x++) {
             lines->of[0][x].alike += el_is_alike(row[x], lines->of[0][x].colour, lines->tolerance);
         }
@@ -92,8 +93,8 @@ static ElPixel inner_backdrop(const Lines *lines) {
     return found ? vote.leader : el_find_colour_key(lines->image, lines->tolerance);
 }
 
-/* Where a unit of one colour nearly fills its cell, the lines through its middle are plain too. But its colour
- * fades out over the lines beside those, and a rule's ends at once. */
+/* Where a unit of one colour nearly fills its cell, the lines through its middle are plain too. But its
+ * colour fades out over the lines beside those, and a rule's ends at once. */
 static bool end_abruptly(const Lines *lines, int axis) {
     const Line *own = lines->of[axis];
     int count = lines->counts[axis];

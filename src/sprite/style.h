@@ -28,6 +28,7 @@ typedef struct ElStroke {
     int width;   /* texels at the true size; 0 if there is none */
     bool square; /* it was drawn with a square pen, which fills the corners, and not with a round one */
     ElPixel colour;
+    bool soft; /* the unit's edge is blended with it */
 } ElStroke;
 
 typedef struct ElStyle {

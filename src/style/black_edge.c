@@ -3,6 +3,7 @@
 #include "style/black_edge.h"
 
 #include "core/vector.h"
+#include "style/edges.h"
 
 /* An edge's brightness over that of the texels just inside it. Shading alone leaves 0.86 or more, art that
  * was cut at a tenth of a texel has about 0.53, and at a half about 0.73. */
@@ -53,17 +54,12 @@ float el_black_edge_find(const ElSprite *sprite) {
     double edge = 0;
     double inside = 0;
     int64_t samples = 0;
-    for (int frame = 0; sprite->hard_edged && frame < sprite->frame_count; frame++) {
-        ElImage image = el_sprite_colours(sprite, frame);
-        for (int y = 0; y < image.height; y++) {
-            for (int x = 0; x < image.width; x++) {
-                float beside = el_is_edge(image, x, y) ? brightness_inside(image, x, y) : 0;
-                if (beside > DIM_SURFACE) {
-                    edge += brightness(colour_of(el_pixel_at(image, x, y)));
-                    inside += beside;
-                    samples++;
-                }
-            }
+    for (ElEdgeWalk walk = el_edge_walk(sprite, 1); sprite->hard_edged && el_edge_next(&walk);) {
+        float beside = brightness_inside(walk.image, walk.x, walk.y);
+        if (beside > DIM_SURFACE) {
+            edge += brightness(colour_of(walk.pixel));
+            inside += beside;
+            samples++;
         }
     }
     if (samples < FEWEST_SAMPLES || edge > BRIGHTEST_EDGE * inside) {

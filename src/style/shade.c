@@ -2,6 +2,7 @@
 
 #include "sprite/backdrop.h"
 #include "style/colours.h"
+#include "style/edges.h"
 
 enum {
     FAINTEST_SHADE = 24, /* alpha; fainter texels say little about its colour */
@@ -113,19 +114,11 @@ typedef struct Poll {
 
 static Poll poll_edge(const ElSprite *sprite, ElVote start) {
     Poll poll = {.flat = start};
-    for (int frame = 0; frame < sprite->frame_count; frame++) {
-        ElImage image = el_sprite_colours(sprite, frame);
-        for (int y = 0; y < image.height; y++) {
-            for (int x = 0; x < image.width; x++) {
-                if (!el_is_edge(image, x, y)) {
-                    continue;
-                }
-                poll.length++;
-                poll.leading += el_same_pixel(el_pixel_at(image, x, y), poll.flat.leader);
-                if (is_flat(image, x, y)) {
-                    el_vote(&poll.flat, el_pixel_at(image, x, y));
-                }
-            }
+    for (ElEdgeWalk edge = el_edge_walk(sprite, 1); el_edge_next(&edge);) {
+        poll.length++;
+        poll.leading += el_same_pixel(edge.pixel, poll.flat.leader);
+        if (is_flat(edge.image, edge.x, edge.y)) {
+            el_vote(&poll.flat, edge.pixel);
         }
     }
     return poll;

@@ -52,7 +52,7 @@ typedef enum ElShadeMark {
 typedef struct ElShadeMap {
     ElPatches numbers;
     ElShadePatch *patches; /* by number */
-    uint8_t *marks; /* by el_patch_index */
+    uint8_t *marks;        /* by el_patch_index */
     ElExtent body;
     bool has_body; /* something solid, and not all of the shade's colour, could cast a shadow */
     int visible;   /* texels */

@@ -10,9 +10,14 @@ static const double DIRECTION_SHARE = 0.75; /* of a pose's directions: the unit 
 static const double POSE_SHARE = 0.33;      /* of the frames, in such poses: a death may have no shadow */
 static const double AREA_SHARE = 0.01;      /* of all that is visible, as the shadow's inside */
 
-/* A blob under the feet is at most this tall for its width, and shows this much of its far rim. */
-static const double BLOB_FLATNESS = 0.8;
-static const double BLOB_RIM = 0.25;
+/* A blob under the feet is at most this tall for its width, as a circle is from EL_MAX_TILT, and shows this
+ * much of its far rim. */
+static const double BLOB_FLATNESS = 0.92;
+static const double BLOB_RIM = 0.15;
+
+/* Once the unit has turned by so many degrees, at most this share of a blob's inside is on the backdrop. */
+static const int BLOB_TURN = 60;
+static const double BLOB_DRIFT = 0.01;
 
 /* The share of the body's height that must rise above a blob. A black saucer hides more of its dome. */
 static const double BLOB_HEADROOM = 0.15;
@@ -20,7 +25,6 @@ static const double BLOB_HEADROOM = 0.15;
 /* The grounded shade of one frame, as one patch. */
 typedef struct Lie {
     ElShadePatch patch;
-    ElExtent body;
     bool has_body;
     int visible;
 } Lie;
@@ -48,7 +52,7 @@ static void mark_ground(ElShadow *shadow, int x, int y, int texel_size) {
 }
 
 static Lie sum_up(const ElShadeMap *map) {
-    Lie lie = {{.extent = EL_NO_EXTENT}, map->body, map->has_body, map->visible};
+    Lie lie = {{.extent = EL_NO_EXTENT}, map->has_body, map->visible};
     for (const ElShadePatch *patch = map->patches + 1; patch <= map->patches + map->numbers.count; patch++) {
         if (patch->inner > 0 && el_is_grounded(map, patch)) {
             lie.patch.extent = el_extents_join(lie.patch.extent, patch->extent);
@@ -86,7 +90,8 @@ typedef struct Mapping {
 static bool map_frame(void *context, int frame, ElError *error) {
     const Mapping *mapping = context;
     ElShadow *shadow = mapping->shadow;
-    return el_shade_map(&shadow->shade, el_sprite_colours(mapping->sprite, frame), &shadow->maps[frame], error);
+    return el_shade_map(&shadow->shade, el_sprite_colours(mapping->sprite, frame), &shadow->maps[frame],
+                        error);
 }
 
 typedef struct Tally {
@@ -118,31 +123,58 @@ static bool is_always_grounded(const ElSprite *sprite, const Lie *lies, bool *gr
     return true;
 }
 
-/* A flat patch that the unit stands in, and that stays as it was in the frame before. */
-static bool is_blob(const ElSprite *sprite, const Lie *lies, int frame) {
-    ElExtent now = lies[frame].patch.extent;
-    ElExtent before = lies[el_max(frame - 1, 0)].patch.extent;
-    int shift = (sprite->frames[frame].left - sprite->frames[el_max(frame - 1, 0)].left) / sprite->texel_size;
-    ElExtent body = lies[frame].body;
-    int width = now.right - now.left + 1;
-    return frame > 0 && abs(now.left + shift - before.left) <= 1 &&
-           abs(now.right + shift - before.right) <= 1 && now.bottom - now.top + 1 <= BLOB_FLATNESS * width &&
-           lies[frame].patch.exposed >= BLOB_RIM * width &&
-           now.top - body.top > BLOB_HEADROOM * (body.bottom - body.top);
+/* A frame soon after this one in which the unit has turned well away; or EL_NO_FRAME. */
+static int turned_frame(const ElSprite *sprite, int frame) {
+    for (int step = 1; step <= EL_MAX_DIRECTIONS; step++) {
+        int other = (frame + step) % sprite->frame_count;
+        int turn = abs(el_likely_heading(sprite, other) - el_likely_heading(sprite, frame));
+        if (el_min(turn, 360 - turn) >= BLOB_TURN) {
+            return other;
+        }
+    }
+    return EL_NO_FRAME;
+}
+
+/* A flat patch that the unit stands in. As that turns it hides other parts of the patch, but lays none bare.
+ */
+static bool is_blob(const ElSprite *sprite, const ElShadeMap *map, const Lie *lies, int frame) {
+    int other = turned_frame(sprite, frame);
+    if (other == EL_NO_FRAME) {
+        return false;
+    }
+    int dx = (sprite->frames[frame].left - sprite->frames[other].left) / sprite->texel_size;
+    int dy = (sprite->frames[frame].top - sprite->frames[other].top) / sprite->texel_size;
+    const ElShadePatch *patch = &lies[frame].patch;
+    int bare = 0;
+    for (int y = patch->extent.top; y <= patch->extent.bottom; y++) {
+        for (int x = patch->extent.left; x <= patch->extent.right; x++) {
+            bare += is_grounded_inside(map, x, y) &&
+                    el_pixel_at(el_sprite_colours(sprite, other), x + dx, y + dy).a == 0;
+        }
+    }
+    ElExtent then = lies[other].patch.extent;
+    ElExtent whole = el_extents_join(
+        patch->extent, (ElExtent){then.left - dx, then.right - dx, then.top - dy, then.bottom - dy});
+    ElExtent body = map->body;
+    int width = whole.right - whole.left + 1;
+    return bare <= BLOB_DRIFT * patch->inner && whole.bottom - whole.top + 1 <= BLOB_FLATNESS * width &&
+           patch->exposed >= BLOB_RIM * width &&
+           whole.top - body.top > BLOB_HEADROOM * (body.bottom - body.top);
 }
 
 /* Black legs are on the ground too. An opaque shadow differs in that it is no part of what turns: it is cut
  * off from the unit, or stands still under it, or keeps to one side. */
-static bool stands_apart(const ElSprite *sprite, const ElShade *shade, const Lie *lies, bool *apart,
+static bool stands_apart(const ElSprite *sprite, const ElShadow *shadow, const Lie *lies, bool *apart,
                          ElError *error) {
     int shaded = 0;
     int loose = 0;
     for (int i = 0; i < sprite->frame_count; i++) {
         shaded += lies[i].patch.inner > 0;
-        loose += lies[i].patch.inner > 0 && (!lies[i].patch.touches_unit || is_blob(sprite, lies, i));
+        loose += lies[i].patch.inner > 0 &&
+                 (!lies[i].patch.touches_unit || is_blob(sprite, &shadow->maps[i], lies, i));
     }
     *apart = 2 * loose > shaded;
-    return *apart || el_shade_is_aside(sprite, shade, apart, error);
+    return *apart || el_shade_is_aside(sprite, &shadow->shade, apart, error);
 }
 
 void el_shadow_free(ElShadow *shadow) {
@@ -168,7 +200,7 @@ static bool judge(const ElSprite *sprite, ElShadow *shadow, ElError *error) {
     bool is_shadow = false;
     ok = ok && is_always_grounded(sprite, lies, &is_shadow, error) &&
          (!is_shadow || shadow->shade.kind != EL_SHADE_OPAQUE ||
-          stands_apart(sprite, &shadow->shade, lies, &is_shadow, error));
+          stands_apart(sprite, shadow, lies, &is_shadow, error));
     for (int i = 0; ok && is_shadow && i < sprite->frame_count; i++) {
         mark_frame(sprite, i, &lies[i], shadow);
     }

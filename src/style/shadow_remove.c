@@ -5,9 +5,9 @@
 #include "style/colours.h"
 
 enum {
-    GROUND_REACH = EL_PATCH_BORDER,  /* texels from the unit's edge in which the shadow behind it is sought */
-    DETAIL_WIDTH = EL_PATCH_BORDER,  /* texels: a dark line of the unit's own is no wider */
-    LARGEST_SPECK = 8, /* texels */
+    GROUND_REACH = EL_PATCH_BORDER, /* texels from the unit's edge in which the shadow behind it is sought */
+    DETAIL_WIDTH = EL_PATCH_BORDER, /* texels: a dark line of the unit's own is no wider */
+    LARGEST_SPECK = 8,              /* texels */
 };
 
 /* The share of a patch that must have the shadow's own density for that to mark it as shadow. */
@@ -90,7 +90,8 @@ static bool clear_translucent(Clearing *clearing, ElImage image, ElError *error)
                 *pixel = (ElPixel){0};
             } else if (pixel->a < UINT8_MAX) {
                 float behind = density_behind(ground + x, el_patch_stride(numbers));
-                *pixel = behind > 0 ? without_ink_behind(*pixel, clearing->shadow->shade.colour, behind) : *pixel;
+                *pixel =
+                    behind > 0 ? without_ink_behind(*pixel, clearing->shadow->shade.colour, behind) : *pixel;
             }
         }
     }
@@ -180,9 +181,10 @@ static void add_to_island(const Clearing *clearing, ElPixel pixel, int x, int y,
 /* A sharpened or compressed shadow has texels of other colours, which are now small dark islands. */
 static bool clear_specks(Clearing *clearing, ElImage image, ElError *error) {
     ElPatches numbers;
-    Island *islands = find_islands(clearing, image, &numbers, error)
-                          ? el_pool_allocate(&clearing->pool, (size_t)numbers.count + 1, sizeof *islands, error)
-                          : NULL;
+    Island *islands =
+        find_islands(clearing, image, &numbers, error)
+            ? el_pool_allocate(&clearing->pool, (size_t)numbers.count + 1, sizeof *islands, error)
+            : NULL;
     for (int y = 0; islands && y < image.height; y++) {
         for (int x = 0; x < image.width; x++) {
             int number = el_patch_at(&numbers, x, y);

@@ -4,6 +4,7 @@
 
 #include "core/vector.h"
 #include "style/colours.h"
+#include "style/edges.h"
 
 enum {
     WIDEST_OUTLINE = 4,   /* texels */
@@ -12,18 +13,34 @@ enum {
 };
 
 static const double INKED_SHARE = 0.7;   /* of the edge; a cell's border or an effect may break the line */
+static const double PURE_SHARE = 0.5;    /* of a soft edge, that has none of the unit blended in */
 static const double HUGGING_SHARE = 0.8; /* of the line, that has the unit within a pen's width */
 static const double STRAY_SHARE = 0.15;  /* that has it nearer; with more, the ink is of uneven width */
 
 typedef enum Texel {
     OUTSIDE,
-    INK,
-    UNIT,
+    UNIT, /* inside, and no ink */
 } Texel;
 
-static Texel texel_at(ElImage image, int x, int y, ElPixel ink) {
-    ElPixel pixel = el_pixel_at(image, x, y);
-    return pixel.a < EL_HALF_COVERED ? OUTSIDE : el_colour_distance(pixel, ink) <= INK_TOLERANCE ? INK : UNIT;
+/* A blend is ink if it is not half as far from the ink's colour as a texel beside it. */
+static bool is_mostly_ink(ElImage image, int x, int y, ElPixel ink) {
+    int own = el_colour_distance(el_pixel_at(image, x, y), ink);
+    for (int i = 1; i < 9; i += 2) {
+        ElPixel beside = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
+        if (beside.a >= EL_HALF_COVERED && el_colour_distance(beside, ink) > 2 * own) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_inside(ElImage image, int x, int y) {
+    return el_pixel_at(image, x, y).a >= EL_HALF_COVERED;
+}
+
+static bool is_ink(ElImage image, int x, int y, ElStroke pen) {
+    return el_colour_distance(el_pixel_at(image, x, y), pen.colour) <= INK_TOLERANCE ||
+           (pen.soft && is_mostly_ink(image, x, y, pen.colour));
 }
 
 static bool is_in_pen(ElStroke pen, int dx, int dy) {
@@ -34,7 +51,8 @@ static bool is_in_pen(ElStroke pen, int dx, int dy) {
 static bool touches(ElImage image, int x, int y, ElStroke pen, Texel kind) {
     for (int dy = -pen.width; dy <= pen.width; dy++) {
         for (int dx = -pen.width; dx <= pen.width; dx++) {
-            if (is_in_pen(pen, dx, dy) && texel_at(image, x + dx, y + dy, pen.colour) == kind) {
+            if (is_in_pen(pen, dx, dy) && is_inside(image, x + dx, y + dy) == (kind == UNIT) &&
+                (kind == OUTSIDE || !is_ink(image, x + dx, y + dy, pen))) {
                 return true;
             }
         }
@@ -42,59 +60,44 @@ static bool touches(ElImage image, int x, int y, ElStroke pen, Texel kind) {
     return false;
 }
 
-static bool is_on_edge(ElImage image, int x, int y) {
-    return el_pixel_at(image, x, y).a >= EL_HALF_COVERED &&
-           touches(image, x, y, (ElStroke){.width = 1}, OUTSIDE);
-}
-
-static ElColourCounts count_edge_colours(const ElSprite *sprite) {
-    ElColourCounts counts = {0};
-    for (int frame = 0; frame < sprite->frame_count; frame++) {
-        ElImage image = el_sprite_colours(sprite, frame);
-        for (int y = 0; y < image.height; y++) {
-            for (int x = 0; x < image.width; x++) {
-                if (is_on_edge(image, x, y)) {
-                    el_colours_add(&counts, el_pixel_at(image, x, y));
-                }
-            }
-        }
-    }
-    return counts;
-}
-
-/* Counts of texels, for a pen of some width. */
+/* Counts of edge texels, for a pen of some width. */
 typedef struct Fit {
-    double inked;                   /* on the edge, in the ink's colour */
+    double inked;
     double round_hugs, square_hugs; /* of those, the ones from which each pen touches the unit */
 } Fit;
 
-static Fit try_pens(const ElSprite *sprite, ElPixel ink, int width) {
+static Fit try_pens(const ElSprite *sprite, ElStroke round) {
+    ElStroke square = round;
+    square.square = true;
     Fit fit = {0};
-    for (int frame = 0; frame < sprite->frame_count; frame++) {
-        ElImage image = el_sprite_colours(sprite, frame);
-        for (int y = 0; y < image.height; y++) {
-            for (int x = 0; x < image.width; x++) {
-                if (texel_at(image, x, y, ink) == INK && is_on_edge(image, x, y)) {
-                    fit.inked++;
-                    fit.round_hugs += touches(image, x, y, (ElStroke){width, false, ink}, UNIT);
-                    fit.square_hugs += touches(image, x, y, (ElStroke){width, true, ink}, UNIT);
-                }
-            }
+    for (ElEdgeWalk edge = el_edge_walk(sprite, EL_HALF_COVERED); el_edge_next(&edge);) {
+        if (is_ink(edge.image, edge.x, edge.y, round)) {
+            fit.inked++;
+            fit.round_hugs += touches(edge.image, edge.x, edge.y, round, UNIT);
+            fit.square_hugs += touches(edge.image, edge.x, edge.y, square, UNIT);
         }
     }
     return fit;
 }
 
 ElStroke el_stroke_find(const ElSprite *sprite) {
-    ElColourCounts edge = count_edge_colours(sprite);
-    ElPixel ink = el_colours_median(&edge);
-    if (edge.total < FEWEST_SAMPLES || el_colours_spread(&edge, INKED_SHARE) > INK_TOLERANCE) {
+    ElColourCounts counts = {0};
+    for (ElEdgeWalk edge = el_edge_walk(sprite, EL_HALF_COVERED); el_edge_next(&edge);) {
+        el_colours_add(&counts, edge.pixel);
+    }
+    ElStroke pen = {.colour = el_colours_median(&counts), .soft = !sprite->hard_edged};
+    if (counts.total < FEWEST_SAMPLES ||
+        el_colours_spread(&counts, pen.soft ? PURE_SHARE : INKED_SHARE) > INK_TOLERANCE) {
         return (ElStroke){0};
     }
-    for (int width = 1; width <= WIDEST_OUTLINE; width++) {
-        Fit fit = try_pens(sprite, ink, width);
+    for (pen.width = 1; pen.width <= WIDEST_OUTLINE; pen.width++) {
+        Fit fit = try_pens(sprite, pen);
+        if (pen.soft && fit.inked < INKED_SHARE * (double)counts.total) {
+            break;
+        }
         if (fit.square_hugs > HUGGING_SHARE * fit.inked) {
-            return (ElStroke){width, fit.round_hugs < HUGGING_SHARE * fit.square_hugs, ink};
+            pen.square = fit.round_hugs < HUGGING_SHARE * fit.square_hugs;
+            return pen;
         }
         if (fit.round_hugs > STRAY_SHARE * fit.inked) {
             break;
@@ -106,10 +109,9 @@ ElStroke el_stroke_find(const ElSprite *sprite) {
 /* A part that is all ink, such as an aerial, is no outline of anything, and stays. */
 static ElPixel without_outline(const void *context, ElImage image, int x, int y) {
     ElStroke pen = *(const ElStroke *)context;
-    ElStroke reach = {pen.width + 1, false, pen.colour};
-    Texel texel = texel_at(image, x, y, pen.colour);
-    if (texel == OUTSIDE ||
-        (texel == INK && touches(image, x, y, pen, OUTSIDE) && touches(image, x, y, reach, UNIT))) {
+    ElStroke reach = {pen.width + 1, false, pen.colour, pen.soft};
+    if (!is_inside(image, x, y) || (touches(image, x, y, pen, OUTSIDE) && is_ink(image, x, y, pen) &&
+                                    touches(image, x, y, reach, UNIT))) {
         return (ElPixel){0};
     }
     ElPixel pixel = el_pixel_at(image, x, y);

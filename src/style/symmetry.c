@@ -16,8 +16,7 @@ typedef struct Row {
     double texels, columns; /* the number covered, and the sum of their columns */
 } Row;
 
-/* Whole degrees, from 0 to 359. */
-static int heading_of(const ElSprite *sprite, int frame) {
+int el_likely_heading(const ElSprite *sprite, int frame) {
     float heading = sprite->frames[frame].pose != EL_NO_POSE
                         ? sprite->frames[frame].heading
                         : el_run_heading(sprite, frame % sprite->run_length);
@@ -67,13 +66,13 @@ bool el_shade_is_aside(const ElSprite *sprite, const ElShade *shade, bool *aside
     bool shown[360] = {false};
     bool any_opposite = false;
     for (int i = 0; i < sprite->frame_count; i++) {
-        shown[heading_of(sprite, i)] = true;
-        any_opposite |= shown[(heading_of(sprite, i) + 180) % 360];
+        shown[el_likely_heading(sprite, i)] = true;
+        any_opposite |= shown[(el_likely_heading(sprite, i) + 180) % 360];
     }
     /* Of a half turn only the two ends count. An odd number of directions has no opposites, but is balanced.
      */
     for (int i = 0; i < sprite->frame_count; i++) {
-        if (!any_opposite || shown[(heading_of(sprite, i) + 180) % 360]) {
+        if (!any_opposite || shown[(el_likely_heading(sprite, i) + 180) % 360]) {
             add_frame(sprite, i, shade, extent.top, rows, rows + count);
         }
     }

@@ -4,6 +4,9 @@
 
 #include "style/shade.h"
 
+/* Whole degrees, from 0 to 359. Frames with no pose are taken as runs over a half turn. */
+int el_likely_heading(const ElSprite *sprite, int frame);
+
 /* Sets `aside` if the shade keeps to one side while the rest turns. */
 bool el_shade_is_aside(const ElSprite *sprite, const ElShade *shade, bool *aside, ElError *error);
 

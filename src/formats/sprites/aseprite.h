@@ -1,5 +1,5 @@
 /* The JSON that Aseprite and TexturePacker write beside an atlas, with its frames as a hash or as an array.
- */
+ * Phaser's form of it has a list of "textures", each with its own picture and frames. */
 #ifndef EL_FORMATS_SPRITES_ASEPRITE_H
 #define EL_FORMATS_SPRITES_ASEPRITE_H
 
@@ -9,6 +9,7 @@
 typedef struct ElAsepriteEntry {
     ElJson json;
     const char *name;
+    int page;
     ElRectangle area; /* in the atlas, but with its upright width and height */
     bool rotated;     /* a quarter turn clockwise */
     int corner[2];    /* on the canvas */
@@ -20,7 +21,10 @@ typedef struct ElAsepriteEntry {
 /* The entries borrow the document. Release them with free, after a failure too. */
 bool el_aseprite_entries(ElJson root, ElAsepriteEntry **entries, int *count, ElError *error);
 
-/* The key of "meta" that names a plane's picture. */
+/* The object that names a page's pictures: one of the "textures", or else "meta". */
+ElJson el_aseprite_page(ElJson root, int page);
+
+/* The key of that object which names a plane's picture. */
 static inline const char *el_aseprite_plane_key(ElPlane plane) {
     return plane == EL_PLANE_NORMAL ? "normalMap" : EL_PLANE_NAMES[plane];
 }

@@ -9,13 +9,34 @@ enum {
     PIVOT_STEPS = 16,   /* to a pixel; a pivot that is given as a share of the canvas is rounded to them */
 };
 
+static int count_textures(ElJson root) {
+    return (int)json_array_size(json_object_get(root.value, "textures"));
+}
+
+static int count_pages(ElJson root) {
+    return count_textures(root) > 0 ? count_textures(root) : 1;
+}
+
+ElJson el_aseprite_page(ElJson root, int page) {
+    return count_textures(root) > 0 ? el_json_item(el_json_key(root, "textures"), page)
+                                    : el_json_key(root, "meta");
+}
+
+static ElJson frames_of(ElJson root, int page) {
+    return el_json_key(count_textures(root) > 0 ? el_aseprite_page(root, page) : root, "frames");
+}
+
+static int size_of(ElJson frames) {
+    return (int)(json_object_size(frames.value) + json_array_size(frames.value));
+}
+
 bool el_is_aseprite(ElJson root) {
-    const json_t *frames = json_object_get(root.value, "frames");
+    const json_t *frames = frames_of(root, 0).value;
     return json_is_object(frames) || json_object_get(json_array_get(frames, 0), "frame");
 }
 
 bool el_aseprite_is_for(ElJson root, const char *path) {
-    const char *image = json_string_value(el_json_key(el_json_key(root, "meta"), "image").value);
+    const char *image = json_string_value(el_json_key(el_aseprite_page(root, 0), "image").value);
     return el_is_aseprite(root) && image && strcmp(el_sheet_last_part(image), el_path_name(path)) == 0;
 }
 
@@ -76,21 +97,36 @@ static bool read_slice(ElJson keys, ElAsepriteEntry *entries, int count, ElError
     return true;
 }
 
-bool el_aseprite_entries(ElJson root, ElAsepriteEntry **entries, int *count, ElError *error) {
-    ElJson frames = el_json_key(root, "frames");
-    *count = (int)(json_object_size(frames.value) + json_array_size(frames.value));
-    *entries = NULL;
-    if (*count < 1 || *count > EL_MAX_FRAMES) {
-        return EL_JSON_FAIL(frames, error, "must have 1 to %d frames, not %d", EL_MAX_FRAMES, *count);
-    }
-    *entries = el_allocate((size_t)*count, sizeof **entries, error);
-    bool ok = *entries != NULL;
+static bool read_page(ElJson frames, int page, ElAsepriteEntry *entries, ElError *error) {
+    bool ok = true;
     void *member = json_object_iter(frames.value);
-    for (int i = 0; ok && i < *count; i++, member = json_object_iter_next(frames.value, member)) {
-        ElAsepriteEntry *entry = &(*entries)[i];
+    for (int i = 0; ok && i < size_of(frames); i++, member = json_object_iter_next(frames.value, member)) {
+        ElAsepriteEntry *entry = &entries[i];
+        entry->page = page;
         entry->name = member ? json_object_iter_key(member) : "";
         entry->json = member ? el_json_key(frames, entry->name) : el_json_item(frames, i);
         ok = read_entry(entry, error);
+    }
+    return ok;
+}
+
+bool el_aseprite_entries(ElJson root, ElAsepriteEntry **entries, int *count, ElError *error) {
+    *count = 0;
+    for (int page = 0; page < count_pages(root); page++) {
+        *count += size_of(frames_of(root, page));
+    }
+    *entries = NULL;
+    if (*count < 1 || *count > EL_MAX_FRAMES) {
+        return EL_JSON_FAIL(frames_of(root, 0), error, "must have 1 to %d frames, not %d", EL_MAX_FRAMES,
+                            *count);
+    }
+    *entries = el_allocate((size_t)*count, sizeof **entries, error);
+    bool ok = *entries != NULL;
+    for (int page = 0, first = 0; ok && page < count_pages(root); first += size_of(frames_of(root, page++))) {
+        ElJson frames = frames_of(root, page);
+        ok = (count_pages(root) == 1 || json_is_array(frames.value) ||
+              EL_JSON_FAIL(frames, error, "must be a list")) &&
+             read_page(frames, page, *entries + first, error);
     }
     ElJson slices = el_json_key(el_json_key(root, "meta"), "slices");
     for (int i = 0; ok && i < (int)json_array_size(slices.value); i++) {
@@ -102,13 +138,14 @@ bool el_aseprite_entries(ElJson root, ElAsepriteEntry **entries, int *count, ElE
     return ok;
 }
 
-static bool read_files(ElJson meta, ElSheet *sheet, ElError *error) {
+static bool read_files(ElJson page, ElSheet *sheet, ElError *error) {
     for (ElPlane plane = 0; plane < EL_PLANE_COUNT; plane++) {
         const char *name = NULL;
-        if (!el_json_string(el_json_key(meta, el_aseprite_plane_key(plane)), &name, error)) {
+        if (!el_json_string(el_json_key(page, el_aseprite_plane_key(plane)), &name, error)) {
             return false;
         }
         if (!name && plane != EL_PLANE_DIFFUSE) {
+            sheet->common.files[plane] = NULL;
             continue;
         }
         char *path =
@@ -158,10 +195,13 @@ bool el_aseprite_parse(ElJson root, ElSheet *sheet, ElError *error) {
     ElJson meta = el_json_key(root, "meta");
     ElAsepriteEntry *entries = NULL;
     int count = 0;
-    bool ok = read_files(meta, sheet, error) && el_aseprite_entries(root, &entries, &count, error) &&
+    bool ok = el_aseprite_entries(root, &entries, &count, error) &&
               el_description_read_result(el_json_key(meta, "eyelevel"), sheet, error);
     for (int i = 0; ok && i < count; i++) {
-        ok = add_cut(&entries[i], sheet, error) &&
+        int page = entries[i].page;
+        ok = ((i > 0 && page == entries[i - 1].page) ||
+              read_files(el_aseprite_page(root, page), sheet, error)) &&
+             add_cut(&entries[i], sheet, error) &&
              el_json_boolean(el_json_key(entries[i].json, "copied"), &sheet->cuts[i].copied, error);
     }
     ok = ok && el_aseprite_name(el_json_key(meta, "frameTags"), entries, sheet, error) &&

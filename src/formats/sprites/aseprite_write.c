@@ -60,6 +60,21 @@ static bool start_new(Document *document, const ElSprite *sprite, ElError *error
     return ok && (document->root.value || EL_FAIL(error, EL_ERROR_MEMORY, "out of memory"));
 }
 
+/* The frames are written to one picture, so the first of Phaser's textures takes them all. */
+static bool join_pages(ElJson root, ElError *error) {
+    json_t *pages = json_object_get(root.value, "textures");
+    size_t count = json_array_size(pages);
+    json_t *frames = json_object_get(json_array_get(pages, 0), "frames");
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++) {
+        ok = json_array_extend(frames, json_object_get(json_array_get(pages, i), "frames")) == 0;
+    }
+    while (count > 1) {
+        json_array_remove(pages, --count);
+    }
+    return ok || EL_FAIL(error, EL_ERROR_MEMORY, "out of memory");
+}
+
 static bool start(Document *document, const ElSprite *sprite, ElError *error) {
     const ElSpriteStore *store = sprite->store;
     if (store->origin.format != EL_FORMAT_ASEPRITE || store->form.renumbered) {
@@ -70,7 +85,8 @@ static bool start(Document *document, const ElSprite *sprite, ElError *error) {
         document->frames[store->frames[i].label.entry] = i;
     }
     const char *text = store->form.texts.items[0];
-    return el_json_parse(text, strlen(text), document->sheet->name, &document->root, error);
+    return el_json_parse(text, strlen(text), document->sheet->name, &document->root, error) &&
+           join_pages(document->root, error);
 }
 
 static const ElCut *cut_of(const Document *document, int entry) {
@@ -158,14 +174,15 @@ static bool update_meta(const Document *document) {
     json_t *root = document->root.value;
     bool ok = json_is_object(json_object_get(root, "meta")) || set(root, "meta", json_object());
     json_t *meta = json_object_get(root, "meta");
+    json_t *page = el_aseprite_page(document->root, 0).value;
     for (ElPlane plane = 0; ok && plane < EL_PLANE_COUNT; plane++) {
         const char *file = sheet->common.files[plane];
-        ok = !file || set(meta, el_aseprite_plane_key(plane), el_json_text(el_path_name(file)));
+        ok = !file || set(page, el_aseprite_plane_key(plane), el_json_text(el_path_name(file)));
     }
     json_object_del(meta, "smartupdate"); /* TexturePacker's hash of the old picture */
     update_slices(document, json_object_get(meta, "slices"));
     const int *size = sheet->common.picture_size;
-    return ok && set(meta, "size", json_pack("{s:i, s:i}", "w", size[0], "h", size[1])) &&
+    return ok && set(page, "size", json_pack("{s:i, s:i}", "w", size[0], "h", size[1])) &&
            set(meta, "eyelevel", el_description_with_result(json_object(), sheet));
 }
 

@@ -31,7 +31,7 @@ typedef struct Parser {
     bool in_section, section_has_keys;
     char section[EL_LONGEST_LINE];
     /* As in the game, these hold until a later section sets them. */
-    int position, length;          /* the columns of a plain grid */
+    int position, length;          /* a plain grid's first column, and any section's indices */
     char image_id[LONGEST_ID + 1]; /* and its picture */
     double milliseconds;           /* of the whole animation; 0 if none was given */
     ElLoop loop;
@@ -41,23 +41,6 @@ typedef struct Parser {
 
 static bool fail(const Parser *parser, const char *cause, ElError *error) {
     return EL_FAIL(error, EL_ERROR_INPUT, "%s: line %d: %s", parser->file, parser->line, cause);
-}
-
-/* The game finds a file from its mod's folder. Away from the game it lies beside the text. */
-static const char *find_file(const Parser *parser, const char *name, ElError *error) {
-    ElSheet *sheet = parser->sheet;
-    static const char UP[] = "../../../../"; /* from animations/avatar/male/, say, to the mod's own folder */
-    const char *last_part = el_sheet_last_part(name);
-    for (int up = parser->written_here ? -1 : 0; 3 * up < (int)sizeof UP; up++) {
-        char *relative = el_string_print(error, "%.*s%s", 3 * el_max(up, 0), UP, up < 0 ? last_part : name);
-        char *path = relative ? el_sheet_path(sheet, relative, error) : NULL;
-        free(relative);
-        if (!path || el_path_kind(path) == EL_PATH_FILE) {
-            return el_sheet_keep(sheet, path, error);
-        }
-        free(path);
-    }
-    return el_sheet_keep(sheet, el_sheet_path(sheet, last_part, error), error);
 }
 
 /* With no id, the first. */
@@ -83,7 +66,7 @@ static bool read_image(Parser *parser, char *value, ElError *error) {
         return fail(parser, "there are too many images", error);
     }
     ElSheet *sheet = parser->sheet;
-    named.path = find_file(parser, value, error);
+    named.path = el_flare_find(sheet, value, parser->written_here, error);
     snprintf(sheet->form.picture_folder, sizeof sheet->form.picture_folder, "%.*s",
              (int)(el_sheet_last_part(value) - value), value);
     for (int i = 0; image && i < sheet->count; i++) {
@@ -94,10 +77,14 @@ static bool read_image(Parser *parser, char *value, ElError *error) {
     return named.path != NULL;
 }
 
-/* `numbers` are those of a frame= line. */
-static bool add_frame(Parser *parser, const int numbers[8], const char *image_id, ElError *error) {
+static const char *path_of(Parser *parser, const char *image_id) {
     const Image *image = find_image(parser, image_id);
-    if (!image) {
+    return image ? image->path : NULL;
+}
+
+/* `numbers` are those of a frame= line. */
+static bool add_frame(Parser *parser, const int numbers[8], const char *path, ElError *error) {
+    if (!path) {
         return fail(parser, "no image= line before this frame names its picture", error);
     }
     if (numbers[0] < 0 || numbers[0] >= EL_MAX_FRAMES - parser->first_pose || numbers[1] < 0 ||
@@ -109,7 +96,7 @@ static bool add_frame(Parser *parser, const int numbers[8], const char *image_id
     if (!cut) {
         return false;
     }
-    cut->files[EL_PLANE_DIFFUSE] = image->path;
+    cut->files[EL_PLANE_DIFFUSE] = path;
     cut->whole = false;
     cut->area = (ElRectangle){numbers[2], numbers[3], numbers[4], numbers[5]};
     cut->pivot[0] = numbers[6];
@@ -119,27 +106,36 @@ static bool add_frame(Parser *parser, const int numbers[8], const char *image_id
     return true;
 }
 
-/* Each index that the section's frames have is a step, and the steps share its time evenly. */
-static bool add_animation(Parser *parser, int index_count, ElError *error) {
+/* An index with no frame= line shows nothing for its time. It gets empty frames, in the others' directions.
+ */
+static bool add_blanks(Parser *parser, int index_count, ElError *error) {
     ElSheet *sheet = parser->sheet;
     bool *present = el_allocate((size_t)index_count, sizeof *present, error);
-    int count = 0;
-    for (int i = parser->first_cut; present && i < sheet->count; i++) {
-        bool *seen = &present[sheet->cuts[i].pose - parser->first_pose];
-        count += !*seen;
-        *seen = true;
+    bool faced[EL_FLARE_DIRECTIONS] = {false};
+    for (const ElCut *cut = sheet->cuts + parser->first_cut; present && cut < sheet->cuts + sheet->count;
+         cut++) {
+        present[cut->pose - parser->first_pose] = true;
+        faced[(int)(cut->heading - EL_FLARE_FIRST_HEADING) * EL_FLARE_DIRECTIONS / 360] = true;
     }
-    ElAnimation *animation =
-        present ? el_sheet_add_animation(sheet, parser->section, parser->loop, count, error) : NULL;
-    double each =
-        parser->milliseconds > 0 ? fmax(parser->milliseconds / count, EL_SHORTEST_STEP) : EL_USUAL_STEP;
-    for (int index = 0, step = 0; animation && index < index_count; index++) {
-        if (present[index]) {
-            animation->steps[step++] =
-                (ElAnimationStep){parser->first_pose + index, EL_NO_FRAME, each / 1000};
-        }
+    const char *path = sheet->cuts[parser->first_cut].files[EL_PLANE_DIFFUSE];
+    bool ok = present != NULL;
+    for (int i = 0; ok && i < index_count * EL_FLARE_DIRECTIONS; i++) {
+        int numbers[8] = {i / EL_FLARE_DIRECTIONS, i % EL_FLARE_DIRECTIONS};
+        ok = present[numbers[0]] || !faced[numbers[1]] || add_frame(parser, numbers, path, error);
     }
     free(present);
+    return ok;
+}
+
+/* Each index is a step, and the steps share the section's time evenly. */
+static bool add_animation(Parser *parser, int count, ElError *error) {
+    ElSheet *sheet = parser->sheet;
+    ElAnimation *animation = el_sheet_add_animation(sheet, parser->section, parser->loop, count, error);
+    double each =
+        parser->milliseconds > 0 ? fmax(parser->milliseconds / count, EL_SHORTEST_STEP) : EL_USUAL_STEP;
+    for (int index = 0; animation && index < count; index++) {
+        animation->steps[index] = (ElAnimationStep){parser->first_pose + index, EL_NO_FRAME, each / 1000};
+    }
     el_buffer_u8(&parser->settings, 0);
     bool ok = animation && el_buffer_check(&parser->settings, error) &&
               el_paths_add(&sheet->form.texts, (const char *)parser->settings.data, error);
@@ -162,15 +158,17 @@ static bool end_section(Parser *parser, ElError *error) {
                           cell[1],
                           parser->offset[0],
                           parser->offset[1]};
-        if (!add_frame(parser, numbers, parser->image_id, error)) {
+        if (!add_frame(parser, numbers, path_of(parser, parser->image_id), error)) {
             return false;
         }
+        sheet->cuts[sheet->count - 1].needs_rows = direction > 0;
     }
-    int index_count = 0;
+    int index_count = sheet->count > parser->first_cut ? parser->length : 0;
     for (int i = parser->first_cut; i < sheet->count; i++) {
         index_count = el_max(index_count, sheet->cuts[i].pose + 1 - parser->first_pose);
     }
-    bool ok = index_count == 0 || add_animation(parser, index_count, error);
+    bool ok = index_count == 0 ||
+              (add_blanks(parser, index_count, error) && add_animation(parser, index_count, error));
     parser->first_cut = sheet->count;
     parser->first_pose += index_count;
     parser->section_has_keys = false;
@@ -202,7 +200,7 @@ static bool read_frame(Parser *parser, const char *value, ElError *error) {
     int numbers[8];
     bool ok = el_text_integers(&value, 1, numbers) == 1 && read_direction(&value, &numbers[1]) &&
               el_text_integers(&value, 6, &numbers[2]) == 6;
-    return ok ? add_frame(parser, numbers, value, error)
+    return ok ? add_frame(parser, numbers, path_of(parser, value), error)
               : fail(parser, "expected frame=index,direction,x,y,width,height,pivot_x,pivot_y", error);
 }
 
@@ -257,7 +255,7 @@ static bool include(Parser *parser, const char *name, ElError *error) {
     if (sheet->includes.count == MOST_INCLUDES) {
         return fail(parser, "too many files are included; does one include itself?", error);
     }
-    const char *path = find_file(parser, name, error);
+    const char *path = el_flare_find(sheet, name, parser->written_here, error);
     if (path && el_path_kind(path) != EL_PATH_FILE) {
         return fail(parser, "the file to include is neither in the mod's folder nor beside this one", error);
     }

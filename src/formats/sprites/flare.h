@@ -18,6 +18,9 @@ extern const char *const EL_FLARE_LOOPS[EL_LOOP_PING_PONG + 1];
 
 bool el_flare_parse(const uint8_t *text, size_t size, ElSheet *sheet, ElError *error);
 
+/* flare_paths.c: the path of a file that a text names, in the sheet's keeping. The file may be missing. */
+const char *el_flare_find(ElSheet *sheet, const char *name, bool beside_first, ElError *error);
+
 /* Whether text that may be damaged was written as an animation. A zero byte follows it. */
 bool el_flare_resembles(const ElBuffer *text, ElError *error);
 

@@ -1,6 +1,7 @@
 /* Sheets of equal cells. A line is a row of the sheet, or a column where directions run down it. */
 #include "formats/sprites/headings.h"
 #include "formats/sprites/page.h"
+#include "formats/sprites/wrap.h"
 
 #include <math.h>
 #include <string.h>
@@ -74,6 +75,16 @@ static int pose_stride(const Cells *cells, int directions) {
     return padded;
 }
 
+static int find_directions(const Cells *cells) {
+    ElRectangle areas[EL_MAX_DIRECTIONS + 1];
+    int count = cells->count < EL_MAX_DIRECTIONS + 1 ? cells->count : EL_MAX_DIRECTIONS + 1;
+    for (int i = 0; i < count; i++) {
+        areas[i] = cell_area(cells, i);
+    }
+    return cells->grid->half_turn ? cells->line_length
+                                  : el_turn_length(cells->page->image, areas, count, cells->line_length);
+}
+
 static bool check_directions(const ElSheet *sheet, const Cells *cells, int directions, ElError *error) {
     if (cells->count > EL_MAX_FRAMES) {
         return EL_FAIL(error, EL_ERROR_INPUT, "%s: the grid has %d cells, past the limit of %d frames",
@@ -102,7 +113,8 @@ bool el_grid_cut(ElSheet *sheet, ElPage *page, ElError *error) {
     }
     sheet->cells = page->cells;
     Cells cells = {grid, page, grid->by_rows ? rows : columns, columns * rows};
-    int directions = grid->directions != 0 ? grid->directions : cells.line_length;
+    int directions = grid->directions != 0 ? grid->directions : find_directions(&cells);
+    sheet->cells.wrapped = grid->directions == 0 && directions != cells.line_length ? directions : 0;
     if (!check_directions(sheet, &cells, directions, error)) {
         return false;
     }

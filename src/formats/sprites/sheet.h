@@ -49,6 +49,7 @@ typedef struct ElCut {
     bool whole;                        /* the frame is all of its picture */
     ElRectangle area;
     bool rotated;        /* the picture has it a quarter turn clockwise, with its width and height swapped */
+    bool needs_rows;     /* there is no such frame if the picture is only one cell tall */
     int picture_size[2]; /* of its colour picture, once that is read */
     double pivot[2];     /* the unit's position from the area's corner; NAN for its centre */
     int pose;

@@ -105,6 +105,10 @@ static bool start_picture(Cutter *cutter, int index, ElError *error) {
     return true;
 }
 
+static bool is_absent(const ElCut *cut) {
+    return cut->needs_rows && cut->picture_size[1] == cut->area.height;
+}
+
 static bool cut_frame(Cutter *cutter, int index, ElPlane plane, ElError *error) {
     ElCut *cut = &cutter->sheet->cuts[index];
     ElImage image = cutter->page.image;
@@ -112,6 +116,9 @@ static bool cut_frame(Cutter *cutter, int index, ElPlane plane, ElError *error) 
         cut->picture_size[0] = image.width;
         cut->picture_size[1] = image.height;
         cut->area = cut->whole ? (ElRectangle){0, 0, image.width, image.height} : cut->area;
+    }
+    if (is_absent(cut)) {
+        return true;
     }
     if (!check_area(cutter, index, error) ||
         (plane == EL_PLANE_DIFFUSE && !start_picture(cutter, index, error))) {
@@ -142,6 +149,18 @@ static bool cut_plane(Cutter *cutter, ElPlane plane, ElError *error) {
     el_image_free(&cutter->page.image);
     cutter->file = NULL;
     return ok;
+}
+
+static void drop_absent_frames(Cutter *cutter) {
+    ElSheet *sheet = cutter->sheet;
+    int kept = 0;
+    for (int i = 0; i < sheet->count; i++) {
+        if (!is_absent(&sheet->cuts[i])) {
+            cutter->pictures[kept] = cutter->pictures[i];
+            sheet->cuts[kept++] = sheet->cuts[i];
+        }
+    }
+    sheet->count = kept;
 }
 
 static bool check_poses(const ElSheet *sheet, ElError *error) {
@@ -271,6 +290,7 @@ ElSprite *el_sheet_read(ElSheet *sheet, bool keep_shadows, ElError *error) {
     Cutter cutter = {.sheet = sheet, .all_indexed = true};
     ElSprite *sprite = NULL;
     if (cut_all(&cutter, error)) {
+        drop_absent_frames(&cutter);
         sprite = el_sprite_create(box_side(sheet, 0), box_side(sheet, 1), cutter.layers, sheet->count,
                                   EL_STORE_EXACT, error);
         if (!sprite || !fill_sprite(&cutter, keep_shadows, sprite, error)) {
