@@ -153,9 +153,14 @@ void mention_cells(const char *input, ElCells cells) {
         snprintf(gaps, sizeof gaps, ", with a margin of %dx%d and a spacing of %dx%d", axes[0].margin,
                  axes[1].margin, axes[0].spacing, axes[1].spacing);
     }
-    if (cells.found || cells.ruled || *gaps) {
-        say("%s: read as a grid of %dx%d, %d cells across and %d down%s%s", input, axes[0].size, axes[1].size,
-            axes[0].count, axes[1].count, gaps, cells.ruled ? "; its ruled lines are left out" : "");
+    char wrap[64] = "";
+    if (cells.wrapped > 0) {
+        snprintf(wrap, sizeof wrap, "; a pose has %d directions, and wraps", cells.wrapped);
+    }
+    if (cells.found || cells.ruled || *gaps || *wrap) {
+        say("%s: read as a grid of %dx%d, %d cells across and %d down%s%s%s", input, axes[0].size,
+            axes[1].size, axes[0].count, axes[1].count, gaps,
+            cells.ruled ? "; its ruled lines are left out" : "", wrap);
     }
 }
 
