@@ -1,5 +1,5 @@
 /* The mask of guessed pixels that a folder keeps for later reports. */
-#include "jobs/guesses.h"
+#include "jobs/output/guesses.h"
 #include "support/models.h"
 #include "support/samples.h"
 #include "support/shell.h"

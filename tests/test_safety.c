@@ -4,7 +4,7 @@
 #include "support/units.h"
 
 #include "core/parallel.h"
-#include "jobs/record.h"
+#include "jobs/output/record.h"
 
 #include <stdatomic.h>
 

@@ -3,7 +3,7 @@
 #define EL_JOBS_BUILD_UNIT_H
 
 #include "eyelevel/report.h"
-#include "jobs/kin.h"
+#include "jobs/unit/kin.h"
 
 typedef struct ElUnitBuild {
     ElBuildOptions options; /* with this unit's own format, calibration file and progress */

@@ -3,11 +3,11 @@
 #include "core/parallel.h"
 #include "eyelevel/calibration.h"
 #include "formats/png.h"
-#include "jobs/batch.h"
-#include "jobs/calibration_file.h"
-#include "jobs/calibration_folder.h"
-#include "jobs/pair.h"
-#include "jobs/unit.h"
+#include "jobs/batch/batch.h"
+#include "jobs/unit/calibration_file.h"
+#include "jobs/unit/calibration_folder.h"
+#include "jobs/unit/pair.h"
+#include "jobs/unit/unit.h"
 #include "rebuild/memory.h"
 
 #include <string.h>

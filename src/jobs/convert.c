@@ -1,8 +1,8 @@
 /* Changing a sprite's format, with no carving. */
 #include "core/file.h"
 #include "formats/sprites/files.h"
-#include "jobs/outputs.h"
-#include "jobs/roster.h"
+#include "jobs/batch/roster.h"
+#include "jobs/output/paths.h"
 
 /* A folder gets the other kind: pictures of a game's file, and an .anim of pictures. */
 static char *name_output(const char *output, const char *input, ElFormat format, ElError *error) {

@@ -2,7 +2,7 @@
 #ifndef EL_JOBS_REDRAW_H
 #define EL_JOBS_REDRAW_H
 
-#include "jobs/pair.h"
+#include "jobs/unit/pair.h"
 #include "rebuild/request.h"
 #include "sprite/vantage.h"
 

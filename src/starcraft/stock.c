@@ -243,3 +243,17 @@ const char *el_path_past_folder(const char *path, const char *folder) {
 const char *el_path_in_skin(const char *path) {
     return el_path_past_folder(el_path_past_folder(path, "anim"), "hd2");
 }
+
+bool el_is_under_hd2(const char *path) {
+    return el_path_past_folder(path, "hd2") != path;
+}
+
+bool el_is_in_twin_folder(const char *hd2, const char *hd) {
+    for (size_t i = 0; hd2[i] && strncmp(hd2, hd, i) == 0; i++) {
+        const char *end = after(hd2 + i, "hd2");
+        if (end && el_is_separator(*end) && strcmp(end + 1, hd + i) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -36,4 +36,10 @@ const char *el_path_past_folder(const char *path, const char *folder);
  * one. */
 const char *el_path_in_skin(const char *path);
 
+/* Whether one of its folders is called HD2. */
+bool el_is_under_hd2(const char *path);
+
+/* Whether the paths differ only by a folder called HD2, as they do in the game. */
+bool el_is_in_twin_folder(const char *hd2, const char *hd);
+
 #endif
