@@ -1,4 +1,4 @@
-// node screenshot.js OUT.webp: the viewer, on the units of data/. `./dev picture` runs it.
+// node screenshot.js OUT.webp: the viewer, on the units of data/. `./dev pictures` runs it.
 'use strict';
 
 const {execFileSync} = require('node:child_process');
