@@ -1,5 +1,4 @@
-/* An album's file is a comment that holds a hash and the thumbnail, and then the script on a line of its own.
- */
+/* An album's file has two lines: a comment that holds a hash and the thumbnail, and the script. */
 #include "report/album.h"
 
 #include "core/file.h"
@@ -10,6 +9,7 @@
 #include "preview/show.h"
 #include "report/atlas.h"
 #include "report/script.h"
+#include "sprite/cycle.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -74,6 +74,48 @@ static json_t *describe_stills(const ElShow *show) {
     return stills;
 }
 
+/* Where the poses and then the stills have a frame of the first side; -1 if nowhere. */
+static int place_of(const ElShow *show, int frame) {
+    const ElSide *side = &show->sides[0];
+    for (int pose = 0; pose < side->pose_count; pose++) {
+        for (int i = 0; i < side->poses[pose].count; i++) {
+            if (side->poses[pose].frames[i] == frame) {
+                return pose;
+            }
+        }
+    }
+    for (int i = 0; i < side->still_count; i++) {
+        if (side->stills[i] == frame) {
+            return show->pose_count + i;
+        }
+    }
+    return -1;
+}
+
+static json_t *describe_steps(const ElShow *show, const ElAnimation *animation) {
+    json_t *steps = json_array();
+    for (int i = 0; i < el_cycle_length(animation); i++) {
+        const ElAnimationStep *step = el_cycle_step(animation, i);
+        int place = place_of(show, step->frame);
+        if (place >= 0) {
+            steps = el_script_append(
+                steps, json_pack("{si so}", "pose", place, "seconds", el_json_rounded(step->seconds, 3)));
+        }
+    }
+    return steps;
+}
+
+static json_t *describe_animations(const ElShow *show) {
+    int count = 0;
+    const ElAnimation *animations = el_sprite_animations(show->sides[0].sprite, &count);
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) {
+        list = el_script_append(list, json_pack("{so so}", "name", el_json_text(animations[i].name), "steps",
+                                                describe_steps(show, &animations[i])));
+    }
+    return list;
+}
+
 static json_t *describe_sets(const ElSurvey *survey) {
     json_t *sets = json_array();
     for (int i = 0; survey && i < survey->set_count; i++) {
@@ -122,6 +164,7 @@ static json_t *describe(const ElReportUnit *unit, const ElShow *show, ElError *e
     album = el_json_with(album, "sets", describe_sets(unit->survey));
     album = el_json_with(album, "poses", describe_poses(show));
     album = el_json_with(album, "stills", describe_stills(show));
+    album = el_json_with(album, "animations", describe_animations(show));
     return el_json_with(album, "sides", describe_sides(unit, show, error));
 }
 

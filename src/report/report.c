@@ -134,7 +134,8 @@ static bool add_list(const ElReport *report, bool embed, const char *path, ElBuf
     el_script_print(describe_command(report->command), page);
     el_buffer_print(page, ", [\n");
     bool ok = true;
-    for (const ElCard *card = report->cards; ok && card < report->cards + report->count; card++) {
+    for (int i = 0; ok && i < report->count; i++) {
+        const ElCard *card = &report->cards[i];
         el_buffer_print(page, "[");
         el_buffer_add(page, card->facts.data, card->facts.size);
         if (card->album && !embed) {

@@ -226,6 +226,31 @@ describe('the viewer', () => {
         assert.equal(await browser.text('#pose-text'), paused);
     });
 
+    it('plays a sheet’s own animations, in their order', async () => {
+        fs.writeFileSync(path.join(scratch, 'scene.json'), JSON.stringify({...WALKER, poses: [{steps: 4}]}));
+        shell('eyelevel synth scene.json -o four.png');
+        const file = path.join(scratch, 'four.json');
+        const animations =
+            [{name: 'stand', poses: [0]}, {name: '<b>swing', poses: [3, 2, 1], loop: 'ping-pong', ms: 20}];
+        fs.writeFileSync(file, JSON.stringify({...JSON.parse(fs.readFileSync(file)), animations}));
+        shell('eyelevel build four.json -o played.png --report played.html');
+        await open(undefined, 'played.html');
+        assert.deepEqual(await browser.texts('#animation option'), ['stand', '<b>swing']);
+        await browser.press('n');
+        const played = await browser.run(() => new Promise(resolve => {
+                                             const poses = [];
+                                             const changeState = change;
+                                             change = changes => {
+                                                 changeState(changes);
+                                                 if ('pose' in changes && poses.push(changes.pose) === 5) {
+                                                     resolve(poses);
+                                                 }
+                                             };
+                                             toggle('playing');
+                                         }));
+        assert.deepEqual(played, [2, 1, 2, 3, 2]);
+    });
+
     it('zooms, tints and marks guesses', async () => {
         await open('main_239.anim');
         const head = await find('red', 'right');

@@ -1,8 +1,6 @@
 // The buttons and sliders under the stage.
 'use strict';
 
-const POSE_MILLISECONDS = 100;
-
 /** The game's eight players. */
 const TEAMS = [
     {name: 'Red', colour: [244, 4, 4]},
@@ -65,20 +63,6 @@ function turn(steps) {
 /** @param {number} steps */
 function turnTurret(steps) {
     change({turret: wrapped(state.turret + steps * turretStep())});
-}
-
-/** @param {number} steps */
-function stepPose(steps) {
-    const length = state.album ? lengthOf(state.album) : 1;
-    change({playing: false, pose: (state.pose + steps + length) % length});
-}
-
-function playOn() {
-    const {album, pose} = state;
-    if (state.playing && album) {
-        const [first, end] = runAround(album, pose);
-        change({pose: pose + 1 < end ? pose + 1 : first});
-    }
 }
 
 /** @param {number} frame As the input numbers it. */
@@ -149,6 +133,7 @@ function showControls() {
     byId('controls').toggleAttribute('disabled', !scene);
     byId('together').hidden = !unit || !partnerOf(unit);
     byId('turret-control').hidden = !scene?.turret;
+    showPlayback();
     if (scene) {
         showSliders(scene);
     } else {
@@ -181,5 +166,5 @@ function startControls() {
     byId('player-view').onclick = () => change({asPlayer: true});
     byId('step-back').onclick = () => stepPose(-1);
     byId('step-on').onclick = () => stepPose(1);
-    setInterval(playOn, POSE_MILLISECONDS);
+    startPlayback();
 }

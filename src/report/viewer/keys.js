@@ -34,6 +34,7 @@ const KEYS = [
     ['Turn', {'←': () => turn(1), '→': () => turn(-1)}],
     ['Turn the turret', {'[': () => turnTurret(1), ']': () => turnTurret(-1)}],
     ['Play or pause', {Space: () => toggle('playing')}],
+    ['Next animation', {N: () => chooseClip(clipInView() + 1)}],
     ['Step the poses', {',': () => stepPose(-1), '.': () => stepPose(1)}],
     ['Zoom, or walk', {'+': () => zoomBy(ZOOM_STEP), '-': () => zoomBy(-ZOOM_STEP)}],
     [
@@ -83,8 +84,8 @@ function isTaken(focus, name) {
     if (focus.matches('[type=search]')) {
         return name !== '↑' && name !== '↓';
     }
-    return focus.matches('[type=number]') || (focus.matches('button, summary') && name === 'Space') ||
-        (focus.matches('[type=range]') && /^([←→↑↓]|Page.*|Home|End)$/.test(name));
+    return focus.matches('[type=number]') || (focus.matches('button, summary, select') && name === 'Space') ||
+        (focus.matches('[type=range], select') && /^([←→↑↓]|Page.*|Home|End)$/.test(name));
 }
 
 /**

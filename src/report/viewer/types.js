@@ -42,8 +42,11 @@
  * string}[]} sets
  * @property {View[][]} poses Each right round, with the mirrored directions too.
  * @property {View[]} stills
+ * @property {Clip[]} animations Those that the file names.
  * @property {Atlas[]} sides Before and after, or just one of them.
  */
+
+/** @typedef {{name: string, steps: {pose: number, seconds: number}[]}} Clip Stills count after poses. */
 
 /** @typedef {{tilt: number, axis: number, ground: number}} Camera */
 
