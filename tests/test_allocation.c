@@ -251,6 +251,17 @@ static bool animated_job(const void *unit, ElError *error) {
            el_export(unit, (int[]){0}, &(ElPaths){1, (char *[]){"unit.vox"}}, &(ElExportOptions){0}, error);
 }
 
+static bool pattern_job(const void *options, ElError *error) {
+    return el_build("walk/{heading}/{pose}.png", "walked/", options, NULL, error);
+}
+
+static void building_a_pattern_into_a_folder(void **state) {
+    (void)state;
+    ElBuildOptions options = el_build_defaults();
+    options.force = true;
+    fail_each_allocation(pattern_job, &options);
+}
+
 static void exporting_a_unit(void **state) {
     (void)state;
     ElSurveyOptions options = el_survey_defaults();
@@ -342,6 +353,7 @@ int main(void) {
         cmocka_unit_test(writing_other_games_forms),
         cmocka_unit_test(drawing_calibrating_and_rebuilding),
         cmocka_unit_test(raising_and_exporting_a_building),
+        cmocka_unit_test(building_a_pattern_into_a_folder),
         cmocka_unit_test(exporting_a_unit),
         cmocka_unit_test(building_a_retouched_pair_for_the_mod),
         cmocka_unit_test(running_batches),

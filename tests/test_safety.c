@@ -66,7 +66,7 @@ static void a_record_vouches_only_for_the_bytes_that_were_written(void **state) 
                 el_record_add("a.anim", &record, &files, 0, 1, &foreign, &error));
     assert_true(foreign);
     save_bytes(files.items[1].path, files.items[1].contents.data, files.items[1].contents.size);
-    assert_int_equal(el_record_consult("a.anim", &record), EL_RETOUCHED);
+    assert_int_equal(el_record_consult("a.anim", &record), EL_ALTERED);
     save_text("a.anim", "ours");
     assert_int_equal(el_record_consult("a.anim", &record), EL_UP_TO_DATE);
     el_files_free(&files);
@@ -83,6 +83,9 @@ static void outputs_are_not_built_again(void **state) {
            "eyelevel build g -o g/out && eyelevel build g -o g/out15 --elevation 15 && [ ! -e g/out15/out ]");
     assert_state("eyelevel build g/out15 -o again --json", "built");
     assert_says(expect(1, "eyelevel build g/out -o again").err, "g/out/a.anim: is at eye level already");
+    save_unit("flat.anim", "{'layers': ['diffuse'], 'parts': [{'shape': 'box', 'size': [14, 40, 9]}]}");
+    assert_says(expect(1, "eyelevel build flat.anim -o s.anim && eyelevel build s.anim -o t.anim").err,
+                "is at eye level already");
     /* Stills show no camera, so their file says it, through a conversion too. */
     expect(0, "eyelevel build g/a.anim --stills -o s.anim && eyelevel convert s.anim -o s.png");
     assert_says(expect(1, "eyelevel build s.png -o t.png").err, "is at eye level already");

@@ -1,8 +1,10 @@
 /* Which unit is whose turret, and what the two then share. */
 #include "starcraft/stock.h"
 #include "support/classic.h"
+#include "support/samples.h"
 #include "support/shell.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define CAMERA(tilt, ground)                                                                                 \
@@ -89,6 +91,44 @@ static void a_hull_that_does_not_turn_takes_its_turrets_tilt(void **state) {
     expect(0, "eyelevel build in/main_253.anim -o one.anim && cmp one.anim out/main_253.anim");
 }
 
+static void a_hull_without_depth_lies_on_the_ground(void **state) {
+    (void)state;
+    save_unit("in/main_253.anim",
+              "{'poses': [{'still': true}], 'layers': ['diffuse'], " CAMERA(45, 12) HULL "}");
+    save_unit("in/main_254.anim", "{" CAMERA(45, 12) TURRET "}");
+    json_t *batch = expect_json(0, "eyelevel build in -o out --json");
+    assert_shared(batch, 0, 1);
+    assert_near(number_at(batch, "units.0.ground_dy"), 12, 2);
+    ElSprite *hull = read_sprite("out/main_253.anim", NULL);
+    assert_near(hull->frames[0].height, 14, 6); /* from above it is 43 */
+    el_sprite_free(hull);
+    expect(0, "eyelevel calibrate in -o calib && eyelevel build in -o again --calib calib && "
+              "cmp out/main_253.anim again/main_253.anim && cmp out/main_254.anim again/main_254.anim");
+}
+
+static void every_command_sees_the_pair(void **state) {
+    (void)state;
+    save_unit("in/main_250.anim", "{" CAMERA(45, 12) HULL "}");
+    save_text("turret.json", "{" CAMERA(45, 12) TURRET "}");
+    expect(0, "eyelevel synth turret.json -o in/main_251.anim --truth truth.anim");
+    expect(0, "eyelevel calibrate in/main_250.anim -o calib/ --tilt 44.5");
+    double ground =
+        number_at(expect_json(0, "eyelevel info in/main_250.anim --calib calib --json"), "ground_dy");
+    static const char *const COMMANDS[] = {"build -o out.anim", "info", "check --truth truth.anim"};
+    json_t *told = NULL;
+    for (size_t i = 0; i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
+        char command[96];
+        snprintf(command, sizeof command, "eyelevel %s in/main_251.anim --calib calib --json", COMMANDS[i]);
+        told = expect_json(0, command);
+        assert_string_equal(text_at(told, "parent"), "in/main_250.anim");
+        assert_near(number_at(told, "tilt"), 44.5, 0);
+        assert_near(number_at(told, "ground_dy"), ground, 0);
+    }
+    assert_near(number_at(told, "overall.truth.iou"), 1, 0.15);
+    expect(0, "eyelevel export in/main_251.anim --calib calib -o paired.vox && "
+              "eyelevel export in/main_251.anim --tilt 44.5 -o told.vox && cmp paired.vox told.vox");
+}
+
 static void a_calibration_file_names_any_parent(void **state) {
     (void)state;
     save_pair("in/base.png", "in/gun.png");
@@ -101,6 +141,8 @@ static void a_calibration_file_names_any_parent(void **state) {
     save_text("every.json", "{'parent': 'base.png'}");
     assert_shared(expect_json(0, "eyelevel build in -o out --calib every.json --json"), 0, 1);
     assert_says(expect(2, "eyelevel build in/gun.png -o in/base.png --calib calib").err,
+                "overwrite the input");
+    assert_says(expect(2, "eyelevel export in/gun.png -o in/base.png --calib calib").err,
                 "overwrite the input");
     save_text("calib/base.json", "{'parent': 'gun.png'}");
     assert_says(expect(1, "eyelevel build in -o out --calib calib").err, "has a parent too");
@@ -131,6 +173,8 @@ int main(void) {
         SCRATCH_TEST(classic_names_pair_in_either_case),
         SCRATCH_TEST(a_turret_follows_its_hulls_calibration),
         SCRATCH_TEST(a_hull_that_does_not_turn_takes_its_turrets_tilt),
+        SCRATCH_TEST(a_hull_without_depth_lies_on_the_ground),
+        SCRATCH_TEST(every_command_sees_the_pair),
         SCRATCH_TEST(a_calibration_file_names_any_parent),
         SCRATCH_TEST(a_turret_that_lacks_its_hull_or_its_camera_says_so),
     };

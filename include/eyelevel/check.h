@@ -36,6 +36,8 @@ typedef struct ElCheckOptions {
     double elevation;      /* degrees; default 0 */
     const ElSprite *truth; /* the same frames as seen from `elevation`; borrowed; default NULL */
     ElProgress progress;
+    double
+        clearance; /* box pixels from the survey's ground down to the truth's, as for a turret; default 0 */
 } ElCheckOptions;
 
 EL_API ElCheckOptions el_check_defaults(void);

@@ -15,6 +15,13 @@ typedef struct ElUnitOptions {
     const char *mask;        /* that building's mask */
 } ElUnitOptions;
 
+/* What a unit stands by: a turret its hull's survey, and any other its own. */
+typedef struct ElFooting {
+    ElCalibration camera;
+    bool redrawn;   /* else all frames are copied, and the camera is a guess */
+    bool is_turret; /* the ground in its own survey is then its underside */
+} ElFooting;
+
 /* It has a sprite and its survey, or else a model: from a band table or a voxel PNG. */
 typedef struct ElUnit {
     ElSprite *sprite;
@@ -22,6 +29,10 @@ typedef struct ElUnit {
     ElModel *model;
     char *calibration; /* the calibration file that was used, or NULL */
     double read_seconds, survey_seconds;
+    char *name;   /* its file's, or what a pattern's fields leave: "walk.png" of "walk/{heading}.png" */
+    char *parent; /* of a turret, its hull's file; else NULL */
+    ElFooting footing;
+    ElWarnings warnings; /* of a turret that lacks its hull or its camera */
 } ElUnit;
 
 /* A unit in brief. */
@@ -41,9 +52,9 @@ typedef struct ElFigures {
 /* Options that leave everything to be found. */
 EL_API ElUnitOptions el_unit_defaults(void);
 
-/* Reads and surveys a file. Fails on a file or calibration that cannot be read, on a lone picture with no
- * band table and no given or evident grid, and on a calibration for a model. Free the unit with el_unit_free.
- */
+/* Reads and surveys a file as a build does, so a turret's hull is read too. Fails on a file or calibration
+ * that cannot be read, on a lone picture with no band table and no given or evident grid, and on a
+ * calibration for a model. Free the unit with el_unit_free. */
 EL_API bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
 EL_API void el_unit_free(ElUnit *unit);
 
@@ -60,5 +71,8 @@ EL_API bool el_is_lone_picture(const char *path);
 EL_API bool el_read_options_check(const ElReadOptions *options, const ElPaths *paths, ElError *error);
 
 EL_API ElFigures el_survey_figures(const ElSurvey *survey);
+
+/* Those of its survey, with the ground that it stands on. */
+EL_API ElFigures el_unit_figures(const ElUnit *unit);
 
 #endif

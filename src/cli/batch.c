@@ -14,19 +14,6 @@ void name_options_of_units(const Arguments *arguments, ElBatch *batch) {
     }
 }
 
-void print_job_warnings(const char *input, const ElWarnings *warnings) {
-    for (int i = 0; i < warnings->count; i++) {
-        say("Warning: %s: %s", input, warnings->items[i].text);
-    }
-}
-
-json_t *with_warnings(json_t *list, const ElWarnings *warnings) {
-    for (int i = 0; i < warnings->count; i++) {
-        list = append(list, json_text(warnings->items[i].text));
-    }
-    return list;
-}
-
 /* The stages of `count` units, summed. */
 static json_t *json_seconds(const ElOutcome *outcomes, int count) {
     static const char *const STAGES[EL_STAGE_COUNT] = {"read", "decode", "calibrate", "carve",
@@ -51,13 +38,6 @@ static json_t *json_optional(const char *text) {
 
 static const char *done_word(bool built) {
     return built ? "built" : "calibrated";
-}
-
-/* After any that the object has. */
-static bool add_warnings(json_t *object, const ElWarnings *warnings, ElError *error) {
-    json_t *earlier = json_object_get(object, "warnings");
-    json_t *list = with_warnings(earlier ? json_incref(earlier) : json_array(), warnings);
-    return add_members(object, json_pack("{s:o}", "warnings", list), error);
 }
 
 static bool add_outcome(json_t *object, const ElOutcome *outcome, bool built, ElError *error) {

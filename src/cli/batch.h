@@ -9,10 +9,6 @@ int count_state(const ElBatch *batch, ElState state);
 /* As name_options, for each unit that failed. */
 void name_options_of_units(const Arguments *arguments, ElBatch *batch);
 
-/* The warnings that only a job finds: on standard error, and appended to a list as by append. */
-void print_job_warnings(const char *input, const ElWarnings *warnings);
-json_t *with_warnings(json_t *list, const ElWarnings *warnings);
-
 /* Adds a single unit's outcome to `result`, or the counts and the list of a batch. `built` says whether they
  * were built, or only calibrated. */
 bool add_batch(json_t *result, const ElBatch *batch, bool built, ElError *error);

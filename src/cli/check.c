@@ -127,6 +127,7 @@ static bool measure(const Arguments *arguments, const ElUnitOptions *reading, co
         return false;
     }
     options.truth = truth;
+    options.clearance = el_unit_figures(unit).calibration.ground_dy - unit->survey.calibration.ground_dy;
     Bar bar;
     options.progress = start_bar(&bar);
     bool ok = el_check(unit->sprite, &unit->survey, &options, check, error) ||
@@ -148,10 +149,10 @@ bool run_check(const Arguments *arguments, json_t *result, ElError *error) {
     ElCheck check = {0};
     bool ok = open_unit(arguments, &reading, &unit, error) && is_redrawn(input, &unit, error) &&
               measure(arguments, &reading, &unit, &check, error);
-    ElFigures figures = {.calibration = unit.survey.calibration, .fit = check.fit};
+    ElFigures figures = {.calibration = el_unit_figures(&unit).calibration, .fit = check.fit};
     ok = ok && add_members(result, json_pack("{s:o}", "input", json_text(input)), error) &&
-         add_members(result, json_calibration(&unit.survey.calibration), error) &&
-         add_members(result, json_result(&figures), error) &&
+         add_members(result, json_calibration(&figures.calibration), error) &&
+         add_members(result, json_result(&figures), error) && add_pairing(result, &unit, error) &&
          add_members(result, json_check(&check, with_truth), error);
     if (ok && !arguments->json) {
         printf("%s: ", input);

@@ -105,7 +105,7 @@ static bool name_in_folder(Export *export, const Subject *subject, const char *f
         snprintf(label, sizeof label, "-%s-%03d", subject->set->treatment == EL_CARVE ? "pose" : "frame",
                  subject->number);
     }
-    const char *name = el_path_name(export->input);
+    const char *name = export->unit.name;
     char path[LONGEST_PATH];
     int length = snprintf(path, sizeof path, "%s%s%.*s%s%s", folder, *el_path_name(folder) ? "/" : "",
                           (int)(el_path_extension(name) - name), name, label,

@@ -24,7 +24,11 @@ static void print_overview(FILE *stream) {
 static void print_option(const Option *option, FILE *stream) {
     int width = option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "      ");
     width += fprintf(stream, "--%s %s", option->name, option->value_name ? option->value_name : "");
-    fprintf(stream, "%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", option->help);
+    if (width > HELP_COLUMN) {
+        fputc('\n', stream);
+        width = 0;
+    }
+    fprintf(stream, "%*s %s\n", HELP_COLUMN - width, "", option->help);
 }
 
 void print_help(const Command *command, FILE *stream) {

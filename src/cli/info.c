@@ -84,8 +84,15 @@ static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
         "eye_distance", json_figure(survey->calibration.eye_distance), "sets", sets);
 }
 
-static void print_remarks(const ElSprite *sprite, const ElSurvey *survey) {
-    ElOrigin origin = el_sprite_origin(sprite);
+static void print_remarks(const ElUnit *unit) {
+    const ElSurvey *survey = &unit->survey;
+    ElOrigin origin = el_sprite_origin(unit->sprite);
+    if (origin.eye_level) {
+        puts("It is at eye level already.");
+    }
+    if (unit->parent) {
+        printf("It is the turret of %s.\n", unit->parent);
+    }
     if (origin.palette_size > 0) {
         printf("It is drawn in a palette of %d colours.\n", origin.palette_size);
     }
@@ -140,8 +147,10 @@ static void print_set(const ElSet *set, int pose) {
            set->reason);
 }
 
-static void print_sprite(const char *input, const ElSprite *sprite, const ElSurvey *survey) {
-    ElFigures figures = el_survey_figures(survey);
+static void print_sprite(const char *input, const ElUnit *unit) {
+    const ElSprite *sprite = unit->sprite;
+    const ElSurvey *survey = &unit->survey;
+    ElFigures figures = el_unit_figures(unit);
     bool anim = el_sprite_origin(sprite).format == EL_FORMAT_ANIM;
     printf("%s: %s%s, %d frame%s in a box of %d x %d\nLayers:", input,
            !anim                     ? ""
@@ -158,11 +167,11 @@ static void print_sprite(const char *input, const ElSprite *sprite, const ElSurv
     if (is_only_copied(&figures)) {
         printf("none was found");
     } else {
-        print_calibration(&survey->calibration, stdout);
+        print_calibration(&figures.calibration, stdout);
     }
     printf("\nFrames: %d to carve, in %d turning pose%s; %d to lift; %d to copy\n", figures.carved,
            figures.poses, plural(figures.poses), figures.lifted, figures.copied);
-    print_remarks(sprite, survey);
+    print_remarks(unit);
     puts("\nframes      count  pose  treatment IoU    why");
     for (int i = 0, pose = 0; i < survey->set_count; i++) {
         print_set(&survey->sets[i], el_set_is_pose(sprite, &survey->sets[i]) ? pose++ : EL_NO_POSE);
@@ -171,13 +180,14 @@ static void print_sprite(const char *input, const ElSprite *sprite, const ElSurv
 
 static bool show_sprite(const Arguments *arguments, const ElUnit *unit, json_t *result, ElError *error) {
     if (!arguments->json) {
-        print_sprite(arguments->inputs.items[0], unit->sprite, &unit->survey);
+        print_sprite(arguments->inputs.items[0], unit);
         fflush(stdout);
     }
-    ElFigures figures = el_survey_figures(&unit->survey);
+    ElFigures figures = el_unit_figures(unit);
     mention_grid_options(arguments, &figures);
     return add_members(result, json_figures(&figures), error) &&
-           add_members(result, json_sprite(unit->sprite, &unit->survey), error);
+           add_members(result, json_sprite(unit->sprite, &unit->survey), error) &&
+           add_pairing(result, unit, error);
 }
 
 static bool show_model(const Arguments *arguments, const ElModel *model, json_t *result, ElError *error) {

@@ -96,8 +96,7 @@ const Command COMMANDS[COMMAND_COUNT] = {
 #define GENERAL .heading = "General"
 
 enum {
-    LAST_FRAME = 65534,    /* an .anim counts its frames in 16 bits */
-    FARTHEST_SHIFT = 4096, /* pixels; twice the largest frame */
+    FARTHEST_SHIFT = 4096 /* pixels; twice the largest frame */
 };
 
 const Option OPTIONS[] = {
@@ -107,7 +106,8 @@ const Option OPTIONS[] = {
      OUTPUT},
     {OPT_OUTPUT, BIT(PREVIEW), "output", "PICTURE", "a .png sheet or an animated .webp; - pipes the sheet",
      OUTPUT},
-    {OPT_OUTPUT, BIT(CONVERT), "output", "OUT", "an .anim, .png or .grp; a folder; - for a pipe", OUTPUT},
+    {OPT_OUTPUT, BIT(CONVERT), "output", "OUT",
+     "an .anim, .png, .grp, .json, .txt or pattern; a folder; - for a pipe", OUTPUT},
     {OPT_OUTPUT, BIT(SYNTH), "output", "OUT", "an .anim, .png or .grp; - for a pipe", OUTPUT},
     {OPT_OUTPUT, BIT(EXPORT), "output", "MODEL|DIR", "a .glb, .vox or voxel .png; a folder takes every pose",
      OUTPUT},
@@ -118,7 +118,7 @@ const Option OPTIONS[] = {
      WORD("glb|vox|png")},
 
     {OPT_FRAMES, BIT(RETOUCH), "frames", "N,N-N", "the frames of the output, counted from 0",
-     .kind = VALUE_TEXT},
+     .kind = VALUE_FRAMES},
     {OPT_TARGET, REDRAWERS, "target", "first-person", "draw just what StarCraft's first-person mod needs",
      WORD("first-person")},
     {OPT_ELEVATION, REDRAWERS, "elevation", "DEG|source",

@@ -6,6 +6,10 @@
 
 #include <jansson.h>
 
+enum {
+    LAST_FRAME = 65534 /* an .anim counts its frames in 16 bits */
+};
+
 typedef enum CommandId {
     BUILD,
     CALIBRATE,
@@ -80,7 +84,7 @@ typedef enum ValueKind {
     VALUE_INPUT,           /* a path that is read */
     VALUE_OUTPUT,          /* a path that is written */
     VALUE_OPTIONAL_OUTPUT, /* the same, or nothing */
-    VALUE_TEXT,            /* which the command reads itself */
+    VALUE_FRAMES,          /* 16,33-35: see read_ranges */
     VALUE_WORD,
     VALUE_INTEGER,
     VALUE_NUMBER,
@@ -178,5 +182,8 @@ bool refuse_options(const Arguments *arguments, uint64_t options, const char *ob
 /* Of one command, or of the program if it is NULL. */
 void print_help(const Command *command, FILE *stream);
 json_t *describe_commands(const Command *only);
+
+/* Returns how many ranges a VALUE_FRAMES has, or 0 for a mistake. `ranges` gets them, unless it is NULL. */
+int read_ranges(const char *text, ElFrameRange *ranges);
 
 #endif

@@ -51,6 +51,7 @@ bool open_unit(const Arguments *arguments, const ElUnitOptions *options, ElUnit 
         return false;
     }
     mention_missing_calibration(arguments, unit->calibration);
+    print_job_warnings(arguments->inputs.items[0], &unit->warnings);
     if (unit->sprite) {
         mention_cells(arguments->inputs.items[0], el_sprite_origin(unit->sprite).cells);
     }
@@ -95,13 +96,17 @@ json_t *json_figures(const ElFigures *figures) {
     return object;
 }
 
+static json_t *with_warnings(json_t *list, const ElWarnings *warnings) {
+    for (int i = 0; i < warnings->count; i++) {
+        list = append(list, json_text(warnings->items[i].text));
+    }
+    return list;
+}
+
 json_t *json_result(const ElFigures *figures) {
     const ElFit *fit = &figures->fit;
     ElWarnings warnings = el_warnings(fit, figures->top_down, figures->reason);
-    json_t *list = json_array();
-    for (int i = 0; i < warnings.count; i++) {
-        list = append(list, json_text(warnings.items[i].text));
-    }
+    json_t *list = with_warnings(json_array(), &warnings);
     bool carved = fit->poses > 0;
     return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "iou", json_figure(carved ? fit->iou : NAN),
                      "worst_iou", json_figure(carved ? fit->worst_iou.value : NAN), "worst_frame",
@@ -122,6 +127,24 @@ void print_warnings(const char *input, const ElFigures *figures) {
     for (int i = 0; i < warnings.count; i++) {
         say("Warning: %s: %s (see %s)", input, warnings.items[i].text, SEE[warnings.items[i].kind]);
     }
+}
+
+void print_job_warnings(const char *input, const ElWarnings *warnings) {
+    for (int i = 0; i < warnings->count; i++) {
+        say("Warning: %s: %s", input, warnings->items[i].text);
+    }
+}
+
+bool add_warnings(json_t *object, const ElWarnings *warnings, ElError *error) {
+    json_t *earlier = json_object_get(object, "warnings");
+    json_t *list = with_warnings(earlier ? json_incref(earlier) : json_array(), warnings);
+    return add_members(object, json_pack("{s:o}", "warnings", list), error);
+}
+
+bool add_pairing(json_t *object, const ElUnit *unit, ElError *error) {
+    return (!unit->parent ||
+            add_members(object, json_pack("{s:o}", "parent", json_text(unit->parent)), error)) &&
+           add_warnings(object, &unit->warnings, error);
 }
 
 void print_fit(const ElFigures *figures, FILE *stream) {

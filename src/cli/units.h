@@ -26,6 +26,15 @@ json_t *json_figures(const ElFigures *figures);
 json_t *json_result(const ElFigures *figures);
 void print_warnings(const char *input, const ElFigures *figures);
 
+/* The warnings that only a job finds, on standard error. */
+void print_job_warnings(const char *input, const ElWarnings *warnings);
+
+/* Adds them to the object's "warnings", after any that it has. */
+bool add_warnings(json_t *object, const ElWarnings *warnings, ElError *error);
+
+/* Adds a turret's parent, and the unit's warnings. */
+bool add_pairing(json_t *object, const ElUnit *unit, ElError *error);
+
 void print_calibration(const ElCalibration *calibration, FILE *stream);
 
 /* The calibration, with the finished models' fit in place of the hull's. */

@@ -49,6 +49,25 @@ static bool read_directions(const char *text, uint64_t *directions) {
     return false;
 }
 
+int read_ranges(const char *text, ElFrameRange *ranges) {
+    ElFrameRange range;
+    for (int count = 0; read_whole(&text, 0, LAST_FRAME, &range.first); count++, text++) {
+        range.last = range.first;
+        bool spans = *text == '-';
+        text += spans;
+        if (spans && !read_whole(&text, range.first, LAST_FRAME, &range.last)) {
+            return 0;
+        }
+        if (ranges) {
+            ranges[count] = range;
+        }
+        if (*text != ',') {
+            return *text ? 0 : count + 1;
+        }
+    }
+    return 0;
+}
+
 static bool read_size(const Option *option, const char *text, Value *value) {
     if (!read_whole(&text, option->low, option->high, &value->width) ||
         tolower((unsigned char)*text) != 'x') {
@@ -73,8 +92,9 @@ static bool read_value(const Option *option, const char *text, Value *value, cha
     switch (option->kind) {
     case VALUE_WORD:
         return false;
-    case VALUE_TEXT:
-        return true;
+    case VALUE_FRAMES:
+        snprintf(wanted, room, "frames' numbers, as in 16,33-35");
+        return read_ranges(text, NULL) > 0;
     case VALUE_INTEGER:
     case VALUE_NUMBER:
         describe_number(option, text, wanted, room);

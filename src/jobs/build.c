@@ -1,6 +1,6 @@
 /* Planning a build: where each unit goes, and whether that is safe. */
-#include "core/containment.h"
 #include "core/file.h"
+#include "core/location.h"
 #include "core/parallel.h"
 #include "eyelevel/calibration.h"
 #include "formats/sprites/files.h"
@@ -10,6 +10,7 @@
 #include "jobs/output/paths.h"
 #include "jobs/output/record.h"
 #include "jobs/unit/calibration_folder.h"
+#include "jobs/unit/name.h"
 #include "jobs/unit/unit.h"
 #include "rebuild/plan.h"
 #include "starcraft/first_person.h"
@@ -30,7 +31,11 @@ ElBuildOptions el_build_defaults(void) {
 }
 
 static ElFormat format_of(const Job *job, const ElOutcome *outcome) {
-    return job->format != EL_FORMAT_NONE ? job->format : el_format_after(outcome->input);
+    if (job->format != EL_FORMAT_NONE) {
+        return job->format;
+    }
+    return el_format_of(outcome->input) == EL_FORMAT_PATTERN ? EL_FORMAT_PATTERN
+                                                             : el_format_after(outcome->input);
 }
 
 /* A mistake in a file that serves every unit is told once, before any work. */
@@ -122,8 +127,10 @@ static char *output_of(const Job *job, const ElEntry *entry, const ElOutcome *ou
     if (!job->into_folder) {
         return el_string_print(error, "%s", job->output);
     }
+    ElFormat format = format_of(job, outcome);
     if (job->options->target == EL_TARGET_NONE) {
-        return el_output_path(job->output, entry->name, format_of(job, outcome), error);
+        const char *name = format == EL_FORMAT_PATTERN ? el_path_tail(entry->path) : entry->name;
+        return el_output_path(job->output, name, format, error);
     }
     char *name = el_first_person_name(entry->name, error);
     char *path = name ? el_path_join(job->output, name, error) : NULL;
@@ -136,7 +143,7 @@ static char *output_of(const Job *job, const ElEntry *entry, const ElOutcome *ou
 static bool place_unit(const Job *job, const ElEntry *entry, ElOutcome *outcome, ElError *error) {
     outcome->output = output_of(job, entry, outcome, error);
     outcome->twin_output = outcome->output ? twin_output(job, entry, outcome, error) : NULL;
-    const char *shortest = entry->name_shared ? entry->name : el_path_name(entry->name);
+    const char *shortest = entry->name_shared ? entry->name : NULL;
     return error->kind == EL_ERROR_NONE &&
            el_calibration_find(&job->options->unit, entry->path, shortest, &outcome->calibration, error);
 }

@@ -5,9 +5,11 @@
 #include "eyelevel/export.h"
 #include "formats/sprites/files.h"
 #include "jobs/output/guesses.h"
+#include "jobs/output/paths.h"
 #include "jobs/output/record.h"
 #include "jobs/redraw.h"
 #include "jobs/retouch/retouches.h"
+#include "jobs/unit/pair.h"
 #include "jobs/unit/unit.h"
 #include "rebuild/memory.h"
 #include "rebuild/warnings.h"
@@ -18,7 +20,6 @@ typedef struct Work {
     const ElBuildOptions *options;
     ElOutcome *outcome;
     ElUnit unit;
-    ElFooting footing;
     ElRetouches retouches;
     ElSprite *result;
     ElSprite *guessed; /* NULL unless a report or a record wants it */
@@ -63,10 +64,10 @@ static bool redraw_sprite(Work *work, ElError *error) {
         return EL_FAIL_AT(error, "hd2 scale", EL_ERROR_USAGE,
                           "is HD2 already: a twin needs an HD input, or a scale of 2");
     }
-    outcome->figures = el_pair_figures(&unit->survey, &work->footing);
+    outcome->figures = el_unit_figures(unit);
+    outcome->warnings = unit->warnings;
     ElRedrawing redrawing;
-    if (!check_directions(work, error) ||
-        !el_redrawing_plan(unit, &work->footing, work->options, &redrawing, error)) {
+    if (!check_directions(work, error) || !el_redrawing_plan(unit, work->options, &redrawing, error)) {
         return false;
     }
     redrawing.options.storage = el_format_storage(work->options->format);
@@ -79,7 +80,7 @@ static bool redraw_sprite(Work *work, ElError *error) {
 static bool survey(Work *work, ElError *error) {
     const ElUnitOptions *options = &work->options->unit;
     const ElPairing pairing = {work->outcome->input, options, work->build->kin, &options->survey, false};
-    return el_pair_survey(&pairing, &work->unit, &work->footing, &work->outcome->warnings, error);
+    return el_pair_survey(&pairing, &work->unit, error);
 }
 
 /* A unit holds its first pose beside the one in hand. One from a pipe could not be read again. */
@@ -132,8 +133,7 @@ static bool encode_result(const Work *work, ElFiles *files, ElError *error) {
                                 : el_sprite_encode(work->result, outcome->output, &options, files, error);
 }
 
-/* An output that is named as a file starts no record, but it keeps one true. A twin is the last of the files.
- */
+/* An output that is named as a file starts no record, but keeps one true. A twin is the last file. */
 static bool add_records(const Work *work, uint64_t recipe, ElFiles *files, bool *foreign, ElError *error) {
     const char *output = work->outcome->output;
     const char *twin = work->outcome->twin_output;
@@ -211,9 +211,7 @@ static ElState bring_up_to_date(Work *work, ElError *error) {
     }
     work->recipe = record.recipe;
     if (build->in_folder && build->report) {
-        char *path = el_record_path(work->outcome->output, error);
-        work->album = path ? el_path_with_extension(path, ".js", error) : NULL;
-        free(path);
+        work->album = el_sidecar_path(work->outcome->output, ".js", error);
         if (!work->album) {
             return EL_STATE_FAILED;
         }
@@ -264,9 +262,8 @@ static bool add_to_report(const ElUnitBuild *build, const Work *work, ElError *e
                          .input = work->outcome->input,
                          .calibration = work->outcome->calibration};
     ElWarnings warnings;
-    ElSurvey stood =
-        work->unit.survey; /* as a calibration file would have it: a turret on its hull's ground */
-    stood.calibration.ground_dy = work->outcome->figures.calibration.ground_dy;
+    ElSurvey stood = work->unit.survey;
+    stood.calibration = el_unit_figures(&work->unit).calibration;
     if (work->outcome->state == EL_STATE_FAILED) {
         unit.message = work->outcome->error.message;
     } else if (work->outcome->state == EL_STATE_KEPT) {

@@ -128,15 +128,14 @@ static bool survey_unit(const ElUnitOptions *given, const ElKin *kin, ElOutcome 
                         ElError *error) {
     ElUnitOptions options = *given;
     ElCalibrationFile file = {0};
-    ElFooting footing;
     bool ok = el_unit_read(outcome->input, given, unit, error) &&
               (unit->sprite ||
                EL_FAIL(error, EL_ERROR_INPUT, "%s: is a model, which has no camera", outcome->input)) &&
               (!outcome->output || open_file(outcome, &options, &file, error)) &&
-              el_pair_survey(&(ElPairing){outcome->input, &options, kin, &given->survey, true}, unit,
-                             &footing, &outcome->warnings, error);
+              el_pair_survey(&(ElPairing){outcome->input, &options, kin, &given->survey, true}, unit, error);
     if (ok) {
-        outcome->figures = el_pair_figures(&unit->survey, &footing);
+        outcome->figures = el_unit_figures(unit);
+        outcome->warnings = unit->warnings;
         ElSurvey stood = unit->survey;
         stood.calibration = outcome->figures.calibration;
         ok = !outcome->output || el_calibration_save(&file, &stood, outcome->output, error);

@@ -5,12 +5,13 @@
 #include "jobs/output/paths.h"
 
 /* A folder gets the other kind: pictures of a game's file, and an .anim of pictures. */
-static char *name_output(const char *output, const char *input, ElFormat format, ElError *error) {
+static char *name_output(const char *output, const ElEntry *entry, ElFormat format, ElError *error) {
     if (!el_names_folder(output)) {
         return el_string_print(error, "%s", output);
     }
-    ElFormat other = el_format_by_name(input)->converted_to;
-    return el_output_path(output, el_path_name(input), format != EL_FORMAT_NONE ? format : other, error);
+    ElFormat other = el_format_by_name(entry->path)->converted_to;
+    return el_output_path(output, el_path_name(entry->name), format != EL_FORMAT_NONE ? format : other,
+                          error);
 }
 
 static bool convert_file(const char *input, const char *output, const ElReadOptions *options, ElFormat wanted,
@@ -38,7 +39,7 @@ bool el_convert(const char *input, const char *output, const ElReadOptions *opti
         el_paths_add(&named, input, error) && el_roster_find(&named, &finding, &roster, error) &&
         (roster.count == 1 || EL_FAIL(error, EL_ERROR_USAGE, "%s: holds %d sprites; name the one to convert",
                                       input, roster.count));
-    char *path = ok ? name_output(output, roster.entries[0].path, format, error) : NULL;
+    char *path = ok ? name_output(output, roster.entries, format, error) : NULL;
     finding.read.keep_shadows = true;
     ok = path && convert_file(roster.entries[0].path, path, &finding.read, format, conversion, error);
     free(path);

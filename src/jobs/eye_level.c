@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/vector.h"
-#include "eyelevel/files.h"
+#include "eyelevel/unit.h"
 #include "sprite/poses.h"
 
 #include <limits.h>
@@ -95,8 +95,10 @@ bool el_check_seen_from_above(const ElSprite *sprite, const ElSurvey *survey, El
     const ElSprite *bare = el_sprite_bare(sprite);
     ElSet pose = el_pose_in_file_order(bare, 0);
     bool tilted = survey->sets[0].treatment == EL_CARVE && survey->calibration.tilt > SURELY_TILTED;
-    if (!level && !tilted && pose.count >= FEWEST_DIRECTIONS && turns_between_fixed_rows(bare, &pose) &&
-        !find_mirrored(bare, &pose, &level, error)) {
+    ElFigures figures = el_survey_figures(survey);
+    bool harmless = figures.carved + figures.lifted == 0;
+    if (!level && !tilted && !harmless && pose.count >= FEWEST_DIRECTIONS &&
+        turns_between_fixed_rows(bare, &pose) && !find_mirrored(bare, &pose, &level, error)) {
         return false;
     }
     return !level || EL_FAIL_AT(error, "tilt", EL_ERROR_INPUT,

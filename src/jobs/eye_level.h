@@ -4,7 +4,8 @@
 
 #include "eyelevel/survey.h"
 
-/* Fails if the sprite's file says that it is at eye level, or its first pose shows it. */
+/* Fails if the sprite's file says that it is at eye level, or if its first pose shows it and any frame would
+ * be redrawn. */
 bool el_check_seen_from_above(const ElSprite *sprite, const ElSurvey *survey, ElError *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/vector.h"
 #include "jobs/eye_level.h"
+#include "rebuild/plan.h"
 #include "sprite/store.h"
 #include "starcraft/first_person.h"
 
@@ -10,7 +11,7 @@
  * that was drawn on the centre row is this many box pixels lower. */
 static double centre_drop(const ElCalibration *camera, const ElRebuildOptions *options) {
     double elevation = options->source_elevation ? camera->tilt : options->elevation;
-    return camera->ground_dy * (1 - cosf(el_radians(elevation)) / cosf(el_radians(camera->tilt)));
+    return el_ground_drop(camera->ground_dy, camera->tilt, elevation);
 }
 
 /* The output's box pixels to one of the source's. */
@@ -52,13 +53,13 @@ static bool suit_first_person(const ElSprite *sprite, const ElFooting *footing, 
     return true;
 }
 
-bool el_redrawing_plan(const ElUnit *unit, const ElFooting *footing, const ElBuildOptions *options,
-                       ElRedrawing *redrawing, ElError *error) {
+bool el_redrawing_plan(const ElUnit *unit, const ElBuildOptions *options, ElRedrawing *redrawing,
+                       ElError *error) {
     const ElSprite *sprite = unit->sprite;
+    const ElFooting *footing = &unit->footing;
     const ElCalibration *camera = &unit->survey.calibration;
     *redrawing = (ElRedrawing){.options = options->rebuild};
-    ElFigures figures = el_survey_figures(&unit->survey);
-    bool trusted = figures.carved + figures.lifted == 0 || !isnan(options->unit.survey.given.tilt);
+    bool trusted = !isnan(options->unit.survey.given.tilt);
     if ((!trusted && !el_check_seen_from_above(sprite, &unit->survey, error)) ||
         (options->target == EL_TARGET_FIRST_PERSON &&
          !(check_poses(unit, error) && suit_first_person(sprite, footing, redrawing, error)))) {

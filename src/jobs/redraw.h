@@ -2,7 +2,7 @@
 #ifndef EL_JOBS_REDRAW_H
 #define EL_JOBS_REDRAW_H
 
-#include "jobs/unit/pair.h"
+#include "eyelevel/build.h"
 #include "rebuild/request.h"
 #include "sprite/vantage.h"
 
@@ -13,8 +13,8 @@ typedef struct ElRedrawing {
 } ElRedrawing;
 
 /* Fails on art that is at eye level already, or that the target would misread. */
-bool el_redrawing_plan(const ElUnit *unit, const ElFooting *footing, const ElBuildOptions *options,
-                       ElRedrawing *redrawing, ElError *error);
+bool el_redrawing_plan(const ElUnit *unit, const ElBuildOptions *options, ElRedrawing *redrawing,
+                       ElError *error);
 
 /* As el_rebuild. */
 ElSprite *el_redraw(const ElUnit *unit, const ElRedrawing *redrawing, ElRebuildStats *stats, ElError *error);

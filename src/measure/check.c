@@ -71,7 +71,8 @@ static bool draw_onto(const PoseCheck *pose, const ElSprite *sprite, int directi
     camera.elevation = (float)elevation;
     camera.column -=
         ((float)frame->left - (carved ? pose->set->dx[direction] : 0)) / (float)sprite->texel_size;
-    camera.row -= (float)frame->top / (float)sprite->texel_size;
+    double drop = el_ground_drop(pose->checking->options->clearance, calibration->tilt, elevation);
+    camera.row += ((float)drop - (float)frame->top) / (float)sprite->texel_size;
     return el_model_draw(pose->model, &camera, picture, counts, error);
 }
 

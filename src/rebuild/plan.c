@@ -1,6 +1,7 @@
 #include "rebuild/plan.h"
 
 #include "core/memory.h"
+#include "core/vector.h"
 #include "sprite/meaning.h"
 
 #include <math.h>
@@ -9,6 +10,10 @@ bool el_elevation_check(double elevation, ElError *error) {
     return (elevation >= EL_MIN_ELEVATION && elevation <= EL_MAX_ELEVATION) ||
            EL_FAIL(error, EL_ERROR_USAGE, "the elevation must be from %g to %g for a sprite, not %g",
                    EL_MIN_ELEVATION, EL_MAX_ELEVATION, elevation);
+}
+
+double el_ground_drop(double below, double tilt, double elevation) {
+    return below * (1 - cosf(el_radians(elevation)) / cosf(el_radians(tilt)));
 }
 
 float el_wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction) {

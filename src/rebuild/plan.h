@@ -35,6 +35,10 @@ typedef struct ElPlan {
 /* Fails on an elevation that a sprite cannot be redrawn from. */
 bool el_elevation_check(double elevation, ElError *error);
 
+/* A ground that lies `below` a point of the axis, in box pixels, keeps its row from any elevation. This is
+ * how much lower that point is then drawn. */
+double el_ground_drop(double below, double tilt, double elevation);
+
 /* The heading that the game shows a frame for. A repeated picture has another of its own. */
 float el_wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction);
 

@@ -231,7 +231,8 @@ ElVector el_stock_mount(const ElStockImage *image) {
     return el_stock_parent(image) ? pair_of(image)->mount : (ElVector){0};
 }
 
-const char *el_path_past_folder(const char *path, const char *folder) {
+/* The rest of a path after its last folder of that name, which is in lower case; or the whole path. */
+static const char *past_folder(const char *path, const char *folder) {
     const char *rest = path;
     for (const char *at = path; *at; at++) {
         const char *end = at == path || el_is_separator(at[-1]) ? after(at, folder) : NULL;
@@ -241,11 +242,11 @@ const char *el_path_past_folder(const char *path, const char *folder) {
 }
 
 const char *el_path_in_skin(const char *path) {
-    return el_path_past_folder(el_path_past_folder(path, "anim"), "hd2");
+    return past_folder(past_folder(path, "anim"), "hd2");
 }
 
 bool el_is_under_hd2(const char *path) {
-    return el_path_past_folder(path, "hd2") != path;
+    return past_folder(path, "hd2") != path;
 }
 
 bool el_is_in_twin_folder(const char *hd2, const char *hd) {

@@ -29,9 +29,6 @@ bool el_stock_is_paired(const ElStockImage *image);
 /* A turret's mount (see ElCalibrationFile) in classic pixels; zero where it is not known. */
 ElVector el_stock_mount(const ElStockImage *image);
 
-/* The rest of a path after its last folder of that name, which is in lower case; or the whole path. */
-const char *el_path_past_folder(const char *path, const char *folder);
-
 /* The rest of a path after the game's folders "anim" and "HD2": a file's name, after its skin's if it has
  * one. */
 const char *el_path_in_skin(const char *path);

@@ -64,7 +64,7 @@ bool el_batch_claim_inputs(const ElOutcome *outcome, const ElUnitOptions *option
                            ElError *error) {
     ElPaths files = {0};
     ElError unread = {0}; /* a damaged description is reported when its turn comes */
-    el_unit_inputs(outcome->input, options, &files, &unread);
+    el_unit_own_inputs(outcome->input, options, &files, &unread);
     bool ok = el_error_forgive(&unread, error) && el_claims_add(claims, outcome->input, NULL, error) &&
               el_claims_add_all(claims, &files, NULL, error) &&
               (!outcome->twin_input || el_claims_add(claims, outcome->twin_input, NULL, error));

@@ -3,6 +3,7 @@
 #include "core/file.h"
 #include "formats/sprites/files.h"
 #include "jobs/output/record.h"
+#include "jobs/unit/name.h"
 
 #include <string.h>
 
@@ -148,15 +149,23 @@ static bool add_folder(const char *path, const ElRosterOptions *options, ElRoste
     return ok;
 }
 
+static bool add_named(const char *path, ElRoster *roster, ElError *error) {
+    if (!add_unit(roster, path, 0, error) ||
+        !el_paths_take(&roster->names, el_unit_name(path, error), error)) {
+        return false;
+    }
+    roster->entries[roster->count - 1].name = roster->names.items[roster->names.count - 1];
+    return true;
+}
+
 bool el_roster_find(const ElPaths *inputs, const ElRosterOptions *options, ElRoster *roster, ElError *error) {
     if (inputs->count == 0) {
         return EL_FAIL(error, EL_ERROR_USAGE, "no input is given");
     }
     for (int i = 0; i < inputs->count; i++) {
         const char *path = inputs->items[i];
-        if (el_path_kind(path) == EL_PATH_FOLDER
-                ? !add_folder(path, options, roster, error)
-                : !add_unit(roster, path, (size_t)(el_path_name(path) - path), error)) {
+        if (el_path_kind(path) == EL_PATH_FOLDER ? !add_folder(path, options, roster, error)
+                                                 : !add_named(path, roster, error)) {
             return false;
         }
     }
@@ -182,6 +191,7 @@ void el_roster_close_gaps(ElRoster *roster) {
 void el_roster_free(ElRoster *roster) {
     free(roster->entries);
     el_paths_free(&roster->paths);
+    el_paths_free(&roster->names);
     el_paths_free(&roster->passed_over);
     *roster = (ElRoster){0};
 }

@@ -15,8 +15,8 @@ typedef struct ElEntry {
 typedef struct ElRoster {
     int count;
     ElEntry *entries;
-    ElPaths paths;       /* what the entries' strings point into */
-    ElPaths passed_over; /* files in the folders that belong to no unit */
+    ElPaths paths, names; /* what the entries' strings point into */
+    ElPaths passed_over;  /* files in the folders that belong to no unit */
 } ElRoster;
 
 typedef struct ElRosterOptions {
@@ -28,8 +28,7 @@ typedef struct ElRosterOptions {
 } ElRosterOptions;
 
 /* A file that is named is a unit, whatever it holds. In a folder, what a batch wrote is none, unless there is
- * nothing else. Fails on a folder that cannot be listed, and if there is
- * no unit at all. */
+ * nothing else. Fails on a folder that cannot be listed, and if there is no unit at all. */
 bool el_roster_find(const ElPaths *inputs, const ElRosterOptions *options, ElRoster *roster, ElError *error);
 void el_roster_free(ElRoster *roster);
 

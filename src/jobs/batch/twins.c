@@ -17,7 +17,7 @@ typedef struct Candidate {
 } Candidate;
 
 static int name_order(const Candidate *a, const Candidate *b) {
-    return strcmp(el_path_name(a->entry->path), el_path_name(b->entry->path));
+    return strcmp(el_path_name(a->entry->name), el_path_name(b->entry->name));
 }
 
 static int by_name(const void *first, const void *second) {

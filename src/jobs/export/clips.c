@@ -4,6 +4,7 @@
 #include "eyelevel/rebuild.h"
 #include "jobs/export/models.h"
 #include "sprite/animations.h"
+#include "sprite/cycle.h"
 
 #include <math.h>
 
@@ -68,15 +69,14 @@ static int mesh_for(const Casting *casting, int frame) {
 
 /* A step with no model keeps its time, and shows the model before it. */
 static bool add_clip(const Casting *casting, const ElAnimation *animation, ElError *error) {
-    int steps = animation->step_count;
-    int count = animation->loop == EL_LOOP_PING_PONG && steps > 1 ? 2 * steps - 2 : steps;
+    int count = el_cycle_length(animation);
     ElGlbKey *keys = el_pool_allocate(&casting->clips->pool, (size_t)count, sizeof *keys, error);
     if (!keys) {
         return false;
     }
     int shown = NO_MODEL;
     for (int i = 0; i < count; i++) {
-        const ElAnimationStep *step = &animation->steps[i < steps ? i : count - i];
+        const ElAnimationStep *step = el_cycle_step(animation, i);
         keys[i] = (ElGlbKey){mesh_for(casting, step->frame), step->seconds};
         shown = shown < 0 ? keys[i].mesh : shown;
     }

@@ -1,79 +1,16 @@
 #include "jobs/output/claims.h"
 
 #include "core/file.h"
+#include "core/location.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <string.h>
-#include <xxhash.h>
-
-/* Tells one file from all others before it exists: its nearest ancestor that does, and the way from there. */
-typedef struct Identity {
-    uint64_t device, number, way;
-} Identity;
 
 typedef struct ElClaim {
-    Identity identity;
+    ElLocation location;
     char *path;
     const char *owner;
     int order;
 } Claim;
-
-/* Takes one name of a path. `known` exists, and `way` is what lies beyond it; both have room for the path.
- * The way is in lower case, because the games' file systems do not tell cases apart. */
-static void step(char *known, char *way, const char *name, size_t length) {
-    if (length == 0 || (length == 1 && name[0] == '.')) {
-        return;
-    }
-    if (!*way) {
-        char *end = known + strlen(known);
-        sprintf(end, "%.*s/", (int)length, name);
-        end[length] = 0;
-        bool exists = el_file_status(known).kind != EL_PATH_MISSING;
-        end[exists ? length : 0] = exists ? '/' : 0;
-        if (exists) {
-            return;
-        }
-    } else if (length == 2 && name[0] == '.' && name[1] == '.') {
-        *strrchr(way, '/') = 0;
-        return;
-    }
-    way += strlen(way);
-    *way++ = '/';
-    for (size_t i = 0; i < length; i++) {
-        *way++ = (char)tolower((unsigned char)name[i]);
-    }
-    *way = 0;
-}
-
-static bool identify(const char *path, Identity *identity, ElError *error) {
-    size_t room = strlen(path) + sizeof "/.";
-    char *known = el_allocate(2, room, error);
-    if (!known) {
-        return false;
-    }
-    char *way = known + room;
-    size_t root = 0;
-    while (el_is_separator(path[root])) {
-        known[root++] = '/';
-    }
-    for (const char *name = path + root; *name;) {
-        size_t length = 0;
-        while (name[length] && !el_is_separator(name[length])) {
-            length++;
-        }
-        step(known, way, name, length);
-        name += length + (name[length] != 0);
-    }
-    size_t end = strlen(known);
-    if (end > root) {
-        known[end - 1] = 0;
-    }
-    ElFileStatus status = el_file_status(*known ? known : ".");
-    *identity = (Identity){status.device, status.number, XXH3_64bits(way, strlen(way))};
-    free(known);
-    return true;
-}
 
 bool el_claims_add(ElClaims *claims, const char *path, const char *owner, ElError *error) {
     if (claims->count == claims->capacity) {
@@ -86,7 +23,7 @@ bool el_claims_add(ElClaims *claims, const char *path, const char *owner, ElErro
         claims->capacity = capacity;
     }
     Claim claim = {.owner = owner, .order = claims->count};
-    if (!identify(path, &claim.identity, error)) {
+    if (!el_path_locate(path, &claim.location, error)) {
         return false;
     }
     claim.path = el_string_print(error, "%s", path);
@@ -104,10 +41,10 @@ bool el_claims_add_all(ElClaims *claims, const ElPaths *paths, const char *owner
 }
 
 /* Claims on one file come together, the readers' first. */
-static int by_identity(const void *first, const void *second) {
+static int by_location(const void *first, const void *second) {
     const Claim *a = first;
     const Claim *b = second;
-    int order = memcmp(&a->identity, &b->identity, sizeof a->identity);
+    int order = memcmp(&a->location, &b->location, sizeof a->location);
     if (order == 0) {
         order = (a->owner != NULL) - (b->owner != NULL);
     }
@@ -131,10 +68,10 @@ bool el_claims_settle(ElClaims *claims, ElError *error) {
     if (claims->count == 0) {
         return true;
     }
-    qsort(claims->items, (size_t)claims->count, sizeof *claims->items, by_identity);
+    qsort(claims->items, (size_t)claims->count, sizeof *claims->items, by_location);
     const Claim *clash = NULL;
     for (const Claim *claim = claims->items + 1; claim < claims->items + claims->count; claim++) {
-        if (claim->owner && memcmp(&claim[-1].identity, &claim->identity, sizeof claim->identity) == 0 &&
+        if (claim->owner && memcmp(&claim[-1].location, &claim->location, sizeof claim->location) == 0 &&
             (!clash || claim->order < clash->order) && el_file_status(claim->path).kind != EL_PATH_STREAM) {
             clash = claim;
         }

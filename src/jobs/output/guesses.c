@@ -4,11 +4,11 @@
 #include "jobs/output/guesses.h"
 
 #include "formats/input.h"
+#include "jobs/output/paths.h"
 #include "sprite/store.h"
 
 char *el_guesses_path(const char *output, ElError *error) {
-    const char *name = el_path_name(output);
-    return el_string_print(error, "%.*s.eyelevel/%s.guessed", (int)(name - output), output, name);
+    return el_sidecar_path(output, ".guessed", error);
 }
 
 static void add_runs(ElImage image, ElBuffer *file) {

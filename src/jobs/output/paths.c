@@ -2,7 +2,7 @@
 
 #include "core/file.h"
 #include "formats/sprites/files.h"
-#include "formats/sprites/pattern.h"
+#include "jobs/unit/name.h"
 
 #include <string.h>
 
@@ -38,19 +38,21 @@ static const char *extension_of(ElFormat format) {
 
 char *el_output_path(const char *folder, const char *name, ElFormat format, ElError *error) {
     const char *extension = extension_of(format);
-    if (el_pattern_fields(name) != 0) {
-        el_error_set(error, EL_ERROR_USAGE,
-                     "%s: a pattern has no name to give its output; name a file in this folder, or a pattern "
-                     "such as {heading}/{pose}.png",
-                     folder);
-        return NULL;
-    }
     if (el_path_has_extension(name, extension)) {
         return el_path_join(folder, name, error);
     }
     char *renamed = el_path_with_extension(name, extension, error);
     char *path = renamed ? el_path_join(folder, renamed, error) : NULL;
     free(renamed);
+    return path;
+}
+
+char *el_sidecar_path(const char *output, const char *ending, ElError *error) {
+    const char *tail = el_path_tail(output);
+    char *path = el_string_print(error, "%.*s.eyelevel/%s%s", (int)(tail - output), output, tail, ending);
+    for (char *at = path ? path + (tail - output) + strlen(".eyelevel/") : NULL; at && *at; at++) {
+        *at = (char)(el_is_separator(*at) ? '_' : *at);
+    }
     return path;
 }
 

@@ -82,7 +82,7 @@ bool el_recipe(const ElOutcome *outcome, const ElBuildOptions *options, const El
     key_build(options, &key);
     ElPaths inputs = {0};
     bool ok = el_buffer_check(&key, error) &&
-              el_unit_inputs(outcome->input, &options->unit, &inputs, error) &&
+              el_unit_own_inputs(outcome->input, &options->unit, &inputs, error) &&
               el_kin_inputs(kin, &options->unit.read, &inputs, error);
     *recipe = XXH3_64bits(key.data, key.size);
     for (int i = 0; ok && i < inputs.count; i++) {

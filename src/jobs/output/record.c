@@ -4,6 +4,7 @@
 
 #include "formats/json.h"
 #include "jobs/hash.h"
+#include "jobs/output/paths.h"
 #include "rebuild/warnings.h"
 
 #include <math.h>
@@ -17,8 +18,7 @@ enum {
 static const char RESULT_FORM[] = "[iif[fi][fi][fi][fi]]"; /* the frames left top-down, and the ElFit */
 
 char *el_record_path(const char *output, ElError *error) {
-    const char *name = el_path_name(output);
-    return el_string_print(error, "%.*s.eyelevel/%s.json", (int)(name - output), output, name);
+    return el_sidecar_path(output, ".json", error);
 }
 
 bool el_record_exists(const char *output) {
@@ -35,17 +35,15 @@ static json_t *hash_json(uint64_t hash) {
     return json_string(text);
 }
 
-static bool is_hash(const json_t *value, uint64_t hash) {
-    char text[EL_HASH_TEXT];
-    el_hash_print(hash, text);
+static bool is_text(const json_t *value, const char *text) {
     return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
 }
 
-static bool lists(const json_t *document, const char *key, uint64_t hash) {
+static bool lists(const json_t *document, const char *key, const char *hash) {
     const json_t *list = json_object_get(document, key);
     bool listed = false;
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        listed |= is_hash(json_array_get(list, i), hash);
+    for (size_t i = 0; !listed && i < json_array_size(list); i++) {
+        listed = is_text(json_array_get(list, i), hash);
     }
     return listed;
 }
@@ -154,17 +152,23 @@ static ElStanding standing_of(const char *path, const json_t *document) {
     if (!el_hash_file(path, &hash, &(ElError){0})) {
         return EL_STALE;
     }
-    return lists(document, "written", hash)    ? EL_UP_TO_DATE
-           : lists(document, "replaced", hash) ? EL_STALE
-                                               : EL_RETOUCHED;
+    char text[EL_HASH_TEXT];
+    el_hash_print(hash, text);
+    return lists(document, "written", text)    ? EL_UP_TO_DATE
+           : lists(document, "replaced", text) ? EL_STALE
+                                               : EL_ALTERED;
 }
 
 ElStanding el_record_consult(const char *output, ElRecord *record) {
     ElError ignored = {0}; /* whatever went wrong, the answer is to build again */
     json_t *document = NULL;
     ElPaths paths = {0};
-    bool applies = record->recipe != EL_NO_RECIPE && load(output, &document, &ignored) &&
-                   is_hash(json_object_get(document, "recipe"), record->recipe) && unpack(document, record) &&
+    char recipe[EL_HASH_TEXT];
+    el_hash_print(record->recipe, recipe);
+    /* Only a build knows which files a pattern stands for. */
+    bool applies = record->recipe != EL_NO_RECIPE && el_format_of(output) != EL_FORMAT_PATTERN &&
+                   load(output, &document, &ignored) &&
+                   is_text(json_object_get(document, "recipe"), recipe) && unpack(document, record) &&
                    el_sprite_outputs(record->layers, output, NULL, &paths, &ignored);
     ElStanding worst = applies ? EL_UP_TO_DATE : EL_STALE;
     for (int i = 0; applies && i < paths.count; i++) {
@@ -186,22 +190,27 @@ static bool note(json_t *list, uint64_t hash, ElError *error) {
            EL_FAIL(error, EL_ERROR_MEMORY, "out of memory");
 }
 
-/* The earlier record is read after the file, since another run would have put it there before. */
-static bool enter_file(const char *output, const ElNewFile *file, Entry *entry, ElError *error) {
+/* A file that holds something else is noted as replaced. */
+static bool enter_file(const ElNewFile *file, Entry *entry, ElError *error) {
     uint64_t present = seed_of(file->path);
     uint64_t coming = XXH3_64bits_withSeed(file->contents.data, file->contents.size, present);
-    if (!note(entry->written, coming, error)) {
-        return false;
-    }
-    if (el_path_kind(file->path) != EL_PATH_FILE) {
-        return true;
-    }
+    return note(entry->written, coming, error) &&
+           (el_path_kind(file->path) != EL_PATH_FILE ||
+            (el_hash_file(file->path, &present, error) &&
+             (present == coming || note(entry->replaced, present, error))));
+}
+
+/* Keeps as replaced only what a build wrote. The earlier record is read after the files, since another run
+ * would have put it there before them. */
+static bool drop_foreign(const char *output, Entry *entry, ElError *error) {
     json_t *earlier = NULL;
-    bool ok = el_hash_file(file->path, &present, error) && load(output, &earlier, error);
-    if (ok && present != coming) {
-        bool built = lists(earlier, "written", present) || lists(earlier, "replaced", present);
-        entry->foreign |= !built;
-        ok = !built || note(entry->replaced, present, error);
+    bool ok = load(output, &earlier, error);
+    for (size_t i = json_array_size(entry->replaced); i-- > 0;) {
+        const char *hash = json_string_value(json_array_get(entry->replaced, i));
+        if (!lists(earlier, "written", hash) && !lists(earlier, "replaced", hash)) {
+            json_array_remove(entry->replaced, i);
+            entry->foreign = true;
+        }
     }
     json_decref(earlier);
     return ok;
@@ -212,8 +221,9 @@ bool el_record_add(const char *output, const ElRecord *record, ElFiles *files, i
     Entry entry = {json_array(), json_array(), false};
     bool ok = true;
     for (int i = first; ok && i < first + count; i++) {
-        ok = enter_file(output, &files->items[i], &entry, error);
+        ok = enter_file(&files->items[i], &entry, error);
     }
+    ok = ok && drop_foreign(output, &entry, error);
     *foreign |= entry.foreign;
     ElBuffer text = {0};
     el_json_print(

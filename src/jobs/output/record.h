@@ -18,8 +18,8 @@ typedef struct ElRecord {
 /* In rising order of weight, where a unit has two outputs. */
 typedef enum ElStanding {
     EL_UP_TO_DATE,
-    EL_STALE,     /* it must be built to know more */
-    EL_RETOUCHED, /* it was built from this recipe, and has been changed since */
+    EL_STALE,   /* it must be built to know more */
+    EL_ALTERED, /* it was built from this recipe, and has been changed since */
 } ElStanding;
 
 /* Where an output's record is. Release it with free. */

@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "jobs/unit/art.h"
+#include "jobs/unit/name.h"
 #include "starcraft/stock.h"
 
 char *el_retouch_notes_path(const char *folder, ElError *error) {
@@ -15,12 +16,14 @@ char *el_retouch_path(const ElRetouchFolder *folder, int frame, ElRetouchFile fi
 
 /* The input's path from the root, with no extension. A file that is a link keeps its own name. */
 static char *whole_stem(const char *input, ElError *error) {
-    char *beside = el_path_beside(input, ".", error);
+    char *plain = el_unit_path(input, error);
+    char *beside = plain ? el_path_beside(plain, ".", error) : NULL;
     char *folder = beside ? el_path_resolve(beside, error) : NULL;
-    char *path = folder ? el_path_join(folder, el_path_name(input), error) : NULL;
+    char *path = folder ? el_path_join(folder, el_path_name(plain), error) : NULL;
     if (path) {
         path[el_path_extension(path) - path] = 0;
     }
+    free(plain);
     free(beside);
     free(folder);
     return path;

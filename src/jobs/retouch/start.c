@@ -1,13 +1,11 @@
 /* Writing frames for a person to paint on. */
+#include "core/file.h"
 #include "core/vector.h"
 #include "formats/png.h"
-#include "jobs/batch/batch.h"
 #include "jobs/batch/target.h"
 #include "jobs/redraw.h"
 #include "jobs/retouch/folder.h"
 #include "jobs/unit/art.h"
-#include "jobs/unit/calibration_folder.h"
-#include "jobs/unit/unit.h"
 
 /* The clear margin round a frame, to add to it in: texels, and a share of its longer side. */
 enum {
@@ -26,21 +24,13 @@ typedef struct Job {
 } Job;
 
 static bool draw(Job *job, const ElFrameRange *ranges, int range_count, ElError *error) {
-    ElOutcome outcome = {.input = (char *)job->input};
-    ElUnitOptions options = job->options.unit;
-    ElFamily family = {0};
-    ElUnit unit = {0};
-    ElFooting footing;
+    ElUnit unit;
     bool ok =
-        el_calibration_find(&options, job->input, el_path_name(job->input), &outcome.calibration, error) &&
-        el_family_find(&outcome, 1, &options, &family, error);
-    options.calibration = outcome.calibration;
-    ok = ok && el_unit_read(job->input, &options, &unit, error) &&
-         (unit.sprite || EL_FAIL(error, EL_ERROR_USAGE, "%s: is a model, which has no frames", job->input)) &&
-         el_pair_survey(&(ElPairing){job->input, &options, family.kin, &options.survey, false}, &unit,
-                        &footing, &job->result->warnings, error);
+        el_unit_open(job->input, &job->options.unit, &unit, error) &&
+        (unit.sprite || EL_FAIL(error, EL_ERROR_USAGE, "%s: is a model, which has no frames", job->input));
+    job->result->warnings = unit.warnings;
     ElRedrawing redrawing;
-    if (ok && el_redrawing_plan(&unit, &footing, &job->options, &redrawing, error)) {
+    if (ok && el_redrawing_plan(&unit, &job->options, &redrawing, error)) {
         redrawing.options.storage = EL_STORE_EXACT;
         redrawing.request.ranges = ranges;
         redrawing.request.range_count = range_count;
@@ -52,8 +42,6 @@ static bool draw(Job *job, const ElFrameRange *ranges, int range_count, ElError 
         el_error_prefix(error, job->input);
     }
     el_unit_free(&unit);
-    el_family_free(&family);
-    free(outcome.calibration);
     return job->drawn != NULL;
 }
 

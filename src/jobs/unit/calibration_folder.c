@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "jobs/unit/art.h"
+#include "jobs/unit/name.h"
 
 #include <string.h>
 
@@ -45,9 +46,14 @@ bool el_calibration_find(const ElUnitOptions *options, const char *input, const 
         *path = given ? el_string_print(error, "%s", given) : NULL;
         return !given || *path;
     }
-    const char *longest = inner_part(input);
+    char *plain = el_unit_path(input, error);
+    if (!plain) {
+        return false;
+    }
+    const char *longest = inner_part(plain);
+    size_t least = strlen(shortest ? shortest : el_path_name(plain));
     bool ok = true;
-    for (const char *name = longest; ok && !*path && *name && strlen(name) >= strlen(shortest); name++) {
+    for (const char *name = longest; ok && !*path && *name && strlen(name) >= least; name++) {
         if (name == longest || el_is_separator(name[-1])) {
             char *other = NULL;
             *path = el_calibration_path(given, name, error);
@@ -59,6 +65,7 @@ bool el_calibration_find(const ElUnitOptions *options, const char *input, const 
             free(other);
         }
     }
+    free(plain);
     return ok;
 }
 

@@ -9,8 +9,8 @@
 char *el_calibration_path(const char *folder, const char *name, ElError *error);
 
 /* The calibration file that the options give a unit; NULL if they give none. A folder may mirror any part of
- * the input's path, so the longest end of it that has a file counts, down to `shortest`. A file that was
- * found from other art does not. */
+ * the input's path, so the longest end of it that has a file counts, down to `shortest`, or if that is NULL
+ * to its name. A file that was found from other art does not. */
 bool el_calibration_find(const ElUnitOptions *options, const char *input, const char *shortest, char **path,
                          ElError *error);
 

@@ -84,8 +84,7 @@ static bool add_member(Search *search, ElRelative files, ElError *error) {
 static bool add_outsider(Search *search, const char *path, ElError *error) {
     ElRelative files = {keep(search, el_string_print(error, "%s", path), error), NULL};
     char *calibration = NULL;
-    if (!files.path ||
-        !el_calibration_find(&search->options, path, el_path_name(path), &calibration, error)) {
+    if (!files.path || !el_calibration_find(&search->options, path, NULL, &calibration, error)) {
         return false;
     }
     files.calibration = keep(search, calibration, error);

@@ -16,14 +16,14 @@ ElUnitOptions el_unit_defaults(void) {
     return (ElUnitOptions){.survey = el_survey_defaults()};
 }
 
-bool el_unit_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error) {
+bool el_unit_own_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error) {
     if (options->bands) {
         return el_paths_add(paths, path, error) && el_paths_add(paths, options->bands, error) &&
                (!options->mask || el_paths_add(paths, options->mask, error));
     }
     char *calibration = NULL;
     return el_sprite_inputs(path, &options->read, paths, error) &&
-           el_calibration_find(options, path, el_path_name(path), &calibration, error) &&
+           el_calibration_find(options, path, NULL, &calibration, error) &&
            (!calibration || el_paths_take(paths, calibration, error));
 }
 
@@ -121,17 +121,16 @@ static bool check_left_out(const ElSurvey *survey, uint64_t without, ElError *er
 
 static bool survey_sprite(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
     ElCalibrationFile file = {0};
-    if (!el_calibration_find(options, path, el_path_name(path), &unit->calibration, error) ||
-        (unit->calibration && !el_calibration_read(unit->calibration, &file, error))) {
+    if (options->calibration && !el_calibration_read(options->calibration, &file, error)) {
         return false;
     }
     ElSurveyOptions merged =
-        unit->calibration ? el_calibration_apply(&file, &options->survey) : options->survey;
+        options->calibration ? el_calibration_apply(&file, &options->survey) : options->survey;
     bool ok = el_survey(unit->sprite, &merged, &unit->survey, error) &&
               check_left_out(&unit->survey, merged.without, error);
     if (!ok) {
         if (file.ruling_count > 0) {
-            el_error_prefix(error, unit->calibration);
+            el_error_prefix(error, options->calibration);
         }
         el_error_prefix(error, path);
     }
@@ -158,55 +157,14 @@ bool el_unit_survey(const char *path, const ElUnitOptions *options, ElUnit *unit
     return ok;
 }
 
-bool el_unit_open(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error) {
-    bool ok = el_unit_read(path, options, unit, error) && el_unit_survey(path, options, unit, error);
-    if (!ok) {
-        el_unit_free(unit);
-    }
-    return ok;
-}
-
 void el_unit_free(ElUnit *unit) {
     if (unit) {
         el_sprite_free(unit->sprite);
         el_survey_free(&unit->survey);
         el_model_free(unit->model);
         free(unit->calibration);
+        free(unit->name);
+        free(unit->parent);
         *unit = (ElUnit){0};
     }
-}
-
-/* A set that was tried as a turntable says more about the art than one that was not. */
-static bool tells_more(const ElSet *set, const ElSet *other) {
-    if (isnan(set->iou) != isnan(other->iou)) {
-        return isnan(other->iou);
-    }
-    return isnan(set->iou) ? set->count > other->count : set->iou > other->iou;
-}
-
-ElFigures el_no_figures(void) {
-    return (ElFigures){.calibration = el_survey_defaults().given, .misfit_iou = NAN};
-}
-
-ElFigures el_survey_figures(const ElSurvey *survey) {
-    ElFigures figures = el_no_figures();
-    figures.calibration = survey->calibration;
-    int *const counts[] = {
-        [EL_CARVE] = &figures.carved, [EL_LIFT] = &figures.lifted, [EL_COPY] = &figures.copied};
-    const ElSet *misfit = NULL;
-    for (int i = 0; i < survey->set_count; i++) {
-        const ElSet *set = &survey->sets[i];
-        figures.frames += set->count;
-        *counts[set->treatment] += set->count;
-        if (set->treatment == EL_CARVE) {
-            figures.poses++;
-        } else if (!misfit || tells_more(set, misfit)) {
-            misfit = set;
-        }
-    }
-    if (misfit) {
-        figures.misfit_iou = misfit->iou;
-        snprintf(figures.reason, sizeof figures.reason, "%s", misfit->reason);
-    }
-    return figures;
 }

@@ -1,4 +1,4 @@
-/* What the jobs share with el_unit_open. */
+/* The steps of el_unit_open, for jobs that have many units. */
 #ifndef EL_JOBS_UNIT_UNIT_H
 #define EL_JOBS_UNIT_UNIT_H
 
@@ -7,8 +7,13 @@
 /* As el_sprite_read, but it refuses a lone picture, of which nothing could be redrawn. */
 ElSprite *el_unit_read_sprite(const char *path, const ElReadOptions *options, ElError *error);
 
-/* The two halves of el_unit_open. Free the unit after a failure too. */
+/* As el_unit_inputs, without its hull's or its turret's. */
+bool el_unit_own_inputs(const char *path, const ElUnitOptions *options, ElPaths *paths, ElError *error);
+
+/* Reads the sprite or the model. Free the unit after a failure too. */
 bool el_unit_read(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
+
+/* Surveys it alone. The options' calibration is a file, if they have one. */
 bool el_unit_survey(const char *path, const ElUnitOptions *options, ElUnit *unit, ElError *error);
 
 /* Figures with nothing known. */
