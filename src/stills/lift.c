@@ -8,6 +8,9 @@
 #include "stills/mound.h"
 #include "stills/relief.h"
 
+/* How far down its picture the foot of a lying thing's axis is, at most. */
+static const float LOWEST_FOOT = 0.8F;
+
 typedef struct Lifting {
     const ElSprite *sprite;
     const ElSurvey *survey;
@@ -42,6 +45,12 @@ static bool keep_body(Lifting *lifting, bool has_depth, ElError *error) {
            el_veil_take(&model->veil, picture, has_depth, error) && refill_view(lifting, error);
 }
 
+/* What stands upright ends at the foot of its axis. */
+static bool reaches_below_foot(const Lifting *lifting) {
+    const ElView *view = &lifting->model->views.view[0];
+    return view->camera.row - EL_VIEW_MARGIN < LOWEST_FOOT * (float)lifting->picture.height;
+}
+
 /* The less a still is like any frame of known shape, the further it has fallen. */
 static bool estimate_relief(Lifting *lifting, ElError *error) {
     const ElViews *views = &lifting->model->views;
@@ -52,6 +61,9 @@ static bool estimate_relief(Lifting *lifting, ElError *error) {
         !el_borrow_heights(lifting->sprite, lifting->survey, lifting->frame, view, &loan, error) ||
         !el_complete_relief(views, loan.heights, lifting->distances, error)) {
         return false;
+    }
+    if (isnan(loan.share) && !(views->layers & EL_LAYER_BIT(EL_NORMAL)) && reaches_below_foot(lifting)) {
+        loan.share = 0;
     }
     el_mound(views, lifting->physique.size, fallen);
     for (int at = 0; loan.share < 1 && at < el_view_area(view); at++) {
