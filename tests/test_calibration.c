@@ -105,30 +105,33 @@ static void options_outrank_the_file(void **state) {
     el_calibration_free(&file);
 }
 
-/* The lowest row of a rebuilt unit's first frame, below the box's centre. */
-static double foot_after(const char *options) {
+/* The height of a rebuilt unit's top over its ground. */
+static double height_with(double ground_dy, const char *options) {
     expect(0, "eyelevel build unit.anim -o out.anim --force %s", options);
     ElSprite *sprite = read_sprite("out.anim", NULL);
-    int row = sprite->frames[0].height - 1;
-    while (row > 0 && frame_texel(sprite, 0, EL_DIFFUSE, sprite->frames[0].width / 2, row).a < 128) {
-        row--;
-    }
-    double foot = sprite->frames[0].top + row + 1 - sprite->box_height / 2.0;
+    double ground = sprite->box_height / 2.0 + ground_dy;
+    double height = ground - sprite->frames[0].top;
+    assert_true(sprite->frames[0].top + sprite->frames[0].height <= ground + 2);
     el_sprite_free(sprite);
-    return foot;
+    return height;
 }
 
-static void a_building_moves_with_its_ground(void **state) {
+static void a_given_ground_cuts_a_building_off_or_lifts_it(void **state) {
     (void)state;
-    ElSprite *sprite =
-        synth_unlabelled_unit("{'poses': [{'still': true, 'heading': 35}],"
-                              " 'parts': [{'shape': 'box', 'at': [0, 0, 20], 'size': [70, 60, 40]}]}",
-                              NULL);
+    ElSprite *sprite = synth_unlabelled_unit(
+        "{'camera': {'tilt': 35, 'ground_dy': 20}, 'poses': [{'still': true, 'heading': 35}],"
+        " 'parts': [{'shape': 'box', 'at': [0, 0, 20], 'size': [70, 60, 40]}]}",
+        NULL);
     write_sprite(sprite, "unit.anim");
     el_sprite_free(sprite);
     expect(0, "eyelevel calibrate unit.anim -o unit.json");
-    assert_near(foot_after("--ground-dy 0"), 0, 2);
-    assert_near(foot_after("--ground-dy 40 --calib unit.json"), 40, 2);
+    double height = height_with(20, "--ground-dy 20");
+    double rise = 12.2; /* 10 / cos(tilt) */
+    assert_near(height, 40, 3);
+    assert_near(height_with(10, "--ground-dy 10"), height - rise, 1.5);
+    assert_near(height_with(30, "--ground-dy 30 --calib unit.json"), height + rise, 1.5);
+    save_text("unit.json", "{\"ground_dy\": 10}");
+    assert_near(height_with(10, "--calib unit.json"), height - rise, 1.5);
 }
 
 static void mistakes_name_the_file_and_the_key_and_are_not_overwritten(void **state) {
@@ -206,7 +209,7 @@ int main(void) {
         SCRATCH_TEST(a_fresh_file_gives_the_survey_that_wrote_it),
         SCRATCH_TEST(calibrating_again_keeps_edits_and_refreshes_the_rest),
         SCRATCH_TEST(options_outrank_the_file),
-        SCRATCH_TEST(a_building_moves_with_its_ground),
+        SCRATCH_TEST(a_given_ground_cuts_a_building_off_or_lifts_it),
         SCRATCH_TEST(mistakes_name_the_file_and_the_key_and_are_not_overwritten),
         SCRATCH_TEST(the_sample_file_suits_the_sample_unit),
         SCRATCH_TEST(the_plot_shows_what_the_hull_misses),

@@ -253,7 +253,7 @@ static void fit_camera(Cues *cues, int texel_size, ElCalibration *calibration) {
 }
 
 /* Depth alone leaves the model free to slide along the view. It is slid until the axis runs through the
- * middle of its first frame or, if a ground is given, until it stands on that. */
+ * middle of its first frame. A given ground does not slide it, and so cuts it off or lifts it. */
 static void stand_on_ground(Cues *cues, int texel_size, ElCalibration *calibration) {
     double tangent = tanf(el_radians(calibration->tilt));
     double scale = -calibration->levels_per_px * texel_size;
@@ -263,12 +263,10 @@ static void stand_on_ground(Cues *cues, int texel_size, ElCalibration *calibrati
         cues->ceiling = EL_LEVEL_COUNT;
         ground_support(cues, scale / tangent, &row);
     }
-    /* Row r of the axis has the level centre - scale * tangent * r. The ground has it at row + level / slope.
+    /* Row r of the axis has the level centre - scale * tangent * r; the ground has it at row + level / slope.
      */
     double secant_squared = 1 + tangent * tangent;
-    double centre = isnan(calibration->ground_dy + row)
-                        ? cues->facets->middle_level + scale * tangent * cues->facets->middle_row
-                        : (calibration->ground_dy / texel_size * secant_squared - row) * scale / tangent;
+    double centre = cues->facets->middle_level + scale * tangent * cues->facets->middle_row;
     el_settle(&calibration->centre_level, centre, EL_HUNDREDTHS);
     el_settle(&calibration->ground_dy,
               (row + calibration->centre_level * tangent / scale) / secant_squared * texel_size,
@@ -301,6 +299,7 @@ bool el_stills_fit(const ElEvidence *evidence, ElSurvey *survey, ElError *error)
     }
     el_settle(&calibration->axis_dx, 0, 1);
     el_settle(&calibration->eye_distance, 0, 1);
+    el_settle(&calibration->aim_dy, 0, 1);
     el_settle(&calibration->ground_dy, lowest_edge(evidence), EL_HUNDREDTHS);
     free(facets);
     return true;
