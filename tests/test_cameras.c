@@ -94,16 +94,29 @@ static void headings_that_are_off_at_random_are_found(void **state) {
     assert_headings_are_found((float[]){0, 54, 82, 135, 188, 216, 277, 308}, 2.5);
 }
 
-static void perspective_is_found_and_does_not_shrink_the_unit(void **state) {
-    (void)state;
-    ElSprite *sprite = in_perspective(200);
+/* The output is orthographic, so it must match the true view whatever the eye was. */
+static void assert_eye_is_found(float distance, float aim_dy) {
+    ElSprite *sprite = in_perspective(distance, aim_dy);
     ElSurvey survey = survey_of(sprite);
     assert_near(survey.calibration.tilt, 40, 2);
-    assert_near(survey.calibration.eye_distance, 200, 40);
+    assert_near(survey.calibration.eye_distance, distance, distance / 5);
+    assert_near(survey.calibration.aim_dy, aim_dy, 2);
+    assert_near(survey.calibration.ground_dy, 50, 2);
     assert_true(survey.sets[0].iou > 0.98 && survey.correction_count == 0);
-    ElProjection camera = el_frame_camera(sprite, &survey.calibration, &survey.sets[0], 0);
-    assert_near(el_magnification(&camera, -44 / camera.zoom * sinf(el_radians(40))), 1, 0.04);
+    ElSprite *output = rebuilt(sprite, &survey);
+    assert_near(output->frames[0].height, 88, 4);
+    el_sprite_free(output);
     release(sprite, &survey);
+}
+
+static void a_far_eye_looks_at_the_foot_of_the_axis(void **state) {
+    (void)state;
+    assert_eye_is_found(320, 50);
+}
+
+static void a_near_eye_looks_at_the_centre_of_the_box(void **state) {
+    (void)state;
+    assert_eye_is_found(150, 0);
 }
 
 static void assert_flipped(const ElSprite *sprite, int original, int copy) {
@@ -224,6 +237,21 @@ static void frames_that_were_each_centred_stand_on_one_ground(void **state) {
     release(sprite, &survey);
 }
 
+static void a_stout_unit_whose_frames_are_out_of_place_still_turns(void **state) {
+    (void)state;
+    ElSprite *sprite = synth_unit(
+        "{" SHEET "'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 36], 'radius': 24},"
+        " {'shape': 'box', 'at': [0, 24, 18], 'size': [8, 8, 8]}]}",
+        NULL);
+    for (int d = 0; d < DIRECTIONS; d++) {
+        move_frame(sprite, d, 2 * JITTER[d][0], 2 * JITTER[d][1]);
+    }
+    ElSurvey survey = survey_of(sprite);
+    assert_int_equal(survey.sets[0].treatment, EL_CARVE);
+    assert_int_equal(survey.correction_count, DIRECTIONS);
+    release(sprite, &survey);
+}
+
 static void one_pose_that_is_out_of_place_gets_offsets_of_its_own(void **state) {
     (void)state;
     ElSprite *sprite = synth_unit("{" SHEET WALKER ", " STRIDE "}", NULL);
@@ -289,12 +317,14 @@ int main(void) {
         cmocka_unit_test(each_direction_has_its_offset_found),
         cmocka_unit_test(headings_that_are_even_on_screen_are_found),
         cmocka_unit_test(headings_that_are_off_at_random_are_found),
-        cmocka_unit_test(perspective_is_found_and_does_not_shrink_the_unit),
+        cmocka_unit_test(a_far_eye_looks_at_the_foot_of_the_axis),
+        cmocka_unit_test(a_near_eye_looks_at_the_centre_of_the_box),
         cmocka_unit_test(mirrored_directions_are_no_evidence_and_are_drawn_flipped),
         cmocka_unit_test(a_frame_that_its_cell_cuts_off_says_nothing_beyond),
         cmocka_unit_test(a_tight_box_cuts_nothing_off),
         cmocka_unit_test(frames_far_out_of_place_do_not_hide_the_turning_order),
         cmocka_unit_test(frames_that_were_each_centred_stand_on_one_ground),
+        cmocka_unit_test(a_stout_unit_whose_frames_are_out_of_place_still_turns),
         cmocka_unit_test(one_pose_that_is_out_of_place_gets_offsets_of_its_own),
         cmocka_unit_test(a_square_building_is_no_pair_of_repeats_and_its_base_tells_the_tilt),
         cmocka_unit_test(a_redrawn_frame_keeps_its_sideways_place),

@@ -23,8 +23,10 @@ static ElSurvey survey_with_file(const ElSprite *sprite, const char *path) {
 
 static void an_unedited_file_gives_the_very_same_cameras(void **state) {
     (void)state;
-    for (int i = 0; i < 2; i++) {
-        ElSprite *sprite = i == 0 ? jittered_walker() : in_perspective(200);
+    for (int i = 0; i < 3; i++) {
+        ElSprite *sprite = i == 0   ? jittered_walker()
+                           : i == 1 ? in_perspective(320, 50)
+                                    : in_perspective(150, 0);
         ElSurveyOptions options = el_survey_defaults();
         ElSurvey found;
         assert_true(el_calibrate(sprite, &options, "unit.json", &found, &(ElError){0}));

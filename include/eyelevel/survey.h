@@ -15,7 +15,8 @@ typedef struct ElCalibration {
     double levels_per_px; /* depth levels per pixel of distance: negative; NAN without usable depth */
     double centre_level;  /* the depth level of the point of the axis that is drawn on the box's centre row */
     double iou;           /* how well the hull fits the silhouettes, 0 to 1; a result, never an input */
-    double eye_distance;  /* from the eye to the foot of the axis, at the scale there; 0 if orthographic */
+    double eye_distance;  /* to the point that the eye looks at, at the scale there; 0 if orthographic */
+    double aim_dy;        /* that point of the axis, below the box's centre */
 } ElCalibration;
 
 typedef enum ElTreatment {
@@ -46,7 +47,6 @@ typedef struct ElSet {
     uint64_t depthless;                /* bit d: frame d has no depth, or has another picture's */
     /* Box pixels by which each frame's picture lies right of, and below, where the calibration puts it. */
     float dx[EL_MAX_DIRECTIONS], dy[EL_MAX_DIRECTIONS];
-    float shrinkage; /* share by which strong perspective draws the ground smaller than the model's scale */
 } ElSet;
 
 /* A user's ruling on frames `first` to `last`. EL_CARVE takes whole poses. */

@@ -21,7 +21,7 @@ bool el_camera_fit_pose(const ElEvidence *evidence, ElPoseFit *pose, ElError *er
             pose->own_axis = bundle.calibration.axis_dx;
         }
     }
-    pose->motionless = el_pose_is_motionless(evidence, pose);
+    el_pose_watch_motion(evidence, pose);
     return true;
 }
 

@@ -6,7 +6,7 @@
 
 /* An orthographic camera whose origin is on the box's centre row, for as long as the ground is unknown. */
 static inline ElCalibration el_plain_camera(double tilt, double axis_dx) {
-    return (ElCalibration){tilt, axis_dx, 0, NAN, NAN, NAN, 0};
+    return (ElCalibration){tilt, axis_dx, 0, NAN, NAN, NAN, 0, 0};
 }
 
 /* Sets the pose's own tilt, axis and misfit, and whether it is motionless. Turning the other way round looks

@@ -61,7 +61,7 @@ static bool place_pose(void *context, int index, ElError *error) {
         return true;
     }
     bool surely = placing->natural ? placing->natural->items[index].displaced : placing->selection->by_frame;
-    if (!surely && (placing->natural || pose->motionless || !el_pose_is_plausible(pose) ||
+    if (!surely && (placing->natural || !el_pose_may_be_corrected(pose) ||
                     el_pose_misfit(placing->evidence, calibration, pose) < EL_EDGE_SLACK)) {
         return true;
     }
@@ -171,7 +171,8 @@ static ElCalibration settled(const ElSelection *selection, ElCalibration given) 
     el_settle(&given.tilt, found->tilt, EL_HUNDREDTHS);
     el_settle(&given.axis_dx, found->axis_dx, EL_HUNDREDTHS);
     el_settle(&given.eye_distance, ceil(found->eye_distance), 1);
-    given.ground_dy = given.eye_distance > 0 ? found->ground_dy : 0;
+    el_settle(&given.aim_dy, given.eye_distance > 0 ? found->aim_dy : 0, EL_HUNDREDTHS);
+    given.ground_dy = given.aim_dy;
     return given;
 }
 
@@ -211,7 +212,7 @@ bool el_cameras_find(const ElEvidence *evidence, const ElPoses *poses, const ElC
         return false;
     }
     if (evidence->options->corrections || !isnan(given->tilt) || !isnan(given->axis_dx) ||
-        !isnan(given->eye_distance)) {
+        !isnan(given->eye_distance) || !isnan(given->aim_dy)) {
         return find_chosen(&(Placing){evidence, &selection, &natural->poses, chosen}, &selection, given,
                            error);
     }

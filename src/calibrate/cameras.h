@@ -6,7 +6,7 @@
 
 /* Everything in it is rounded as a calibration file holds it. */
 typedef struct ElCameras {
-    ElCalibration calibration; /* the tilt, axis and eye; the ground is 0, or with perspective a rough one */
+    ElCalibration calibration; /* the tilt, axis and eye; its ground is as yet where the eye looks */
     int correction_count;
     ElCorrection *corrections;
     ElPoses poses; /* with the corrections applied */

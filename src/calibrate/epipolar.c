@@ -17,7 +17,8 @@ static ElPoint in_image(const ElProjection *camera, ElVector direction) {
     return (ElPoint){el_dot(camera->axes.right, direction), el_dot(camera->axes.down, direction)};
 }
 
-/* Both cameras look at the origin from one distance, so their baseline passes nearest it along `middle`. */
+/* Both cameras look at the origin, unsheared, from one distance, so their baseline passes nearest it along
+ * `middle`. */
 void el_pencils(const ElProjection *first, const ElProjection *second, ElPencil pencils[2]) {
     ElVector normal = el_normalise(el_cross(first->axes.away, second->axes.away));
     ElVector middle = el_add(first->axes.away, second->axes.away);

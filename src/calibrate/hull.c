@@ -76,7 +76,7 @@ void el_hull_free(ElHull *hull) {
 
 /* Of a point if `weight` is 1, and of a direction if it is 0. */
 static inline ElVector homogeneous(const ElProjection *camera, ElVector vector, float weight) {
-    ElVector seen = el_project(&camera->axes, vector);
+    ElVector seen = el_see(camera, vector);
     float divisor = weight + camera->perspective * seen.z;
     return (ElVector){seen.x * camera->zoom + camera->column * divisor,
                       seen.y * camera->zoom + camera->row * divisor, divisor};
@@ -115,7 +115,7 @@ static inline void narrow_to_frame(Ray *ray, const Track *track) {
 static int cast(const ElHull *hull, int view, ElPoint place, float inside, Ray *ray) {
     const ElProjection *camera = &hull->cameras[view];
     ElVector start = el_from_image(camera, (ElVector){place.x, place.y, 0});
-    ElVector direction = el_along(camera->axes.away, start, camera->perspective);
+    ElVector direction = el_along(el_origin_ray(camera), start, camera->perspective);
     ray->from = -(float)EL_FARTHEST;
     ray->to = (float)EL_FARTHEST;
     ray->inside = inside;

@@ -70,7 +70,7 @@ static bool find_mirrors(const ElEvidence *evidence, ElPoseFit *pose, ElError *e
 }
 
 /* An animated building has an outline that moves, but no further than it misses being a turntable's. */
-bool el_pose_is_motionless(const ElEvidence *evidence, const ElPoseFit *pose) {
+void el_pose_watch_motion(const ElEvidence *evidence, ElPoseFit *pose) {
     float most = 0;
     float sum = 0;
     for (int bearing = 0; bearing < BEARINGS; bearing++) {
@@ -85,8 +85,9 @@ bool el_pose_is_motionless(const ElEvidence *evidence, const ElPoseFit *pose) {
         }
     }
     float mean = sum / (float)(BEARINGS * (pose->view_count - 1));
-    return most <= EL_OUTLIER * EL_EDGE_SLACK ||
-           (pose->misfit <= el_pose_tolerance(pose) && mean < TURNING_GAIN * (pose->misfit - EL_GAP_NOISE));
+    pose->frozen = most <= EL_OUTLIER * EL_EDGE_SLACK;
+    pose->motionless = pose->frozen || (pose->misfit <= el_pose_tolerance(pose) &&
+                                        mean < TURNING_GAIN * (pose->misfit - EL_GAP_NOISE));
 }
 
 void el_pose_choose_views(uint64_t without, ElPoseFit *pose) {

@@ -37,7 +37,8 @@ typedef struct ElPoseFit {
     double own_tilt; /* degrees: the one that suits it alone, which may be out of range or negative */
     double own_axis; /* box pixels */
     float misfit;    /* texels by which its views then disagree; INFINITY if it cannot be tried */
-    bool motionless; /* its outline hardly changes as it turns */
+    bool motionless; /* its outline changes too little to show that it turns */
+    bool frozen;     /* it hardly changes at all */
     bool displaced;  /* its frames have offsets of their own */
     ElGrade grade;
     float ground; /* box pixels below the box's centre at which the axis is level with its lowest point */
@@ -58,8 +59,8 @@ void el_pose_choose_views(uint64_t without, ElPoseFit *pose);
 /* Given the set's frames and headings, finds its repeats and mirrors, its views and their character. */
 bool el_pose_examine(const ElEvidence *evidence, ElPoseFit *pose, ElError *error);
 
-/* Whether a pose whose misfit is known shows too little sign of turning. */
-bool el_pose_is_motionless(const ElEvidence *evidence, const ElPoseFit *pose);
+/* Sets whether a pose whose misfit is known is motionless, or even frozen. */
+void el_pose_watch_motion(const ElEvidence *evidence, ElPoseFit *pose);
 
 /* The greatest misfit that a turntable of this size, in texels, can have. */
 float el_misfit_tolerance(float size);
@@ -94,6 +95,11 @@ static inline bool el_pose_can_be_tried(const ElPoseFit *pose) {
 static inline bool el_pose_is_plausible(const ElPoseFit *pose) {
     return pose->declared || pose->ruled || pose->set.repeats ||
            pose->misfit <= 1.25F * el_pose_tolerance(pose);
+}
+
+/* Frames that are out of place hide a pose's motion in its misfit, so one that a file names may yet turn. */
+static inline bool el_pose_may_be_corrected(const ElPoseFit *pose) {
+    return el_pose_is_plausible(pose) && !(pose->declared ? pose->frozen : pose->motionless);
 }
 
 static inline int el_view_frame(const ElPoseFit *pose, int view) {

@@ -14,6 +14,7 @@
 
 enum {
     PLAIN = EL_FREE_TILT | EL_FREE_AXIS,
+    AIMINGS = 3, /* rounds in which an eye is aimed and fitted, as each moves the other */
 };
 
 static const float CLEAN_GAP = 0.85F;   /* share of the gaps that more freedom leaves in art with no flaw */
@@ -21,6 +22,10 @@ static const double MISS_NOISE = 0.004; /* share of the silhouettes: a gain of m
 static const double POOR_MISS =
     0.05; /* of their area or their corners: more than thin parts and noise explain */
 static const double USUAL_EYE = 5; /* frames away, from where a search for perspective starts */
+/* Frames away. A near eye's picture is filled by the unit, so the box is that picture and the eye looks at
+ * its centre. A far one's has been cropped, and it is taken to look at the foot of the axis. */
+static const float NEAR_EYE = 2;
+static const float FAR_EYE = 3;
 /* Texels, times the views, by which a corner may overshoot before the hull misses it. */
 static const double CORNER_ROUNDING = 8;
 static const double STEEPEST_BOUND = 52; /* degrees: a steeper bound on the tilt is a rounded base's */
@@ -146,20 +151,35 @@ static double miss_of(const Contest *contest, const ElBundle *bundle) {
     return sum / count;
 }
 
-/* An eye looks at the foot of the axis, so the ground is part of a camera with perspective. */
-static bool adjust(const Contest *contest, ElBundle *bundle, ElError *error) {
-    ElCalibration *camera = &bundle->calibration;
-    bool ok = true;
-    for (int round = 0; ok && (round == 0 || (round < 3 && camera->eye_distance > 0)); round++) {
-        if (camera->eye_distance > 0) {
-            const ElBundle *fitted = round == 0 ? &contest->plain : bundle;
-            ElHull hull = hull_of(contest, fitted, 0);
-            float ground = el_ground_find(&hull, &fitted->calibration);
-            camera->ground_dy = isfinite(ground) ? ground : camera->ground_dy;
-        }
-        ok = el_bundle_adjust(bundle, error);
+/* Silhouettes cannot tell where an eye looks: another point, with another tilt, explains them as well by a
+ * stretched and tapered unit. */
+static void aim_eye(const Contest *contest, const ElBundle *fitted, int samples, ElCalibration *camera) {
+    float ground = -INFINITY;
+    for (int i = 0; i < el_min(samples, fitted->pose_count); i++) {
+        ElHull hull = hull_of(contest, fitted, i);
+        ground = fmaxf(ground, el_ground_find(&hull, &fitted->calibration));
     }
-    return ok;
+    float frames = (float)(camera->eye_distance / el_nearest_eye(fitted->evidence->sprite));
+    if (isfinite(ground)) {
+        camera->ground_dy = camera->aim_dy = ground * el_ramp(frames, NEAR_EYE, FAR_EYE);
+    }
+}
+
+static bool adjust(const Contest *contest, ElBundle *bundle, bool aim_open, ElError *error) {
+    ElCalibration *camera = &bundle->calibration;
+    for (int round = 0; round < AIMINGS; round++) {
+        if (aim_open && camera->eye_distance > 0) {
+            aim_eye(contest, round == 0 ? &contest->plain : bundle,
+                    round == AIMINGS - 1 ? contest->sample_count : 1, camera);
+        }
+        if (!el_bundle_adjust(bundle, error)) {
+            return false;
+        }
+        if (!aim_open || camera->eye_distance == 0) {
+            break;
+        }
+    }
+    return true;
 }
 
 /* Lists a correction, as yet of nothing, for each heading or each frame. Poses past the room are dropped. */
@@ -197,7 +217,7 @@ static bool try_model(void *context, int index, ElError *error) {
     }
     if (model->freedom) {
         bundle->calibration.tilt = EL_USUAL_TILT; /* the flaw may have led the plain model far astray */
-        if (!adjust(contest, bundle, error)) {
+        if (!adjust(contest, bundle, true, error)) {
             return false;
         }
     }
@@ -294,8 +314,7 @@ static bool hold_contest(const ElEvidence *evidence, const ElPoses *poses, ElSel
     Contest *contest = open_contest(evidence, poses, error);
     bool flawed = false;
     bool ok = contest && el_bundle_adjust(&contest->plain, error) &&
-              (contest->plain.poses[0]->motionless || !el_pose_is_plausible(contest->plain.poses[0]) ||
-               seems_flawed(contest, &flawed, error));
+              (!el_pose_may_be_corrected(contest->plain.poses[0]) || seems_flawed(contest, &flawed, error));
     if (ok) {
         settle_open_tilt(contest);
         contest->fits[0].bundle = contest->plain;
@@ -365,8 +384,9 @@ bool el_refit_model(const ElPoses *poses, const ElCalibration *given, ElSelectio
         *values[i] = isnan(held[i]) ? *values[i] : held[i];
         bundle.freedom &= isnan(held[i]) ? ~0U : ~FREEDOMS[i];
     }
+    camera->ground_dy = camera->aim_dy = isnan(given->aim_dy) ? camera->aim_dy : given->aim_dy;
     selection->bundle = bundle;
-    if (bundle.freedom == 0) {
+    if (bundle.freedom == 0 && !(camera->eye_distance > 0 && isnan(given->aim_dy))) {
         return true;
     }
     Contest *contest = open_contest(bundle.evidence, poses, error);
@@ -378,7 +398,7 @@ bool el_refit_model(const ElPoses *poses, const ElCalibration *given, ElSelectio
         bundle.poses[i] = contest->plain.poses[i];
         bundle.contours[i] = contest->plain.contours[i];
     }
-    bool ok = adjust(contest, &bundle, error);
+    bool ok = adjust(contest, &bundle, isnan(given->aim_dy), error);
     conclude(&(ElSelection){.bundle = bundle, .by_frame = selection->by_frame}, selection);
     free_contest(contest);
     return ok;

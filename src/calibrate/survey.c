@@ -15,11 +15,8 @@
 
 #include <stdlib.h>
 
-/* Of a unit's nearest parts, by perspective: up to this, the loss of size hardly shows. */
-static const double MOST_MAGNIFICATION = 1.19;
-
 ElSurveyOptions el_survey_defaults(void) {
-    return (ElSurveyOptions){.given = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
+    return (ElSurveyOptions){.given = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
 }
 
 static bool any_can_be_tried(const ElPoses *poses) {
@@ -70,54 +67,6 @@ static bool fit_depth(const ElEvidence *evidence, bool tilt_open, ElCameras *cam
     return ok;
 }
 
-/* With perspective the ground is part of the camera, so the last verdict is through the final one. */
-static bool judge(const ElEvidence *evidence, const ElCameras *natural, ElCameras *chosen, double ground,
-                  ElError *error) {
-    ElCalibration *calibration = &chosen->calibration;
-    if (calibration->eye_distance > 0 && isnan(ground)) {
-        ElCameras trial = *chosen;
-        bool ok = el_poses_copy(&chosen->poses, &trial.poses, error) &&
-                  el_poses_judge(evidence, natural, &trial, error);
-        ground = ok ? el_rounded(lowest_ground(&trial.poses), EL_HUNDREDTHS) : NAN;
-        free(trial.poses.items);
-        if (!ok) {
-            return false;
-        }
-    }
-    calibration->ground_dy = calibration->eye_distance > 0 ? ground : 0;
-    if (!el_poses_judge(evidence, natural, chosen, error)) {
-        return false;
-    }
-    el_settle(&ground, lowest_ground(&chosen->poses), EL_HUNDREDTHS);
-    calibration->ground_dy = ground;
-    calibration->iou = mean_iou(&chosen->poses);
-    return true;
-}
-
-/* The model has the scale of the ground under it. Where strong perspective shows the unit much larger than
- * that, it would come out shrunken, so it is scaled up, at most to the size that its middle appears. A depth
- * layer has a scale of its own. */
-static void keep_apparent_size(const ElSprite *sprite, ElCameras *cameras) {
-    const ElCalibration *camera = &cameras->calibration;
-    const ElPoseFit *best = NULL;
-    if (camera->eye_distance == 0 || !isnan(camera->levels_per_px) ||
-        el_poses_rank(cameras->poses.items, cameras->poses.count, 1, &best) == 0) {
-        return;
-    }
-    double rise = 0; /* of the middle of a frame above the foot of the axis */
-    for (int view = 0; view < best->view_count; view++) {
-        double middle = sprite->frames[el_view_frame(best, view)].height / 2.0;
-        rise +=
-            (el_view_camera(sprite, camera, best, view).row - middle) * sprite->texel_size / best->view_count;
-    }
-    double magnification = 1 + rise * tanf(el_radians(camera->tilt)) / camera->eye_distance;
-    double nearest = 1 + el_nearest_eye(sprite) / 2 / camera->eye_distance; /* over the middle's */
-    double allowed = fmax(MOST_MAGNIFICATION / nearest, 1);
-    for (int i = 0; i < cameras->poses.count; i++) {
-        cameras->poses.items[i].set.shrinkage = (float)(1 - allowed / fmax(magnification, allowed));
-    }
-}
-
 /* Calibrates on the poses, and gives `judged` their verdicts. Unless one proves to turn, the survey is left
  * as it was. Free the judged poses, after a failure too. */
 static bool try_turning(const ElEvidence *evidence, const ElPoses *poses, ElPoses *judged, ElSurvey *survey,
@@ -133,9 +82,11 @@ static bool try_turning(const ElEvidence *evidence, const ElPoses *poses, ElPose
     int clip_level = EL_LEVEL_COUNT;
     bool ok = el_cameras_find(evidence, poses, given, &natural, &chosen, error) &&
               fit_depth(evidence, isnan(given->tilt), &chosen, &clip_level, error) &&
-              judge(evidence, &natural, &chosen, given->ground_dy, error);
-    if (ok && !isnan(chosen.calibration.iou)) {
-        keep_apparent_size(evidence->sprite, &chosen);
+              el_poses_judge(evidence, &natural, &chosen, error);
+    chosen.calibration.iou = ok ? mean_iou(&chosen.poses) : NAN;
+    if (!isnan(chosen.calibration.iou)) {
+        chosen.calibration.ground_dy = given->ground_dy;
+        el_settle(&chosen.calibration.ground_dy, lowest_ground(&chosen.poses), EL_HUNDREDTHS);
         survey->calibration = chosen.calibration;
         survey->clip_level = clip_level;
         survey->correction_count = chosen.correction_count;
@@ -158,8 +109,7 @@ static bool calibrate(const ElEvidence *evidence, const ElPoses *poses, ElPoses 
     if (!isnan(survey->calibration.iou)) {
         return true;
     }
-    /* A pose that could turn gets a second try through the stills' camera, as it would if a file gave that.
-     */
+    /* A pose that could turn gets a second try through the stills' camera, as a file of it would give. */
     bool any_could = false;
     for (const ElPoseFit *pose = judged->items; pose < judged->items + judged->count; pose++) {
         any_could |= pose->misfit <= el_pose_tolerance(pose);

@@ -12,6 +12,7 @@ const ElValueKind EL_VALUE_KINDS[EL_VALUE_COUNT] = {
     {"levels_per_px", offsetof(ElCalibration, levels_per_px), EL_STEEPEST_SCALE, EL_FLATTEST_SCALE},
     {"centre_level", offsetof(ElCalibration, centre_level), -EL_FARTHEST, EL_FARTHEST},
     {"eye_distance", offsetof(ElCalibration, eye_distance), 0, EL_FARTHEST},
+    {"aim_dy", offsetof(ElCalibration, aim_dy), -EL_FARTHEST, EL_FARTHEST},
 };
 
 double el_value_get(const ElCalibration *calibration, const ElValueKind *kind) {

@@ -5,7 +5,7 @@
 #include "eyelevel/survey.h"
 
 enum {
-    EL_VALUE_COUNT = 6
+    EL_VALUE_COUNT = 7
 };
 
 #define EL_FARTHEST 100000.0 /* pixels or levels: beyond any box, and still exact in a float */
