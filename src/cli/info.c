@@ -74,14 +74,16 @@ static json_t *json_sprite(const ElSprite *sprite, const ElSurvey *survey) {
     }
     ElOrigin origin = el_sprite_origin(sprite);
     return json_pack(
-        "{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:o}", "format",
-        format_name(sprite), "box", sprite->box_width, sprite->box_height, "texel_size", sprite->texel_size,
-        "layers", layers, "hard_edged", sprite->hard_edged, "palette_size", origin.palette_size,
-        "shadow_removed", origin.shadow_removed, "colour_keyed", origin.colour_keyed, "enlargement",
-        origin.enlargement, "grid", json_cells(origin.cells), "animations", json_animations(sprite),
-        "outline_width", origin.outline_width, "black_edged", origin.black_edged, "reversed",
-        survey->reversed, "stored_tilt", json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN),
-        "eye_distance", json_figure(survey->calibration.eye_distance), "sets", sets);
+        "{s:s, s:[ii], s:i, s:o, s:b, s:i, s:b, s:b, s:i, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:o, s:o}",
+        "format", format_name(sprite), "box", sprite->box_width, sprite->box_height, "texel_size",
+        sprite->texel_size, "layers", layers, "hard_edged", sprite->hard_edged, "palette_size",
+        origin.palette_size, "shadow_removed", origin.shadow_removed, "colour_keyed", origin.colour_keyed,
+        "enlargement", origin.enlargement, "grid", json_cells(origin.cells), "animations",
+        json_animations(sprite), "outline_width", origin.outline_width, "black_edged", origin.black_edged,
+        "reversed", survey->reversed, "stored_tilt",
+        json_figure(origin.stored_tilt > 0 ? origin.stored_tilt : NAN), "eye_distance",
+        json_figure(survey->calibration.eye_distance), "aim_dy", json_figure(survey->calibration.aim_dy),
+        "sets", sets);
 }
 
 static void print_remarks(const ElUnit *unit) {

@@ -39,8 +39,9 @@ static float reach_of(const ElViews *views, bool up) {
 static Heights clip_to_view(const ElView *view, Vectors feet, Heights heights) {
     const ElProjection *camera = &view->camera;
     const ElAxes *axes = &camera->axes;
-    const ElVector inward[] = {[EL_TOP] = axes->down,
-                               [EL_BOTTOM] = el_scale(axes->down, -1),
+    ElVector down = el_along(axes->down, axes->away, camera->shear);
+    const ElVector inward[] = {[EL_TOP] = down,
+                               [EL_BOTTOM] = el_scale(down, -1),
                                [EL_LEFT] = axes->right,
                                [EL_RIGHT] = el_scale(axes->right, -1)};
     const float room[] = {[EL_TOP] = camera->row,

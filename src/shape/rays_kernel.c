@@ -94,7 +94,7 @@ static inline Floats next_stride(Floats distance, Floats change, Floats stride) 
 /* Returns the lanes that go on. */
 static inline Ints step(const Casting *casting, Floats *ray) {
     const ElSolid *solid = &casting->solid;
-    Vectors axis = v_along(v_spread(el_to_cells(solid, (ElVector){0})), casting->camera.axes.away,
+    Vectors axis = v_along(v_spread(el_to_cells(solid, (ElVector){0})), el_origin_ray(&casting->camera),
                            ray[AT] * (1 / solid->spacing));
     Floats here =
         solid_distances(solid, v_add_scaled(axis, (Vectors){ray[ASIDE_X], ray[ASIDE_Y], ray[ASIDE_Z]},

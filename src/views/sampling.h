@@ -12,14 +12,17 @@ static inline Vectors v_to_image(const ElProjection *camera, Vectors points) {
                        ? v_all(camera->zoom)
                        : camera->zoom / v_max(1 + camera->perspective * distance, v_all(EL_NEAR_PLANE));
     return (Vectors){camera->column + v_dot(points, camera->axes.right) * scale,
-                     camera->row + v_dot(points, camera->axes.down) * scale, distance};
+                     camera->row +
+                         v_dot(points, el_along(camera->axes.down, camera->axes.away, camera->shear)) * scale,
+                     distance};
 }
 
 /* As el_from_image. */
 static inline Vectors v_from_image(const ElProjection *camera, Vectors places) {
     Floats scale = (1 + camera->perspective * places.z) * (1 / camera->zoom);
-    return v_unproject(&camera->axes, (Vectors){(places.x - camera->column) * scale,
-                                                (places.y - camera->row) * scale, places.z});
+    return v_unproject(&camera->axes,
+                       (Vectors){(places.x - camera->column) * scale,
+                                 (places.y - camera->row) * scale - camera->shear * places.z, places.z});
 }
 
 /* As el_view_index. */

@@ -28,7 +28,7 @@ ElSprite *jittered_walker(void) {
 }
 
 /* Moves each texel of a unit that is drawn twice too large to where an eye would see it. */
-ElSprite *in_perspective(float eye_distance) {
+ElSprite *in_perspective(float eye_distance, float aim_dy) {
     ElCalibration truth;
     ElSprite *fine = synth_unit(
         "{'scale': 4, 'directions': 8, 'layers': ['ao_depth'], 'camera': {'tilt': 40, 'box': [240, 240],"
@@ -38,6 +38,7 @@ ElSprite *in_perspective(float eye_distance) {
         el_sprite_create(160, 160, EL_LAYER_BIT(EL_DIFFUSE), DIRECTIONS, EL_STORE_EXACT, &(ElError){0});
     assert_non_null(sprite);
     sprite->hard_edged = true;
+    float rise = 50 - aim_dy;
     for (int d = 0; d < DIRECTIONS; d++) {
         ElPicture from = picture_of(fine, d);
         ElPicture to;
@@ -45,10 +46,10 @@ ElSprite *in_perspective(float eye_distance) {
         for (int i = 0; i < from.width * from.height; i++) {
             int row = from.top + i / from.width;
             double distance = (from.layers[EL_AO_DEPTH][i].a - truth.centre_level) / truth.levels_per_px -
-                              80 * tanf(el_radians(40));
+                              (80 - 2 * rise) * tanf(el_radians(40));
             double scale = 0.5 / (1 + distance / 2 / eye_distance);
             if (from.layers[EL_DIFFUSE][i].a >= 128) {
-                to.layers[EL_DIFFUSE][(int)(130 + (row + 0.5 - 200) * scale) * 160 +
+                to.layers[EL_DIFFUSE][(int)(130 - rise + (row + 0.5 - 200 + 2 * rise) * scale) * 160 +
                                       (int)(80 + (from.left + i % from.width + 0.5 - 120) * scale)] =
                     from.layers[EL_DIFFUSE][i];
             }

@@ -19,7 +19,7 @@ void put(ElSprite *sprite, int frame, ElPicture *picture);
 void move_frame(ElSprite *sprite, int frame, int right, int down);
 
 ElSprite *jittered_walker(void);
-ElSprite *in_perspective(float eye_distance);
+ElSprite *in_perspective(float eye_distance, float aim_dy);
 
 /* Asserts that all is carved, and well. */
 void assert_sound(const ElSurvey *survey, double tilt);

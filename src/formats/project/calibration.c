@@ -13,7 +13,7 @@ enum {
     MOST_ITEMS = 1 << 17 /* of a list: more than a sprite has frames */
 };
 
-#define VALUE_KEYS "tilt", "axis_dx", "ground_dy", "levels_per_px", "centre_level", "eye_distance"
+#define VALUE_KEYS "tilt", "axis_dx", "ground_dy", "levels_per_px", "centre_level", "eye_distance", "aim_dy"
 static const char *const ROOT_KEYS[] = {"version", "note", VALUE_KEYS, "rulings", "corrections",
                                         "found",   "art",  "parent",   "mount",   NULL};
 static const char *const FOUND_KEYS[] = {VALUE_KEYS, "corrections", "iou", NULL};

@@ -39,7 +39,7 @@ static ElSurveyOptions key_survey(const ElSurveyOptions *survey, ElBuffer *key) 
     const ElCalibration *camera = &survey->given;
     return (ElSurveyOptions){{KEYED(camera->tilt), KEYED(camera->axis_dx), KEYED(camera->ground_dy),
                               KEYED(camera->levels_per_px), KEYED(camera->centre_level),
-                              NO_EFFECT(camera->iou), KEYED(camera->eye_distance)},
+                              NO_EFFECT(camera->iou), KEYED(camera->eye_distance), KEYED(camera->aim_dy)},
                              BY_CONTENT(survey->rulings),
                              KEYED(survey->ruling_count),
                              KEYED(survey->without),

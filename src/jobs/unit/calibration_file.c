@@ -19,11 +19,6 @@ static ElCalibration either(ElCalibration preferred, const ElCalibration *otherw
 ElSurveyOptions el_calibration_apply(const ElCalibrationFile *file, const ElSurveyOptions *options) {
     ElSurveyOptions merged = *options;
     merged.given = either(options->given, &file->values);
-    /* A building's centre level follows from its ground, so it must be found again when that is moved. */
-    if (isnan(options->given.centre_level) && isnan(file->edits.centre_level) &&
-        (!isnan(options->given.ground_dy) || !isnan(file->edits.ground_dy))) {
-        merged.given.centre_level = NAN;
-    }
     if (options->ruling_count == 0) {
         merged.rulings = file->rulings;
         merged.ruling_count = file->ruling_count;

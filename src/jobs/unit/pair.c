@@ -107,29 +107,17 @@ static bool survey_hull(Half *hull, const ElPairing *pairing, ElError *error) {
     return ok;
 }
 
-/* A turret is carved down to its own underside, which cuts away the wedge that would cover its hull. But an
- * eye looks at the foot of the axis, so with perspective the ground is part of the camera. */
+/* A turret is carved down to its own underside, which cuts away the wedge that would cover its hull. */
 static ElSurveyOptions through(ElSurveyOptions options, const ElSurvey *hull) {
     ElCalibration *given = &options.given;
     given->tilt = hull->calibration.tilt;
     if (turns(hull) && isnan(given->eye_distance)) {
         given->eye_distance = hull->calibration.eye_distance;
     }
-    if (given->eye_distance > 0 && isnan(given->ground_dy)) {
-        given->ground_dy = hull->calibration.ground_dy;
+    if (given->eye_distance > 0 && isnan(given->aim_dy)) {
+        given->aim_dy = hull->calibration.aim_dy;
     }
     return options;
-}
-
-/* Strong perspective enlarges a unit, and its halves must grow alike. */
-static void share_scale(ElSurvey *turret, const ElSurvey *hull) {
-    float shrinkage = 0;
-    for (int i = 0; i < hull->set_count; i++) {
-        shrinkage = fmaxf(shrinkage, hull->sets[i].shrinkage);
-    }
-    for (int i = 0; turns(hull) && i < turret->set_count; i++) {
-        turret->sets[i].shrinkage = turret->sets[i].treatment == EL_CARVE ? shrinkage : 0;
-    }
 }
 
 static bool survey_turret(Half *turret, const Half *hull, ElError *error) {
@@ -155,7 +143,6 @@ static bool survey_turret(Half *turret, const Half *hull, ElError *error) {
         *survey = alone;
         return true;
     }
-    share_scale(survey, leader);
     el_survey_free(&alone);
     return ok;
 }
