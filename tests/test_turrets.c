@@ -52,6 +52,8 @@ static void each_skin_has_its_own_pair(void **state) {
     assert_near(number_at(batch, "units.4.ground_dy"), 12, 1);
     expect(0, "cd game/anim && eyelevel build main_251.anim -o ../../alone.anim && cmp ../../alone.anim "
               "../../out/anim/main_251.anim");
+    expect(0, "eyelevel build game/anim/Presale/main_251.anim -o alone.anim && cmp alone.anim "
+              "out/anim/Presale/main_251.anim");
 }
 
 static void classic_names_pair_in_either_case(void **state) {

@@ -122,6 +122,18 @@ static bool add_neighbours(Search *search, const char *path, bool any_name, ElEr
     return ok;
 }
 
+/* A skin that has only the turret takes the hull from the folder above. */
+static bool add_unskinned(Search *search, const char *path, ElError *error) {
+    const char *in_skin = el_path_in_skin(path);
+    if (in_skin == path || in_skin == el_path_name(path)) {
+        return true;
+    }
+    char *above = el_string_print(error, "%.*s", (int)(in_skin - path), path);
+    bool ok = above && add_neighbours(search, above, false, error);
+    free(above);
+    return ok;
+}
+
 static bool same_folder(const char *first, const char *second) {
     size_t length = (size_t)(el_path_name(first) - first);
     return length == (size_t)(el_path_name(second) - second) && strncmp(first, second, length) == 0;
@@ -242,6 +254,9 @@ bool el_family_find(const ElOutcome *outcomes, int count, const ElUnitOptions *o
         if (in_folder || el_stock_is_paired(search.members[i].stock)) {
             ok = add_neighbours(&search, outcomes[i].input, in_folder, error);
         }
+    }
+    for (int i = 0; ok && i < count; i++) {
+        ok = !el_stock_parent(search.members[i].stock) || add_unskinned(&search, outcomes[i].input, error);
     }
     for (int i = 0; ok && i < search.count; i++) {
         ok = find_hull(&search, i, error);
