@@ -293,7 +293,7 @@ static void flare_text_is_read_as_the_game_reads_it(void **state) {
                           "[a]\nimage=body\nposition=1\nframes=2\n[empty]\n[b]\ntype=looped\n"
                           "[c]\nframe=0;NW;16;0;8;8;4;4;body\n");
     ElSprite *sprite = read_sprite("game.txt", NULL);
-    assert_int_equal(sprite->frame_count, 2 * 2 * 8 + 1);
+    assert_int_equal(sprite->frame_count, 2 * 2 * 8 + 2); /* frames=2 holds for [c], whose second is blank */
     assert_int_equal(frame_texel(sprite, 16 + 8 + 5, EL_DIFFUSE, 1, 1).r, 50);
     assert_frame(sprite, 32, 2, 4, 0);
     el_sprite_free(sprite);

@@ -1,6 +1,7 @@
 #include "formats/png.h"
 
 #include "eyelevel/files.h"
+#include "formats/deflate.h"
 #include "sprite/backdrop.h"
 
 #include <png.h>
@@ -9,14 +10,12 @@
 enum {
     SIGNATURE_SIZE = 8,
     DEFLATE_BEST_RATIO = 1032, /* no stream unpacks to more than this many times its size */
-    COMPRESSION_LEVEL = 3,     /* zlib's; its default takes twice the time to save a twentieth */
 };
 
 /* libpng reports a failure by a long jump, so all that must be released afterwards lives here. */
 typedef struct Codec {
     png_structp png;
     png_infop info;
-    uint8_t *row;
     ElError *error;
 } Codec;
 
@@ -170,12 +169,21 @@ static void write_palette(const Codec *codec, const ElPalette *palette) {
     }
 }
 
-static void index_row(const ElPixel *pixels, int width, const ElPalette *palette, uint8_t *row) {
-    int index = 0;
-    for (int x = 0; x < width; x++) {
+typedef struct Rows {
+    const ElImage *image;
+    const ElPalette *palette;
+} Rows;
+
+/* A row starts with the number of its filter. */
+static void index_row(const void *context, int y, uint8_t *row) {
+    const Rows *rows = context;
+    const ElPalette *palette = rows->palette;
+    const ElPixel *pixels = rows->image->pixels + el_area(rows->image->width, y);
+    *row++ = PNG_FILTER_VALUE_NONE;
+    for (int x = 0, index = 0; x < rows->image->width; x++) {
         if (x == 0 || !el_is_alike(pixels[x], pixels[x - 1], 0)) {
-            for (index = 0;
-                 index + 1 < palette->count && !el_is_alike(pixels[x], palette->colours[index], 0);) {
+            index = 0;
+            while (index + 1 < palette->count && !el_is_alike(pixels[x], palette->colours[index], 0)) {
                 index++;
             }
         }
@@ -183,15 +191,26 @@ static void index_row(const ElPixel *pixels, int width, const ElPalette *palette
     }
 }
 
-static bool encode(const Codec *codec, const ElImage *image, ElPngExtras *extras, ElBuffer *output) {
+static void difference_row(const void *context, int y, uint8_t *row) {
+    const ElImage *image = ((const Rows *)context)->image;
+    const uint8_t *bytes = (const uint8_t *)(image->pixels + el_area(image->width, y));
+    size_t size = (size_t)image->width * sizeof(ElPixel);
+    *row++ = PNG_FILTER_VALUE_SUB;
+    memcpy(row, bytes, sizeof(ElPixel));
+    for (size_t i = sizeof(ElPixel); i < size; i++) {
+        row[i] = (uint8_t)(bytes[i] - bytes[i - sizeof(ElPixel)]);
+    }
+}
+
+/* libpng would compress the rows on one thread, so it is given the finished stream. */
+static bool write_chunks(const Codec *codec, const ElImage *image, ElPngExtras *extras, const ElBuffer *stream,
+                         ElBuffer *output) {
     png_structp png = codec->png;
     if (setjmp(png_jmpbuf(png))) {
         return false;
     }
     bool indexed = extras->palette.count > 0;
     png_set_write_fn(png, output, give_bytes, flush_nothing);
-    png_set_compression_level(png, COMPRESSION_LEVEL);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, indexed ? PNG_FILTER_NONE : PNG_FILTER_SUB);
     png_set_IHDR(png, codec->info, (uint32_t)image->width, (uint32_t)image->height, 8,
                  indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
@@ -204,26 +223,28 @@ static bool encode(const Codec *codec, const ElImage *image, ElPngExtras *extras
         png_set_text(png, codec->info, &text, 1);
     }
     png_write_info(png, codec->info);
-    for (int y = 0; y < image->height; y++) {
-        const ElPixel *pixels = image->pixels + (size_t)y * (size_t)image->width;
-        if (indexed) {
-            index_row(pixels, image->width, &extras->palette, codec->row);
-        }
-        png_write_row(png, indexed ? codec->row : (png_const_bytep)pixels);
-    }
-    png_write_end(png, NULL);
+    png_write_chunk(png, (png_const_bytep) "IDAT", stream->data, stream->size);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
     return true;
 }
 
 bool el_png_encode(const ElImage *image, const ElPngExtras *extras, ElBuffer *png, ElError *error) {
-    Codec codec = {.error = error, .row = el_allocate((size_t)image->width, 1, error)};
+    if (image->width < 1 || image->height < 1) {
+        return EL_FAIL(error, EL_ERROR_USAGE, "a picture with no pixels cannot be written");
+    }
+    ElPngExtras wanted = extras ? *extras : (ElPngExtras){0};
+    bool indexed = wanted.palette.count > 0;
+    Codec codec = {.error = error};
     codec.png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, error, on_error, on_warning, error, allocate,
                                           release);
     codec.info = png_create_info_struct(codec.png);
-    ElPngExtras wanted = extras ? *extras : (ElPngExtras){0};
-    bool ok = codec.row && codec.info && encode(&codec, image, &wanted, png) && el_buffer_check(png, error);
+    ElBuffer stream = {0};
+    bool ok = codec.info &&
+              el_deflate_rows(indexed ? index_row : difference_row, &(Rows){image, &wanted.palette}, image->height,
+                              1 + (size_t)image->width * (indexed ? 1 : sizeof(ElPixel)), &stream, error) &&
+              write_chunks(&codec, image, &wanted, &stream, png) && el_buffer_check(png, error);
     png_destroy_write_struct(&codec.png, &codec.info);
-    free(codec.row);
+    el_buffer_free(&stream);
     return ok;
 }
 

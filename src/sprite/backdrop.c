@@ -1,5 +1,6 @@
 #include "sprite/backdrop.h"
 
+#include "core/parallel.h"
 #include "core/vector.h"
 #include "sprite/palette.h"
 
@@ -129,18 +130,22 @@ static ElPixel without_tint(const void *key, ElImage image, int x, int y) {
     return blend.share < PURE_BLEND ? blend.colour : pixel;
 }
 
+typedef struct Defringing {
+    ElPicture *pictures;
+    ElPixel key;
+    bool indexed;
+} Defringing;
+
 /* In indexed art a blend becomes whichever it has more of, so that the art keeps its palette. */
+static bool defringe(void *context, int index, ElError *error) {
+    const Defringing *job = context;
+    ElPicture *picture = &job->pictures[index];
+    return job->indexed ? el_filter_picture(picture, without_faint_blend, &job->key, error) &&
+                              el_filter_picture(picture, without_tint, &job->key, error)
+                        : el_unblend(el_layer_image(picture, EL_DIFFUSE), job->key, false, error);
+}
+
 bool el_remove_fringe(ElPicture *pictures, int count, ElPixel key, bool indexed, ElError *error) {
-    if (el_chroma(key) < EL_LEAST_KEY_CHROMA || !has_fringe(pictures, count, key)) {
-        return true;
-    }
-    if (indexed) {
-        return el_filter_pictures(pictures, count, without_faint_blend, &key, error) &&
-               el_filter_pictures(pictures, count, without_tint, &key, error);
-    }
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++) {
-        ok = el_unblend(el_layer_image(&pictures[i], EL_DIFFUSE), key, false, error);
-    }
-    return ok;
+    return el_chroma(key) < EL_LEAST_KEY_CHROMA || !has_fringe(pictures, count, key) ||
+           el_parallel_for(count, defringe, &(Defringing){pictures, key, indexed}, error);
 }

@@ -6,6 +6,7 @@
 #include "sprite/picture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Boyer and Moore's vote. From a zeroed start it finds the colour that has a majority, if any has; a recount
  * of that leader gives its true votes. */
@@ -33,7 +34,8 @@ static inline int el_colour_distance(ElPixel a, ElPixel b) {
 
 /* Whether both are transparent, or no channel differs by more than `tolerance` levels. */
 static inline bool el_is_alike(ElPixel a, ElPixel b, int tolerance) {
-    return (a.a == b.a) & ((a.a == 0) | (el_colour_distance(a, b) <= tolerance));
+    bool near = tolerance == 0 ? memcmp(&a, &b, sizeof a) == 0 : (a.a == b.a) & (el_colour_distance(a, b) <= tolerance);
+    return near | ((a.a | b.a) == 0);
 }
 
 int el_count_alike(const ElPixel *pixels, int count, ElPixel colour, int tolerance);

@@ -46,7 +46,7 @@ static bool shows_backdrop(ElPixel pixel, float tint, ElPixel key) {
     if (el_chroma(key) < EL_VIVID_CHROMA || tint < DARKEST_SHADOW) {
         return false;
     }
-    float share = fminf(tint, 1);
+    float share = el_minf(tint, 1);
     ElPixel darkened = {(uint8_t)(share * key.r), (uint8_t)(share * key.g), (uint8_t)(share * key.b),
                         UINT8_MAX};
     return tint > MOSTLY_BACKDROP || el_is_alike(pixel, darkened, SHADOW_STRAY);
@@ -63,17 +63,19 @@ static void measure(const Matte *matte) {
     float whole = (float)el_max(colour_difference(matte->key, matte->key), 1);
     for (int i = 0; i < area; i++) {
         ElPixel pixel = matte->image.pixels[i];
-        matte->tints[i] = (float)colour_difference(pixel, matte->key) / whole;
-        matte->depths[i] = (uint8_t)(pixel.a == 0                                         ? 0
-                                     : shows_backdrop(pixel, matte->tints[i], matte->key) ? 1
-                                                                                          : matte->width + 1);
+        if (pixel.a > 0) {
+            matte->tints[i] = (float)colour_difference(pixel, matte->key) / whole;
+            matte->depths[i] = (uint8_t)(shows_backdrop(pixel, matte->tints[i], matte->key) ? 1 : matte->width + 1);
+        }
     }
     for (int step = 1; step >= -1; step -= 2) { /* a city-block distance transform, down and then up */
         for (int i = step > 0 ? 0 : area - 1; i >= 0 && i < area; i += step) {
-            int x = i % width;
-            int y = i / width;
-            int nearest = el_min(depth_at(matte, x - step, y), depth_at(matte, x, y - step));
-            matte->depths[i] = (uint8_t)el_min(matte->depths[i], nearest + 1);
+            if (matte->depths[i] > 1) {
+                int x = i % width;
+                int y = i / width;
+                int nearest = el_min(depth_at(matte, x - step, y), depth_at(matte, x, y - step));
+                matte->depths[i] = (uint8_t)el_min(matte->depths[i], nearest + 1);
+            }
         }
     }
 }
@@ -88,19 +90,19 @@ static float own_tint(const Matte *matte, int x, int y) {
         for (int column = x - matte->width; column <= x + matte->width; column++) {
             int depth = depth_at(matte, column, row);
             float tint = depth > 0 ? matte->tints[row * matte->image.width + column] : INFINITY;
-            least = fminf(least, tint);
+            least = el_minf(least, tint);
             sum += depth > matte->width ? tint : 0;
             count += depth > matte->width;
         }
     }
     if (el_chroma(matte->key) >= EL_VIVID_CHROMA) {
-        return count > 0 ? fminf(sum / count, FAINTEST_TINT) : 0;
+        return count > 0 ? el_minf(sum / count, FAINTEST_TINT) : 0;
     }
-    return count > 0 ? sum / count : fmaxf(least, 0);
+    return count > 0 ? sum / count : el_maxf(least, 0);
 }
 
 static uint8_t unmixed(int level, int key, float cover) {
-    return (uint8_t)lroundf(fminf(fmaxf((float)key + (float)(level - key) / cover, 0), UINT8_MAX));
+    return (uint8_t)lroundf(el_minf(el_maxf((float)key + (float)(level - key) / cover, 0), UINT8_MAX));
 }
 
 static ElPixel unblended(const Matte *matte, int x, int y) {
@@ -110,12 +112,12 @@ static ElPixel unblended(const Matte *matte, int x, int y) {
     if (matte->depths[at] > 1 && tint < FAINTEST_TINT && matte->slack == SMOOTHED_SLACK) {
         return pixel;
     }
-    float cover = (1 - tint) / (1 - fminf(own_tint(matte, x, y), MOSTLY_BACKDROP));
+    float cover = (1 - tint) / (1 - el_minf(own_tint(matte, x, y), MOSTLY_BACKDROP));
     if (cover <= matte->slack || cover >= 1) {
         return cover >= 1 ? pixel : (ElPixel){0};
     }
     ElPixel key = matte->key;
-    float alpha = fminf((cover - matte->slack) / (1 - 2 * matte->slack), 1);
+    float alpha = el_minf((cover - matte->slack) / (1 - 2 * matte->slack), 1);
     return (ElPixel){unmixed(pixel.r, key.r, cover), unmixed(pixel.g, key.g, cover),
                      unmixed(pixel.b, key.b, cover), (uint8_t)ceilf(UINT8_MAX * alpha)};
 }

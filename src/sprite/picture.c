@@ -78,23 +78,20 @@ void el_image_paste(ElImage from, ElImage to, int x, int y) {
     }
 }
 
-bool el_filter_pictures(ElPicture *pictures, int count, ElFilter *filter, const void *context,
-                        ElError *error) {
-    for (ElPicture *picture = pictures; picture < pictures + count; picture++) {
-        ElImage before = el_layer_image(picture, EL_DIFFUSE);
-        ElImage after;
-        if (!el_image_create(&after, before.width, before.height, error)) {
-            return false;
-        }
-        ElPixel *pixel = after.pixels;
-        for (int y = 0; y < before.height; y++) {
-            for (int x = 0; x < before.width; x++) {
-                *pixel++ = filter(context, before, x, y);
-            }
-        }
-        el_image_free(&before);
-        picture->layers[EL_DIFFUSE] = after.pixels;
+bool el_filter_picture(ElPicture *picture, ElFilter *filter, const void *context, ElError *error) {
+    ElImage before = el_layer_image(picture, EL_DIFFUSE);
+    ElImage after;
+    if (!el_image_create(&after, before.width, before.height, error)) {
+        return false;
     }
+    ElPixel *pixel = after.pixels;
+    for (int y = 0; y < before.height; y++) {
+        for (int x = 0; x < before.width; x++) {
+            *pixel++ = filter(context, before, x, y);
+        }
+    }
+    el_image_free(&before);
+    picture->layers[EL_DIFFUSE] = after.pixels;
     return true;
 }
 

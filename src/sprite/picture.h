@@ -47,9 +47,9 @@ static inline ElImage el_layer_image(const ElPicture *picture, ElLayer layer) {
     return (ElImage){picture->width, picture->height, picture->layers[layer]};
 }
 
-/* Replaces each pixel of the diffuse layers by what `filter` makes of the layer as it was. */
+/* Replaces each pixel of the diffuse layer by what `filter` makes of the layer as it was. */
 typedef ElPixel ElFilter(const void *context, ElImage image, int x, int y);
-bool el_filter_pictures(ElPicture *pictures, int count, ElFilter *filter, const void *context,
+bool el_filter_picture(ElPicture *picture, ElFilter *filter, const void *context,
                         ElError *error);
 
 /* Cuts out an area, which may pass the picture's edges. The result lies at (0, 0). */

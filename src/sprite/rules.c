@@ -48,12 +48,14 @@ static void find_colours(const Lines *lines, int axis) {
 static void find_plain_lines(const Lines *lines) {
     find_colours(lines, 0);
     find_colours(lines, 1);
+    int width = lines->image.width;
+    int tolerance = lines->tolerance;
+    Line *columns = lines->of[0];
     for (int y = 0; y < lines->counts[1]; y++) {
         const ElPixel *row = pixel_of(lines, 1, y, 0);
-        lines->of[1][y].alike =
-            el_count_alike(row, lines->counts[0], lines->of[1][y].colour, lines->tolerance);
-        for (int x = 0; x < lines->counts[0]; x++) {
-            lines->of[0][x].alike += el_is_alike(row[x], lines->of[0][x].colour, lines->tolerance);
+        lines->of[1][y].alike = el_count_alike(row, width, lines->of[1][y].colour, tolerance);
+        for (int x = 0; x < width; x++) {
+            columns[x].alike += el_is_alike(row[x], columns[x].colour, tolerance);
         }
     }
     for (int axis = 0; axis < 2; axis++) {

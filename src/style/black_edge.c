@@ -115,7 +115,7 @@ static ElPixel unmatted(const void *context, ElImage image, int x, int y) {
 
 static bool unmatte(const void *context, int frame, ElPicture *picture, ElError *error) {
     (void)frame;
-    return el_filter_pictures(picture, 1, unmatted, context, error);
+    return el_filter_picture(picture, unmatted, context, error);
 }
 
 ElSprite *el_black_edge_remove(const ElSprite *sprite, float cut, ElError *error) {

@@ -30,14 +30,14 @@ static const double HIGHEST_GROUND = 0.4;
 
 static const ElPixel BLACK = {0, 0, 0, UINT8_MAX};
 
+static bool is_other_colour(ElPixel beside, ElPixel pixel) {
+    return beside.a > 0 && !el_is_alike(beside, pixel, 0);
+}
+
 static bool borders_other_colour(ElImage image, int x, int y) {
-    for (int i = 1; i < 9; i += 2) {
-        ElPixel beside = el_pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
-        if (beside.a > 0 && !el_same_pixel(beside, el_pixel_at(image, x, y))) {
-            return true;
-        }
-    }
-    return false;
+    ElPixel pixel = el_pixel_at(image, x, y);
+    return is_other_colour(el_pixel_at(image, x - 1, y), pixel) || is_other_colour(el_pixel_at(image, x + 1, y), pixel) ||
+           is_other_colour(el_pixel_at(image, x, y - 1), pixel) || is_other_colour(el_pixel_at(image, x, y + 1), pixel);
 }
 
 static inline bool is_shade(const ElShade *shade, ElImage image, int x, int y) {

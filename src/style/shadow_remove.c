@@ -221,7 +221,7 @@ static bool clear_shadow(const void *context, int frame, ElPicture *picture, ElE
     bool ok = choose_patches(&clearing, picture, removal->texel_size, error) &&
               (shade->kind == EL_SHADE_TRANSLUCENT
                    ? clear_translucent(&clearing, el_layer_image(picture, EL_DIFFUSE), error)
-                   : el_filter_pictures(picture, 1, without_opaque, &clearing, error)) &&
+                   : el_filter_picture(picture, without_opaque, &clearing, error)) &&
               clear_specks(&clearing, el_layer_image(picture, EL_DIFFUSE), error);
     el_pool_free(&clearing.pool);
     return ok;

@@ -121,7 +121,7 @@ static ElPixel without_outline(const void *context, ElImage image, int x, int y)
 
 static bool peel(const void *context, int frame, ElPicture *picture, ElError *error) {
     (void)frame;
-    return el_filter_pictures(picture, 1, without_outline, context, error);
+    return el_filter_picture(picture, without_outline, context, error);
 }
 
 /* Morphological closing: a clear texel is inked unless it, or a neighbour, has only clear ones beside it. */
@@ -137,7 +137,7 @@ static ElPixel bridged(const void *context, ElImage image, int x, int y) {
 }
 
 static bool bridge_and_peel(const void *context, int frame, ElPicture *picture, ElError *error) {
-    return el_filter_pictures(picture, 1, bridged, context, error) && peel(context, frame, picture, error);
+    return el_filter_picture(picture, bridged, context, error) && peel(context, frame, picture, error);
 }
 
 ElSprite *el_stroke_remove(const ElSprite *sprite, ElStroke outline, bool bridge, ElError *error) {

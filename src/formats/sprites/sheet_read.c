@@ -1,4 +1,5 @@
 /* Cutting a sheet's pictures into a sprite. */
+#include "core/parallel.h"
 #include "formats/png.h"
 #include "formats/sprites/page.h"
 #include "sprite/backdrop.h"
@@ -216,24 +217,29 @@ static int box_offset(const ElSprite *sprite, int box_side, double from_pivot) {
     return (int)floor(box_side / 2.0 + from_pivot * sprite->texel_size + 0.5);
 }
 
-static bool store_frames(Cutter *cutter, ElSprite *sprite, ElError *error) {
-    for (int i = 0; i < sprite->frame_count; i++) {
-        const ElCut *cut = &cutter->sheet->cuts[i];
-        ElPicture *picture = &cutter->pictures[i];
-        sprite->frames[i] = (ElFrame){.flags = cut->flags,
+typedef struct Storing {
+    const Cutter *cutter;
+    ElSprite *sprite;
+} Storing;
+
+static bool store_frame(void *context, int index, ElError *error) {
+    const Cutter *cutter = ((const Storing *)context)->cutter;
+    ElSprite *sprite = ((const Storing *)context)->sprite;
+    const ElCut *cut = &cutter->sheet->cuts[index];
+    ElPicture *picture = &cutter->pictures[index];
+    sprite->frames[index] = (ElFrame){.flags = cut->flags,
                                       .pose = cut->pose,
                                       .heading = (float)(cut->heading - 360 * floor(cut->heading / 360))};
-        picture->left = box_offset(sprite, sprite->box_width, picture->left - pivot_of(cut, 0));
-        picture->top = box_offset(sprite, sprite->box_height, picture->top - pivot_of(cut, 1));
-        if (is_exact(cutter->sheet, cut)) {
-            el_sprite_adopt(sprite, i, picture);
-        } else if (!el_sprite_put(sprite, i, picture, error)) {
-            return false;
-        }
-        el_picture_free(picture);
-        sprite->store->frames[i].label = cut->label;
-        sprite->store->frames[i].copied = cut->copied;
+    picture->left = box_offset(sprite, sprite->box_width, picture->left - pivot_of(cut, 0));
+    picture->top = box_offset(sprite, sprite->box_height, picture->top - pivot_of(cut, 1));
+    if (is_exact(cutter->sheet, cut)) {
+        el_sprite_adopt(sprite, index, picture);
+    } else if (!el_sprite_put(sprite, index, picture, error)) {
+        return false;
     }
+    el_picture_free(picture);
+    sprite->store->frames[index].label = cut->label;
+    sprite->store->frames[index].copied = cut->copied;
     return true;
 }
 
@@ -276,7 +282,7 @@ static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElE
     if (has_palette) {
         el_palette_gather(&cutter->palette, cutter->pictures, sheet->count);
     }
-    if (!store_frames(cutter, sprite, error) || !el_sprite_animate(sprite, &sheet->animations, error)) {
+    if (!el_parallel_for(sheet->count, store_frame, &(Storing){cutter, sprite}, error) || !el_sprite_animate(sprite, &sheet->animations, error)) {
         return false;
     }
     /* Only now, so that the frames were stored as they are. */
