@@ -62,11 +62,12 @@ static bool pack_strip(void *context, int index, ElError *error) {
     return ok;
 }
 
-bool el_deflate_rows(ElRowSource *source, const void *context, int row_count, size_t row_size, ElBuffer *stream,
-                     ElError *error) {
+bool el_deflate_rows(ElRowSource *source, const void *context, int row_count, size_t row_size,
+                     ElBuffer *stream, ElError *error) {
     int strip_rows = (int)(STRIP_SIZE / row_size) + 1;
     int count = (row_count + strip_rows - 1) / strip_rows;
-    Packer packer = {source, context, row_count, strip_rows, row_size, el_allocate((size_t)count, sizeof(Strip), error)};
+    Packer packer = {source,     context,  row_count,
+                     strip_rows, row_size, el_allocate((size_t)count, sizeof(Strip), error)};
     bool ok = packer.strips && el_parallel_for(count, pack_strip, &packer, error);
     uLong checksum = adler32(0, NULL, 0);
     el_buffer_add(stream, HEADER, sizeof HEADER);

@@ -203,8 +203,8 @@ static void difference_row(const void *context, int y, uint8_t *row) {
 }
 
 /* libpng would compress the rows on one thread, so it is given the finished stream. */
-static bool write_chunks(const Codec *codec, const ElImage *image, ElPngExtras *extras, const ElBuffer *stream,
-                         ElBuffer *output) {
+static bool write_chunks(const Codec *codec, const ElImage *image, ElPngExtras *extras,
+                         const ElBuffer *stream, ElBuffer *output) {
     png_structp png = codec->png;
     if (setjmp(png_jmpbuf(png))) {
         return false;
@@ -239,10 +239,11 @@ bool el_png_encode(const ElImage *image, const ElPngExtras *extras, ElBuffer *pn
                                           release);
     codec.info = png_create_info_struct(codec.png);
     ElBuffer stream = {0};
-    bool ok = codec.info &&
-              el_deflate_rows(indexed ? index_row : difference_row, &(Rows){image, &wanted.palette}, image->height,
-                              1 + (size_t)image->width * (indexed ? 1 : sizeof(ElPixel)), &stream, error) &&
-              write_chunks(&codec, image, &wanted, &stream, png) && el_buffer_check(png, error);
+    bool ok =
+        codec.info &&
+        el_deflate_rows(indexed ? index_row : difference_row, &(Rows){image, &wanted.palette}, image->height,
+                        1 + (size_t)image->width * (indexed ? 1 : sizeof(ElPixel)), &stream, error) &&
+        write_chunks(&codec, image, &wanted, &stream, png) && el_buffer_check(png, error);
     png_destroy_write_struct(&codec.png, &codec.info);
     el_buffer_free(&stream);
     return ok;

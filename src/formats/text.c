@@ -3,10 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum {
-    LARGEST_NUMBER = 1000000 /* the longest side that a PNG can have */
-};
-
 bool el_text_start(ElReader *text, const char *file, ElError *error) {
     if (el_starts_with(text->data, text->size, "\xFF\xFE") ||
         el_starts_with(text->data, text->size, "\xFE\xFF")) {
@@ -42,7 +38,7 @@ int el_text_integers(const char **text, int most, int *numbers) {
     while (count < most) {
         char *end = NULL;
         long number = strtol(*text, &end, 10);
-        if (end == *text || number < -LARGEST_NUMBER || number > LARGEST_NUMBER) {
+        if (end == *text || number < -EL_LARGEST_COORDINATE || number > EL_LARGEST_COORDINATE) {
             break;
         }
         numbers[count++] = (int)number;

@@ -8,7 +8,8 @@
 #define EL_LARGEST_TEXT (16 * EL_MIB)
 
 enum {
-    EL_LONGEST_LINE = 1024 /* bytes */
+    EL_LONGEST_LINE = 1024,          /* bytes */
+    EL_LARGEST_COORDINATE = 1000000, /* pixels: the longest side that a picture can have */
 };
 
 /* Steps over a UTF-8 byte-order mark. Fails on UTF-16, which is told apart by its own mark. */

@@ -34,7 +34,8 @@ static inline int el_colour_distance(ElPixel a, ElPixel b) {
 
 /* Whether both are transparent, or no channel differs by more than `tolerance` levels. */
 static inline bool el_is_alike(ElPixel a, ElPixel b, int tolerance) {
-    bool near = tolerance == 0 ? memcmp(&a, &b, sizeof a) == 0 : (a.a == b.a) & (el_colour_distance(a, b) <= tolerance);
+    bool near = tolerance == 0 ? memcmp(&a, &b, sizeof a) == 0
+                               : (a.a == b.a) & (el_colour_distance(a, b) <= tolerance);
     return near | ((a.a | b.a) == 0);
 }
 

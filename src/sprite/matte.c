@@ -65,7 +65,8 @@ static void measure(const Matte *matte) {
         ElPixel pixel = matte->image.pixels[i];
         if (pixel.a > 0) {
             matte->tints[i] = (float)colour_difference(pixel, matte->key) / whole;
-            matte->depths[i] = (uint8_t)(shows_backdrop(pixel, matte->tints[i], matte->key) ? 1 : matte->width + 1);
+            matte->depths[i] =
+                (uint8_t)(shows_backdrop(pixel, matte->tints[i], matte->key) ? 1 : matte->width + 1);
         }
     }
     for (int step = 1; step >= -1; step -= 2) { /* a city-block distance transform, down and then up */

@@ -49,8 +49,7 @@ static inline ElImage el_layer_image(const ElPicture *picture, ElLayer layer) {
 
 /* Replaces each pixel of the diffuse layer by what `filter` makes of the layer as it was. */
 typedef ElPixel ElFilter(const void *context, ElImage image, int x, int y);
-bool el_filter_picture(ElPicture *picture, ElFilter *filter, const void *context,
-                        ElError *error);
+bool el_filter_picture(ElPicture *picture, ElFilter *filter, const void *context, ElError *error);
 
 /* Cuts out an area, which may pass the picture's edges. The result lies at (0, 0). */
 bool el_picture_crop(const ElPicture *picture, ElRectangle area, ElLayerSet layers, ElPicture *result,

@@ -3,41 +3,21 @@
 #include "core/memory.h"
 #include "sprite/store.h"
 
-static void empty_frame(ElSprite *sprite, int frame) {
-    ElStoredFrame *stored = &sprite->store->frames[frame];
-    for (ElLayer layer = 0; layer < EL_LAYER_COUNT; layer++) {
-        free(stored->owned[layer]);
-        stored->owned[layer] = NULL;
-        stored->layers[layer] = (ElTexels){0};
-    }
-    sprite->frames[frame].width = sprite->frames[frame].height = 0;
-}
-
 static bool copy_out_of_file(ElSprite *sprite, int frame, ElError *error) {
-    const ElFrame *size = &sprite->frames[frame];
-    ElStoredFrame *stored = &sprite->store->frames[frame];
-    for (ElLayer layer = 0; size->width > 0 && layer < EL_LAYER_COUNT; layer++) {
-        ElTexels from = stored->layers[layer];
-        if (!from.cells || stored->owned[layer]) {
-            continue;
-        }
-        int width = from.x + size->width;
-        stored->owned[layer] =
-            el_allocate(el_texture_size(from.encoding, width, from.y + size->height), 1, error);
-        if (!stored->owned[layer]) {
-            return false;
-        }
-        stored->layers[layer] =
-            el_texels_at(el_texture(from.encoding, stored->owned[layer], width), from.x, from.y);
-        el_texels_copy(from, size->width, size->height, stored->layers[layer]);
+    const ElStoredFrame *stored = &sprite->store->frames[frame];
+    bool ok = true;
+    for (ElLayer layer = 0; ok && sprite->frames[frame].width > 0 && layer < EL_LAYER_COUNT; layer++) {
+        ok = !stored->layers[layer].cells || stored->owned[layer] ||
+             el_frame_copy_layer(sprite, frame, layer, stored->layers[layer], error);
     }
-    return true;
+    return ok;
 }
 
 static bool prune(ElSprite *sprite, const bool *kept, ElError *error) {
     for (int frame = 0; frame < sprite->frame_count; frame++) {
         if (!kept[frame]) {
-            empty_frame(sprite, frame);
+            el_frame_reset(sprite, frame,
+                           (ElRectangle){sprite->frames[frame].left, sprite->frames[frame].top, 0, 0});
         } else if (!copy_out_of_file(sprite, frame, error)) {
             return false;
         }

@@ -56,6 +56,12 @@ typedef struct ElSpriteStore {
     ElSprite *bare;     /* the frames without their style; NULL if they have none */
 } ElSpriteStore;
 
+/* Drops a frame's texels and gives it a new place and size. */
+ElStoredFrame *el_frame_reset(ElSprite *sprite, int index, ElRectangle place);
+
+/* Gives one layer of a frame its own copy of `texels`, with the same place in their blocks. */
+bool el_frame_copy_layer(ElSprite *sprite, int index, ElLayer layer, ElTexels texels, ElError *error);
+
 /* Makes the picture itself a frame, exactly as it is. It must have the sprite's layers, and is left zeroed.
  */
 void el_sprite_adopt(ElSprite *sprite, int frame, ElPicture *picture);

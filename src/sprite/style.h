@@ -37,4 +37,6 @@ typedef struct ElStyle {
     float black_edge; /* the coverage from which texels of art drawn over black were kept; 0 for other art */
 } ElStyle;
 
+static const ElStyle EL_PLAIN_STYLE = {.enlargement.factor = 1};
+
 #endif

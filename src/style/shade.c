@@ -36,8 +36,10 @@ static bool is_other_colour(ElPixel beside, ElPixel pixel) {
 
 static bool borders_other_colour(ElImage image, int x, int y) {
     ElPixel pixel = el_pixel_at(image, x, y);
-    return is_other_colour(el_pixel_at(image, x - 1, y), pixel) || is_other_colour(el_pixel_at(image, x + 1, y), pixel) ||
-           is_other_colour(el_pixel_at(image, x, y - 1), pixel) || is_other_colour(el_pixel_at(image, x, y + 1), pixel);
+    return is_other_colour(el_pixel_at(image, x - 1, y), pixel) ||
+           is_other_colour(el_pixel_at(image, x + 1, y), pixel) ||
+           is_other_colour(el_pixel_at(image, x, y - 1), pixel) ||
+           is_other_colour(el_pixel_at(image, x, y + 1), pixel);
 }
 
 static inline bool is_shade(const ElShade *shade, ElImage image, int x, int y) {

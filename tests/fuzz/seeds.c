@@ -53,6 +53,7 @@ int main(void) {
         {"description", "grid.json"},
         {"flare", "flare.txt"},
         {"aseprite", "atlas.json"},
+        {"aseprite", "phaser.json"},
         {"image", "keyed.bmp"},
         {"image", "keyed.tga"},
         {"image", "keyed.jpg"},
@@ -73,6 +74,10 @@ int main(void) {
     save_ripped_samples();
     save_text("names",
               "{animation}/{heading}/{animation}_{heading}{pose}.png\nrun/north_east/run_north_east07.png");
+#define ENTRY(name) "{'filename': '" name "', 'frame': {'x': 8, 'y': 0, 'w': 8, 'h': 8}}"
+    save_text("phaser.json", "{'textures': [{'image': 'grid.png', 'frames': [" ENTRY("n") ", " ENTRY(
+                                 "e") "]},"
+                                      " {'image': 'grid.png', 'frames': [" ENTRY("s") ", " ENTRY("w") "]}]}");
     save_building();
     save_shadowed_picture();
     save_text("edits", "1 1 1\nxyRGBA");

@@ -5,8 +5,7 @@
 #include <string.h>
 
 enum {
-    FARTHEST = 1000000, /* pixels: the longest side that a picture can have */
-    PIVOT_STEPS = 16,   /* to a pixel; a pivot that is given as a share of the canvas is rounded to them */
+    PIVOT_STEPS = 16, /* to a pixel; a pivot that is given as a share of the canvas is rounded to them */
 };
 
 static int count_textures(ElJson root) {
@@ -54,7 +53,8 @@ static bool read_entry(ElAsepriteEntry *entry, ElError *error) {
     ElJson json = entry->json;
     ElJson frame = el_json_key(json, "frame");
     int area[4] = {0};
-    bool ok = el_json_require(frame, error) && read_members(frame, "xywh", 0, FARTHEST, area, error);
+    bool ok =
+        el_json_require(frame, error) && read_members(frame, "xywh", 0, EL_LARGEST_COORDINATE, area, error);
     entry->area = (ElRectangle){area[0], area[1], area[2], area[3]};
     entry->canvas[0] = area[2];
     entry->canvas[1] = area[3];

@@ -31,7 +31,7 @@ static json_t *new_entry(const ElSheet *sheet, const ElAnimationStep *step) {
 
 static bool start_new(Document *document, const ElSprite *sprite, ElError *error) {
     ElShots shots;
-    bool ok = el_shots_list(sprite, sprite->store->animations.count > 0 ? "other" : "default", &shots, error);
+    bool ok = el_shots_list(sprite, "default", &shots, error);
     if (ok) {
         el_shots_sort_by_heading(&shots);
     }

@@ -9,7 +9,6 @@
 
 enum {
     GRID = 8,
-    GAP = 2,             /* between frames, so that filtering never reaches a neighbour */
     LONGEST_SIDE = 16384 /* what graphics cards take */
 };
 
@@ -25,7 +24,7 @@ typedef struct Item {
 } Item;
 
 static int slot_side(int length) {
-    return (length + GAP + GRID - 1) / GRID * GRID;
+    return (length + EL_FRAME_GAP + GRID - 1) / GRID * GRID;
 }
 
 static size_t row_size(ElTexels texels, const ElFrame *frame) {

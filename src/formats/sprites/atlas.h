@@ -1,8 +1,12 @@
-/* Where an .anim's frames lie in its textures. Lengths are in box pixels, so twins share a layout. */
+/* Where a sprite's frames lie in a packed picture. Lengths are in box pixels, so twins share a layout. */
 #ifndef EL_FORMATS_SPRITES_ATLAS_H
 #define EL_FORMATS_SPRITES_ATLAS_H
 
 #include "sprite/store.h"
+
+enum {
+    EL_FRAME_GAP = 2 /* pixels between frames, so that filtering never reaches a neighbour */
+};
 
 typedef struct ElSlot {
     int x, y;             /* multiples of 8, which is a block's corner in HD2 too */

@@ -6,7 +6,6 @@
 
 enum {
     VERSION = 1,
-    FARTHEST = 1000000, /* pixels: the longest side that a PNG can have */
 };
 
 static const char *const LOOPS[] = {"repeat", "once", "ping-pong", NULL};
@@ -57,7 +56,8 @@ static bool read_frame(ElJson frame, ElSheet *sheet, ElError *error) {
     int area[4] = {0};
     double flags = cut->flags;
     cut->pose = el_json_present(heading) ? 0 : EL_NO_POSE;
-    bool ok = read_files(frame, sheet, cut, error) && el_json_integers(rect, 4, 0, FARTHEST, area, error) &&
+    bool ok = read_files(frame, sheet, cut, error) &&
+              el_json_integers(rect, 4, 0, EL_LARGEST_COORDINATE, area, error) &&
               el_json_numbers(el_json_key(frame, "pivot"), 2, -EL_MAX_BOX_SIDE, EL_MAX_BOX_SIDE, cut->pivot,
                               error) &&
               el_json_integer(pose, 0, EL_MAX_FRAMES - 1, &cut->pose, error) &&
@@ -172,7 +172,8 @@ static bool read_style(ElJson at, ElSheet *sheet, ElError *error) {
 
 bool el_description_read_result(ElJson object, ElSheet *sheet, ElError *error) {
     return el_json_boolean(el_json_key(object, "eye_level"), &sheet->eye_level, error) &&
-           el_json_numbers(el_json_key(object, "ground"), 2, -FARTHEST, FARTHEST, sheet->ground, error);
+           el_json_numbers(el_json_key(object, "ground"), 2, -EL_LARGEST_COORDINATE, EL_LARGEST_COORDINATE,
+                           sheet->ground, error);
 }
 
 bool el_description_parse(ElJson root, ElSheet *sheet, ElError *error) {

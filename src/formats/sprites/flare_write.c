@@ -45,7 +45,7 @@ bool el_flare_print(const ElSheet *sheet, const ElSprite *sprite, ElBuffer *text
     int with_settings = store->origin.format == EL_FORMAT_FLARE ? store->form.texts.count : 0;
     ElShots shots;
     bool ok =
-        el_shots_list(sprite, store->animations.count > 0 ? "other" : "stance", &shots, error) &&
+        el_shots_list(sprite, "stance", &shots, error) &&
         (shots.on_compass ||
          EL_FAIL_AT(error, "out_directions", EL_ERROR_USAGE,
                     "Flare has %d directions, from W by steps of 45 degrees, and this sprite has others",

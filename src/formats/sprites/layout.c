@@ -5,10 +5,6 @@
 #include "formats/sprites/atlas.h"
 #include "sprite/cells.h"
 
-enum {
-    GAP = 2 /* pixels between frames that are not in cells, so that filtering never reaches a neighbour */
-};
-
 /* Makes the picture reach so far. */
 static bool extend(ElSheet *sheet, double right, double bottom, ElError *error) {
     int *size = sheet->common.picture_size;
@@ -113,7 +109,8 @@ static bool lay_at(const ElSprite *sprite, ElSheet *sheet, int index, int x, int
     cut->area = frame->width > 0 ? (ElRectangle){x, y, frame->width, frame->height} : (ElRectangle){0};
     cut->pivot[0] = (sprite->box_width / 2.0 - frame->left) / sprite->texel_size;
     cut->pivot[1] = (sprite->box_height / 2.0 - frame->top) / sprite->texel_size;
-    return extend(sheet, cut->area.x + frame->width + GAP, cut->area.y + frame->height + GAP, error);
+    return extend(sheet, cut->area.x + frame->width + EL_FRAME_GAP,
+                  cut->area.y + frame->height + EL_FRAME_GAP, error);
 }
 
 /* For editing by hand: within a line, frames keep their heights above the ground. */
@@ -122,14 +119,14 @@ static bool lay_out_line(const ElSprite *sprite, ElSheet *sheet, int first, int 
     for (const ElFrame *frame = sprite->frames + first; frame < sprite->frames + end; frame++) {
         highest = frame->width > 0 && frame->top < highest ? frame->top : highest;
     }
-    int x = GAP;
-    int y = el_max(sheet->common.picture_size[1], GAP);
+    int x = EL_FRAME_GAP;
+    int y = el_max(sheet->common.picture_size[1], EL_FRAME_GAP);
     bool ok = true;
     for (int i = first; ok && i < end; i++) {
         const ElFrame *frame = &sprite->frames[i];
         ok = lay_at(sprite, sheet, i, x,
                     frame->width > 0 ? y + (frame->top - highest) / sprite->texel_size : 0, error);
-        x += frame->width > 0 ? frame->width + GAP : 0;
+        x += frame->width > 0 ? frame->width + EL_FRAME_GAP : 0;
     }
     return ok;
 }

@@ -106,14 +106,13 @@ bool el_pattern_encode(const ElSprite *sprite, const char *pattern, const ElWrit
         return false;
     }
     unsigned fields = el_pattern_fields(pattern);
-    const char *rest = sprite->store->animations.count > 0 ? "other" : "default";
     Writer writer = {sprite, pattern, .cells = el_cells_for(sprite)};
     for (int axis = 0;
          (fields & EL_FIELD_BIT(EL_FIELD_POSE)) && fields != sprite->store->form.fields && axis < 2; axis++) {
         writer.cells.axes[axis] = (ElCellAxis){.size = writer.cells.axes[axis].size};
     }
-    bool ok =
-        el_shots_list(sprite, fields & EL_FIELD_BIT(EL_FIELD_ANIMATION) ? rest : NULL, &writer.shots, error);
+    bool ok = el_shots_list(sprite, fields & EL_FIELD_BIT(EL_FIELD_ANIMATION) ? "default" : NULL,
+                            &writer.shots, error);
     if (ok) {
         el_shots_sort_by_heading(&writer.shots);
         writer.pictures = el_allocate((size_t)writer.shots.count, sizeof *writer.pictures, error);

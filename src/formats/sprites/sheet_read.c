@@ -282,7 +282,8 @@ static bool fill_sprite(Cutter *cutter, bool keep_shadows, ElSprite *sprite, ElE
     if (has_palette) {
         el_palette_gather(&cutter->palette, cutter->pictures, sheet->count);
     }
-    if (!el_parallel_for(sheet->count, store_frame, &(Storing){cutter, sprite}, error) || !el_sprite_animate(sprite, &sheet->animations, error)) {
+    if (!el_parallel_for(sheet->count, store_frame, &(Storing){cutter, sprite}, error) ||
+        !el_sprite_animate(sprite, &sheet->animations, error)) {
         return false;
     }
     /* Only now, so that the frames were stored as they are. */

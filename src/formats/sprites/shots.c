@@ -94,7 +94,8 @@ static bool add_step(const Lister *lister, int animation, int step, ElError *err
     return true;
 }
 
-bool el_shots_list(const ElSprite *sprite, const char *rest, ElShots *shots, ElError *error) {
+bool el_shots_list(const ElSprite *sprite, const char *sole_name, ElShots *shots, ElError *error) {
+    const char *rest = sole_name && sprite->store->animations.count > 0 ? "other" : sole_name;
     *shots = (ElShots){.items = el_allocate(EL_MAX_FRAMES, sizeof(ElShot), error), .on_compass = true};
     Lister lister = {sprite, shots, el_allocate((size_t)sprite->frame_count, sizeof(Link), error),
                      EL_NO_FRAME};

@@ -16,10 +16,10 @@ typedef struct ElShots {
     bool on_compass; /* every heading is one of its eight points */
 } ElShots;
 
-/* `rest` names the further animation; if it is NULL, that is the only one and has every pose. A frame that
- * does not turn serves every heading of the first pose. Fails if there is no pose. Errors name no file. Free
- * the list with el_shots_free, after a failure too. */
-bool el_shots_list(const ElSprite *sprite, const char *rest, ElShots *shots, ElError *error);
+/* The further animation is "other", or `sole_name` if the sprite has none. With a NULL name, one animation
+ * has every pose. A frame that does not turn serves every heading of the first pose. Fails if there is no
+ * pose. Errors name no file. Free the list with el_shots_free, after a failure too. */
+bool el_shots_list(const ElSprite *sprite, const char *sole_name, ElShots *shots, ElError *error);
 void el_shots_free(ElShots *shots);
 
 /* Orders them by animation, then by heading. */
