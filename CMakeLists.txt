@@ -15,7 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=off -fno-math-errno -fno-trapping-math
                     -fno-semantic-interposition)
 
-set(EYELEVEL_MODULES libpng gsl libzstd jansson libxxhash libwebpmux libwebp)
+set(EYELEVEL_MODULES libpng zlib gsl libzstd jansson libxxhash libwebpmux libwebp)
 include(cmake/dependencies.cmake)
 
 add_library(eyelevel_internals INTERFACE)

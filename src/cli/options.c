@@ -204,8 +204,8 @@ const Option OPTIONS[] = {
 
     {OPT_GRID, READERS, "grid", "WxH", "read a picture as cells of this size (default: found, if evident)",
      .kind = VALUE_SIZE, .low = 1, .high = EL_MAX_FRAME_SIDE, .excludes = BIT(OPT_BANDS), SHEETS},
-    {OPT_DIRECTIONS, READERS, "directions", "N",
-     "cells to a pose, which may wrap over rows (default one row)", INTEGER(1, EL_MAX_DIRECTIONS), SHEETS},
+    {OPT_DIRECTIONS, READERS, "directions", "N", "cells to a pose, which may wrap over rows (default: found)",
+     INTEGER(1, EL_MAX_DIRECTIONS), SHEETS},
     {OPT_HALF_TURN, READERS, "half-turn", NULL, "they span 180 degrees, both ends included", OF_GRID},
     {OPT_FIRST, READERS, "first", "N|E|S|W|DEG", "where the first one faces (default N, away from you)",
      NUMBER(-360, 360), .words = "N|NE|E|SE|S|SW|W|NW", OF_GRID},
