@@ -41,6 +41,13 @@ static inline Floats v_compress(Floats value, unsigned bits) {
     return value;
 }
 
+/* Each lane takes the one that its index names. */
+static inline Floats v_pick(Floats value, Ints lanes) {
+#define PICKED(lane) value[lanes[lane]]
+    return (Floats){EACH_LANE(PICKED)};
+#undef PICKED
+}
+
 static inline Floats v_load_bytes(const uint8_t *from) {
     return (Floats){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
 }

@@ -17,6 +17,10 @@ static inline unsigned v_lane_bits(Ints mask) {
     return _mm512_movepi32_mask((Register)mask);
 }
 
+static inline Floats v_pick(Floats value, Ints lanes) {
+    return _mm512_permutexvar_ps((Register)lanes, value);
+}
+
 static inline Floats v_compress(Floats value, unsigned bits) {
     return _mm512_mask_compress_ps(value, (__mmask16)bits, value);
 }
@@ -54,13 +58,16 @@ static inline unsigned v_lane_bits(Ints mask) {
     return (unsigned)_mm256_movemask_ps((Floats)mask);
 }
 
+static inline Floats v_pick(Floats value, Ints lanes) {
+    return _mm256_permutevar8x32_ps(value, (Register)lanes);
+}
+
 static inline Floats v_compress(Floats value, unsigned bits) {
     /* For each four bits, the numbers of those that are set, a hexadecimal digit each. */
     static const uint32_t SET[16] = {0,   0,    0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
                                      0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
     uint32_t lanes = SET[bits & 15] | (SET[bits >> 4] + 0x4444) << 4 * __builtin_popcount(bits & 15);
-    return _mm256_permutevar8x32_ps(value,
-                                    (Register)(((Words){0} + lanes) >> (Words){0, 4, 8, 12, 16, 20, 24, 28}));
+    return v_pick(value, (Ints)(((Words){0} + lanes) >> (Words){0, 4, 8, 12, 16, 20, 24, 28}));
 }
 
 static inline Floats v_load_bytes(const uint8_t *from) {

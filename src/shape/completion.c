@@ -97,10 +97,10 @@ void el_completion_free(ElCompletion *completion) {
     el_pool_free(&completion->pool);
 }
 
-bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, ElBand *band, ElError *error) {
+bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, const ElSolid *solid, ElBand *band, ElError *error) {
     *band = (ElBand){.inference = completion->inference};
-    for (int x = first_x; x < end_x; x++) {
-        EL_DISPATCH(el_find_band)(&completion->coarse, x, band);
+    for (int x = first_x - EL_BAND_HALO; x < end_x + EL_BAND_HALO; x++) {
+        EL_DISPATCH(el_refine_slice)(&completion->coarse, x, band, x >= first_x && x < end_x ? solid : NULL);
     }
     ElLattice *cells = &band->inference.lattices[EL_CELLS];
     return el_buffer_check(&band->sites, error) && el_buffer_check(&band->guesses, error) &&
@@ -125,11 +125,8 @@ static bool complete_slab(void *context, int slab, ElError *error) {
     const ElSolid *coarse = &slabs->completion->coarse;
     int first = solid->low.at[0] + solid->size_x * slab / slabs->count;
     int end = solid->low.at[0] + solid->size_x * (slab + 1) / slabs->count;
-    for (int x = first; x < end; x++) {
-        EL_DISPATCH(el_upsample_slice)(coarse, solid, x - solid->low.at[0]);
-    }
     ElBand band;
-    bool ok = el_complete_band(slabs->completion, first - EL_BAND_HALO, end + EL_BAND_HALO, &band, error);
+    bool ok = el_complete_band(slabs->completion, first, end, solid, &band, error);
     const ElLattice *cells = &band.inference.lattices[EL_CELLS];
     const float *guesses = (const float *)band.guesses.data;
     for (int i = 0; ok && i < cells->count; i++) {

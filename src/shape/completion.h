@@ -44,17 +44,14 @@ void el_shape_evidence_free(ElShapeEvidence *evidence);
 bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error);
 
 /* Its two steps, which fitting takes by themselves. Each is freed after a failure too. The completion must
- * have its evidence and weights, and be zero otherwise. A band spans the sites from `first_x` up to `end_x`.
+ * have its evidence and weights, and be zero otherwise. A band spans the sites from `first_x` up to `end_x`, and a halo; `solid` is as for el_refine_slice.
  */
 bool el_complete_nodes(ElCompletion *completion, ElError *error);
 void el_completion_free(ElCompletion *completion);
-bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, ElBand *band, ElError *error);
+bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, const ElSolid *solid, ElBand *band, ElError *error);
 void el_band_free(ElBand *band);
 
-/* Lists the band's cells at one x. */
-EL_DECLARE_KERNEL(void, el_find_band, (const ElSolid *coarse, int site_x, ElBand *band));
-
-/* Fills one slice of a model's solid from the coarse one. */
-EL_DECLARE_KERNEL(void, el_upsample_slice, (const ElSolid *coarse, const ElSolid *solid, int x));
+/* Lists the band's cells at one x. Unless `solid` is NULL, it also fills that slice of it from the coarse one. */
+EL_DECLARE_KERNEL(void, el_refine_slice, (const ElSolid *coarse, int x, ElBand *band, const ElSolid *solid));
 
 #endif

@@ -9,8 +9,18 @@
 static const float BAND_OUTSIDE = 1.0F;
 static const float BAND_INSIDE = 0.5F;
 
-/* The sites of a column of cells that have any node of the coarse solid about them. */
-static ElSpan sites_near(const ElSolid *coarse, int site_x, int site_y) {
+enum {
+    MOST_NODES = 2 * EL_MAX_FRAME_SIDE /* in a column: the hull is no higher, at their least spacing */
+};
+
+/* The coarse distances along one column of cells, at the heights of the nodes. */
+typedef struct Profile {
+    ElSpan sites;   /* of the cells that have any node about them */
+    int first_node; /* the site of the first distance, which is just below those */
+    float distances[MOST_NODES + 2 * EL_LANES];
+} Profile;
+
+static inline void take_profile(const ElSolid *coarse, int site_x, int site_y, Profile *profile) {
     ElVector node = el_to_cells(coarse, el_site_point((ElCell){{site_x, site_y, 0}}, 1));
     int x = el_clamp((int)node.x, 0, coarse->size_x - 2);
     int y = el_clamp((int)node.y, 0, coarse->size_y - 2);
@@ -22,57 +32,65 @@ static ElSpan sites_near(const ElSolid *coarse, int site_x, int site_y) {
         end = el_max(end, span.end);
     }
     int spacing = (int)coarse->spacing;
-    return first < end ? (ElSpan){(int16_t)((first + coarse->low.at[2]) * spacing),
-                                  (int16_t)((end + coarse->low.at[2]) * spacing)}
-                       : (ElSpan){0};
-}
-
-/* In nodes, for a vector of cells upward from a site. */
-static inline Floats coarse_distances(const ElSolid *coarse, ElCell site) {
-    ElVector point = el_site_point(site, 1);
-    Vectors points = {v_all(point.x), v_all(point.y), LANE_NUMBERS + point.z};
-    return solid_distances(coarse, points_to_cells(coarse, points));
-}
-
-void EL_KERNEL(el_find_band)(const ElSolid *coarse, int site_x, ElBand *band) {
-    int spacing = (int)coarse->spacing;
-    float narrowing = sqrtf(2 / coarse->spacing);
-    for (int y = coarse->low.at[1] * spacing; y < (coarse->low.at[1] + coarse->size_y) * spacing; y++) {
-        ElSpan span = sites_near(coarse, site_x, y);
-        size_t most = (size_t)(span.end - span.first);
-        if (!el_buffer_reserve(&band->sites, most * sizeof(ElCell)) ||
-            !el_buffer_reserve(&band->guesses, most * sizeof(float))) {
-            return;
-        }
-        for (int z = span.first; z < span.end; z += EL_LANES) {
-            Floats distances = coarse_distances(coarse, (ElCell){{site_x, y, z}});
-            Ints in_band = (distances < BAND_OUTSIDE * narrowing) & (distances > -BAND_INSIDE * narrowing) &
-                           v_first(span.end - z);
-            for (unsigned lanes = v_lane_bits(in_band); lanes; lanes &= lanes - 1) {
-                int lane = __builtin_ctz(lanes);
-                *(ElCell *)(band->sites.data + band->sites.size) = (ElCell){{site_x, y, z + lane}};
-                *(float *)(band->guesses.data + band->guesses.size) = distances[lane];
-                band->sites.size += sizeof(ElCell);
-                band->guesses.size += sizeof(float);
-            }
-        }
+    profile->first_node = first - 1 + coarse->low.at[2];
+    profile->sites = first < end ? (ElSpan){(int16_t)((first + coarse->low.at[2]) * spacing), (int16_t)((end + coarse->low.at[2]) * spacing)} : (ElSpan){0};
+    Floats across = v_all(node.x - (float)x);
+    Floats along = v_all(node.y - (float)y);
+    for (int z = first - 1; z <= end; z += EL_LANES) {
+        Floats left = v_lerp(v_load_bytes(el_column(coarse, x, y) + z), v_load_bytes(el_column(coarse, x, y + 1) + z), along);
+        Floats right = v_lerp(v_load_bytes(el_column(coarse, x + 1, y) + z), v_load_bytes(el_column(coarse, x + 1, y + 1) + z), along);
+        v_store(profile->distances + (z - first + 1), cells_to_distances(v_lerp(left, right, across)));
     }
 }
 
-void EL_KERNEL(el_upsample_slice)(const ElSolid *coarse, const ElSolid *solid, int x) {
-    const int *low = solid->low.at;
-    for (int y = 0; y < solid->size_y; y++) {
-        ElSpan sites = sites_near(coarse, low[0] + x, low[1] + y);
-        for (int z = sites.first; z < sites.end; z += EL_LANES) {
-            Floats distances =
-                coarse_distances(coarse, (ElCell){{low[0] + x, low[1] + y, z}}) * coarse->spacing;
-            distances = v_max(distances, -(LANE_NUMBERS + ((float)z + 0.5F)));
-            distances = v_select(v_first(sites.end - z), distances, v_all(EL_SOLID_REACH));
-            v_store_bytes(el_column(solid, x, y) + z - low[2], distances_to_cells(distances));
+/* In nodes, for a vector of cells upward from a site. Those above the last repeat it. */
+static inline Floats profile_at(const Profile *profile, float spacing, int z) {
+    Floats sites = v_float(v_up_to(profile->sites.end - z) + z);
+    Floats nodes = (sites + 0.5F) * (1 / spacing) - (0.5F + (float)profile->first_node);
+    Ints below = v_truncate(nodes);
+    /* Nodes are at least two cells apart, so a vector holds all that are needed. */
+    Floats near = v_load(profile->distances + below[0]);
+    Ints lanes = below - below[0];
+    return v_lerp(v_pick(near, lanes), v_pick(near, lanes + 1), nodes - v_float(below));
+}
+
+static inline void add_to_band(ElBand *band, ElCell site, Floats distances, Ints in_band) {
+    ElCell *sites = (ElCell *)(band->sites.data + band->sites.size);
+    unsigned lanes = v_lane_bits(in_band);
+    v_store((float *)(band->guesses.data + band->guesses.size), v_compress(distances, lanes));
+    band->sites.size += (size_t)__builtin_popcount(lanes) * sizeof(ElCell);
+    band->guesses.size += (size_t)__builtin_popcount(lanes) * sizeof(float);
+    for (; lanes; lanes &= lanes - 1) {
+        *sites++ = (ElCell){{site.at[0], site.at[1], site.at[2] + __builtin_ctz(lanes)}};
+    }
+}
+
+void EL_KERNEL(el_refine_slice)(const ElSolid *coarse, int x, ElBand *band, const ElSolid *solid) {
+    int spacing = (int)coarse->spacing;
+    float narrowing = sqrtf(2 / coarse->spacing);
+    Profile profile;
+    for (int y = coarse->low.at[1] * spacing; y < (coarse->low.at[1] + coarse->size_y) * spacing; y++) {
+        take_profile(coarse, x, y, &profile);
+        ElSpan span = profile.sites;
+        size_t most = (size_t)(span.end - span.first) + EL_LANES;
+        if (span.first == span.end || !el_buffer_reserve(&band->sites, most * sizeof(ElCell)) ||
+            !el_buffer_reserve(&band->guesses, most * sizeof(float))) {
+            continue;
         }
-        if (sites.first < sites.end) {
-            solid->spans[el_column_index(solid, x, y)] =
-                (ElSpan){(int16_t)(sites.first - low[2]), (int16_t)(sites.end - low[2])};
+        ElCell cell = el_cell_add((ElCell){{x, y, span.first}}, solid ? solid->low : (ElCell){{0}}, -1);
+        for (int z = span.first; z < span.end; z += EL_LANES) {
+            Floats distances = profile_at(&profile, coarse->spacing, z);
+            Ints inside = v_first(span.end - z);
+            add_to_band(band, (ElCell){{x, y, z}}, distances,
+                        inside & (distances < BAND_OUTSIDE * narrowing) & (distances > -BAND_INSIDE * narrowing));
+            if (solid) {
+                distances = v_max(distances * coarse->spacing, -(LANE_NUMBERS + ((float)z + 0.5F)));
+                v_store_bytes(el_column(solid, cell.at[0], cell.at[1]) + cell.at[2] + (z - span.first),
+                              v_select(inside, distances_to_cells(distances), v_all(0)));
+            }
+        }
+        if (solid) {
+            el_solid_reach(solid, cell.at[0], cell.at[1], cell.at[2], span.end - span.first);
         }
     }
 }

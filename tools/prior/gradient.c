@@ -245,7 +245,7 @@ bool add_gradient(const Example *example, const Weights *weights, Random *random
     if (ok && nodes->count > 0) {
         int middle = (int)el_site_point(nodes->sites[whole(random, 0, nodes->count - 1)], nodes->spacing).x;
         int half = (int)(SLAB_CELLS / (40 * example->views.size)) + 3;
-        ok = el_complete_band(&completion, middle - half - EL_BAND_HALO, middle + half + EL_BAND_HALO, &band,
+        ok = el_complete_band(&completion, middle - half, middle + half, NULL, &band,
                               error) &&
              go_back(example, weights->exact, &band, middle - half, middle + half, gradient, loss, error);
     }
