@@ -43,7 +43,7 @@ const ElStageDesign EL_NETWORK[EL_STAGE_TOTAL] = {
 };
 /* clang-format on */
 
-/* Cells come in slabs, which do not hold their mirror images. */
+/* Cells come in tiles, which do not hold their mirror images. */
 static int tap_count(const ElStageDesign *design) {
     if (design->operation == EL_POINTWISE) {
         return 1;

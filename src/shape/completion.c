@@ -15,16 +15,16 @@ static const float NODE_REACH = 2;
 
 enum {
     SITES_PER_TASK = 2048,
-    CELLS_PER_SLAB = 80000,   /* about: so that a slab's values stay in the processor's cache */
+    CELLS_PER_TILE = 40000, /* about: so that a tile's values stay in the processor's cache */
     BAND_CELLS_PER_AREA = 13, /* for each texel of a silhouette: four of surface, three cells thick */
-    THINNEST_SLAB = 12,       /* slices: a thinner one spends most of its time on its halo */
+    NARROWEST_TILE = 40, /* columns: a narrower one spends too much of its time on its halo */
 };
 
-typedef struct Slabs {
+typedef struct Tiling {
     const ElCompletion *completion;
     const ElSolid *solid;
-    int count;
-} Slabs;
+    int counts[2]; /* along x and y */
+} Tiling;
 
 float el_node_spacing(const ElViews *views) {
     float spacing = views->size / NODES_ACROSS;
@@ -97,11 +97,9 @@ void el_completion_free(ElCompletion *completion) {
     el_pool_free(&completion->pool);
 }
 
-bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, const ElSolid *solid, ElBand *band, ElError *error) {
+bool el_complete_band(const ElCompletion *completion, ElTile tile, const ElSolid *solid, ElBand *band, ElError *error) {
     *band = (ElBand){.inference = completion->inference};
-    for (int x = first_x - EL_BAND_HALO; x < end_x + EL_BAND_HALO; x++) {
-        EL_DISPATCH(el_refine_slice)(&completion->coarse, x, band, x >= first_x && x < end_x ? solid : NULL);
-    }
+    EL_DISPATCH(el_refine_tile)(&completion->coarse, tile, band, solid);
     ElLattice *cells = &band->inference.lattices[EL_CELLS];
     return el_buffer_check(&band->sites, error) && el_buffer_check(&band->guesses, error) &&
            el_lattice_make(cells, (const ElCell *)band->sites.data, el_site_count(&band->sites), 1,
@@ -119,19 +117,23 @@ void el_band_free(ElBand *band) {
     el_pool_free(&band->pool);
 }
 
-static bool complete_slab(void *context, int slab, ElError *error) {
-    const Slabs *slabs = context;
-    const ElSolid *solid = slabs->solid;
-    const ElSolid *coarse = &slabs->completion->coarse;
-    int first = solid->low.at[0] + solid->size_x * slab / slabs->count;
-    int end = solid->low.at[0] + solid->size_x * (slab + 1) / slabs->count;
+static bool complete_tile(void *context, int index, ElError *error) {
+    const Tiling *tiling = context;
+    const ElSolid *solid = tiling->solid;
+    const ElSolid *coarse = &tiling->completion->coarse;
+    const int *counts = tiling->counts;
+    const int *low = solid->low.at;
+    int x = index / counts[1];
+    int y = index % counts[1];
+    ElTile tile = {{low[0] + solid->size_x * x / counts[0], low[1] + solid->size_y * y / counts[1]},
+                   {low[0] + solid->size_x * (x + 1) / counts[0], low[1] + solid->size_y * (y + 1) / counts[1]}};
     ElBand band;
-    bool ok = el_complete_band(slabs->completion, first, end, solid, &band, error);
+    bool ok = el_complete_band(tiling->completion, tile, solid, &band, error);
     const ElLattice *cells = &band.inference.lattices[EL_CELLS];
     const float *guesses = (const float *)band.guesses.data;
     for (int i = 0; ok && i < cells->count; i++) {
         ElCell site = cells->sites[i];
-        if (site.at[0] >= first && site.at[0] < end) {
+        if (el_tile_holds(tile, site.at[0], site.at[1])) {
             float distance =
                 guesses[i] * coarse->spacing + el_stage_result(&band.inference, EL_CELL_RESULT, i);
             set_site(solid, site, el_maxf(distance, -el_site_point(site, 1).z));
@@ -141,15 +143,25 @@ static bool complete_slab(void *context, int slab, ElError *error) {
     return ok;
 }
 
+static Tiling plan_tiles(const ElCompletion *completion, const ElSolid *solid) {
+    const ElSolid *coarse = &completion->coarse;
+    float columns = 0; /* of cells, that the unit stands in */
+    for (size_t i = 0; i < el_column_index(coarse, coarse->size_x, 0); i++) {
+        columns += coarse->spans[i].first < coarse->spans[i].end ? coarse->spacing * coarse->spacing : 0;
+    }
+    float size = completion->evidence->views->size;
+    float side = el_maxf(sqrtf(columns * CELLS_PER_TILE / (BAND_CELLS_PER_AREA * size * size + 1)), NARROWEST_TILE);
+    return (Tiling){completion, solid, {el_max((int)roundf((float)solid->size_x / side), 1), el_max((int)roundf((float)solid->size_y / side), 1)}};
+}
+
 bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error) {
     int16_t *weights = el_weights_unpack(EL_STORED_WEIGHTS, error);
     ElCompletion completion = {.evidence = evidence, .inference.weights = weights};
-    float band_cells = BAND_CELLS_PER_AREA * evidence->views->size * evidence->views->size;
     bool ok = weights && el_complete_nodes(&completion, error) &&
               create_about_nodes(solid, &completion.inference.lattices[EL_NODES], 1, error);
     if (ok) {
-        int count = el_min((int)(band_cells / CELLS_PER_SLAB), solid->size_x / THINNEST_SLAB) + 1;
-        ok = el_parallel_for(count, complete_slab, &(Slabs){&completion, solid, count}, error);
+        Tiling tiling = plan_tiles(&completion, solid);
+        ok = el_parallel_for(tiling.counts[0] * tiling.counts[1], complete_tile, &tiling, error);
     }
     el_completion_free(&completion);
     free(weights);

@@ -21,10 +21,19 @@ typedef struct ElCompletion {
 } ElCompletion;
 
 enum {
-    EL_BAND_HALO = 2 /* slices past a slab that the convolutions of its cells read */
+    EL_BAND_HALO = 2 /* columns past a tile that the convolutions of its cells read */
 };
 
-/* The cells near the coarse surface, in some slices of a solid. */
+/* The columns of cells from `first` up to `end`, along x and along y. */
+typedef struct ElTile {
+    int first[2], end[2];
+} ElTile;
+
+static inline bool el_tile_holds(ElTile tile, int x, int y) {
+    return x >= tile.first[0] && x < tile.end[0] && y >= tile.first[1] && y < tile.end[1];
+}
+
+/* The cells near the coarse surface, in a tile and its halo. */
 typedef struct ElBand {
     ElBuffer sites;   /* ElCells */
     ElBuffer guesses; /* floats: the coarse distance of each, in nodes */
@@ -44,14 +53,14 @@ void el_shape_evidence_free(ElShapeEvidence *evidence);
 bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error);
 
 /* Its two steps, which fitting takes by themselves. Each is freed after a failure too. The completion must
- * have its evidence and weights, and be zero otherwise. A band spans the sites from `first_x` up to `end_x`, and a halo; `solid` is as for el_refine_slice.
+ * have its evidence and weights, and be zero otherwise. `solid` is as for el_refine_tile.
  */
 bool el_complete_nodes(ElCompletion *completion, ElError *error);
 void el_completion_free(ElCompletion *completion);
-bool el_complete_band(const ElCompletion *completion, int first_x, int end_x, const ElSolid *solid, ElBand *band, ElError *error);
+bool el_complete_band(const ElCompletion *completion, ElTile tile, const ElSolid *solid, ElBand *band, ElError *error);
 void el_band_free(ElBand *band);
 
-/* Lists the band's cells at one x. Unless `solid` is NULL, it also fills that slice of it from the coarse one. */
-EL_DECLARE_KERNEL(void, el_refine_slice, (const ElSolid *coarse, int x, ElBand *band, const ElSolid *solid));
+/* Lists the band's cells. Unless `solid` is NULL, it also fills that tile of it from the coarse one. */
+EL_DECLARE_KERNEL(void, el_refine_tile, (const ElSolid *coarse, ElTile tile, ElBand *band, const ElSolid *solid));
 
 #endif

@@ -65,32 +65,38 @@ static inline void add_to_band(ElBand *band, ElCell site, Floats distances, Ints
     }
 }
 
-void EL_KERNEL(el_refine_slice)(const ElSolid *coarse, int x, ElBand *band, const ElSolid *solid) {
-    int spacing = (int)coarse->spacing;
-    float narrowing = sqrtf(2 / coarse->spacing);
+static inline void refine_column(const ElSolid *coarse, int x, int y, ElBand *band, const ElSolid *solid) {
     Profile profile;
-    for (int y = coarse->low.at[1] * spacing; y < (coarse->low.at[1] + coarse->size_y) * spacing; y++) {
-        take_profile(coarse, x, y, &profile);
-        ElSpan span = profile.sites;
-        size_t most = (size_t)(span.end - span.first) + EL_LANES;
-        if (span.first == span.end || !el_buffer_reserve(&band->sites, most * sizeof(ElCell)) ||
-            !el_buffer_reserve(&band->guesses, most * sizeof(float))) {
-            continue;
+    take_profile(coarse, x, y, &profile);
+    int first = profile.sites.first;
+    int count = profile.sites.end - first;
+    if (count == 0 || !el_buffer_reserve(&band->sites, (size_t)count * sizeof(ElCell)) ||
+        !el_buffer_reserve(&band->guesses, (size_t)(count + EL_LANES) * sizeof(float))) {
+        return;
+    }
+    uint8_t *cells = NULL;
+    if (solid) {
+        ElCell cell = el_cell_add((ElCell){{x, y, first}}, solid->low, -1);
+        el_solid_reach(solid, cell.at[0], cell.at[1], cell.at[2], count);
+        cells = el_column(solid, cell.at[0], cell.at[1]) + cell.at[2];
+    }
+    float narrowing = sqrtf(2 / coarse->spacing);
+    for (int done = 0; done < count; done += EL_LANES) {
+        Floats distances = profile_at(&profile, coarse->spacing, first + done);
+        Ints inside = v_first(count - done);
+        add_to_band(band, (ElCell){{x, y, first + done}}, distances,
+                    inside & (distances < BAND_OUTSIDE * narrowing) & (distances > -BAND_INSIDE * narrowing));
+        if (cells) {
+            distances = v_max(distances * coarse->spacing, -(LANE_NUMBERS + ((float)(first + done) + 0.5F)));
+            v_store_bytes(cells + done, v_select(inside, distances_to_cells(distances), v_all(0)));
         }
-        ElCell cell = el_cell_add((ElCell){{x, y, span.first}}, solid ? solid->low : (ElCell){{0}}, -1);
-        for (int z = span.first; z < span.end; z += EL_LANES) {
-            Floats distances = profile_at(&profile, coarse->spacing, z);
-            Ints inside = v_first(span.end - z);
-            add_to_band(band, (ElCell){{x, y, z}}, distances,
-                        inside & (distances < BAND_OUTSIDE * narrowing) & (distances > -BAND_INSIDE * narrowing));
-            if (solid) {
-                distances = v_max(distances * coarse->spacing, -(LANE_NUMBERS + ((float)z + 0.5F)));
-                v_store_bytes(el_column(solid, cell.at[0], cell.at[1]) + cell.at[2] + (z - span.first),
-                              v_select(inside, distances_to_cells(distances), v_all(0)));
-            }
-        }
-        if (solid) {
-            el_solid_reach(solid, cell.at[0], cell.at[1], cell.at[2], span.end - span.first);
+    }
+}
+
+void EL_KERNEL(el_refine_tile)(const ElSolid *coarse, ElTile tile, ElBand *band, const ElSolid *solid) {
+    for (int x = tile.first[0] - EL_BAND_HALO; x < tile.end[0] + EL_BAND_HALO; x++) {
+        for (int y = tile.first[1] - EL_BAND_HALO; y < tile.end[1] + EL_BAND_HALO; y++) {
+            refine_column(coarse, x, y, band, el_tile_holds(tile, x, y) ? solid : NULL);
         }
     }
 }

@@ -32,8 +32,7 @@ typedef struct ElRay {
 
 /* The contact with the least clearance. The ray must have one. */
 static inline const ElContact *el_closest_contact(const ElRay *ray) {
-    const ElContact *last = &ray->contacts[ray->contact_count - 1];
-    return last->clearance < ray->contacts[0].clearance ? last : ray->contacts;
+    return &ray->contacts[ray->contacts[ray->contact_count - 1].clearance < ray->contacts[0].clearance];
 }
 
 /* Aims a ray through each texel of a picture that has a point of the surface near it, column by column, and

@@ -191,6 +191,7 @@ int EL_KERNEL(el_aim_rays)(const ElRangeMap *range, const ElProjection *camera, 
                 ray->start = interval.nearest - EL_RAY_MARGIN;
                 ray->end = interval.farthest + EL_RAY_MARGIN;
                 ray->contact_count = 0;
+                ray->contacts[0].deepest = 0;
             }
         }
     }

@@ -27,8 +27,8 @@ static const float BEYOND_EDGE = 1.3F;
 /* Texels about its last contacts within which a ray is cast again: a round moves the surface far less. */
 static const float RECAST_REACH = 4.0F;
 
-/* Texels: an empty texel's ray that is this clear of the solid is not cast again. */
-static const float SETTLED = 0.7F;
+/* Texels. A ray with this much to spare is not cast again: the others' changes seldom move it further. */
+static const float SETTLED = 0.08F;
 
 /* What a view asks of the solid in one round. */
 typedef struct Comparison {
@@ -67,21 +67,26 @@ static bool aim_rays(void *context, int index, ElError *error) {
     return ok;
 }
 
-/* The clearances that would give a texel its coverage. */
-static ElConstraint wanted_clearance(const ElViews *views, const ElView *view, int at) {
-    float coverage = (float)view->coverage[at] / 255;
+/* The clearances that would give a ray's texel its coverage. */
+static inline ElConstraint wanted_clearance(const ElViews *views, const ElView *view, const ElRay *ray) {
+    int at = ray->x * view->height + ray->y;
+    int coverage = view->coverage[at];
     float doubt = views->hard_edged ? HARD_DOUBT : SOFT_DOUBT;
-    if (coverage == 1) {
-        float inside =
-            el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
-        return (ElConstraint){.least = -EL_FAR, .most = inside};
-    }
-    return (ElConstraint){.least = 0.5F - coverage - doubt,
-                          .most = coverage > 0 ? 0.5F - coverage + doubt : EL_FAR};
+    float exact = 0.5F - (float)coverage * (1 / 255.0F);
+    float inside = el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
+    const ElConstraint kinds[] = {{.least = exact - doubt, .most = EL_FAR},
+                                  {.least = exact - doubt, .most = exact + doubt},
+                                  {.least = -EL_FAR, .most = inside}};
+    return kinds[(coverage > 0) + (coverage == 255)];
 }
 
 static float clearance_of(const ElRay *ray) {
     return ray->contact_count ? el_closest_contact(ray)->clearance : EL_SOLID_REACH;
+}
+
+/* Negative if the ray has that much to spare. */
+static float violation(const ElRay *ray, ElConstraint constraint) {
+    return el_maxf(constraint.least - clearance_of(ray), clearance_of(ray) - constraint.most);
 }
 
 static ElVector closest_place(const ElRay *ray) {
@@ -123,7 +128,7 @@ static void constrain_lacking(const Fitting *fitting, const ElView *view, Lackin
     for (int i = 0; i < lacking->count; i++) {
         ElRay *ray = lacking->rays[i];
         ElConstraint *constraint = &comparison->constraints[comparison->constraint_count];
-        *constraint = wanted_clearance(fitting->views, view, ray->x * view->height + ray->y);
+        *constraint = wanted_clearance(fitting->views, view, ray);
         constraint->point = lacking->points[i];
         comparison->constraint_count +=
             keep_to_hull(fitting, view, ray, ray->contact_count ? hulls[i] : EL_FAR, constraint);
@@ -131,22 +136,26 @@ static void constrain_lacking(const Fitting *fitting, const ElView *view, Lackin
     lacking->count = 0;
 }
 
+/* Drops the rays that are settled, and lists the constraints of the others. */
 static void constrain(const Fitting *fitting, const ElView *view, Comparison *comparison) {
-    Lacking lacking = {0};
+    ElRay *rays = comparison->rays;
+    int kept = 0;
+    for (int i = 0; i < comparison->ray_count; i++) {
+        rays[kept] = rays[i];
+        kept += violation(&rays[i], wanted_clearance(fitting->views, view, &rays[i])) > -SETTLED;
+    }
+    comparison->ray_count = kept;
     comparison->constraint_count = 0;
-    for (ElRay *ray = comparison->rays; ray < comparison->rays + comparison->ray_count; ray++) {
-        ElConstraint constraint = wanted_clearance(fitting->views, view, ray->x * view->height + ray->y);
-        float clearance = clearance_of(ray);
-        if (clearance >= constraint.least && clearance <= constraint.most) {
-            continue;
-        }
+    Lacking lacking = {0};
+    for (ElRay *ray = rays; ray < rays + kept; ray++) {
+        ElConstraint constraint = wanted_clearance(fitting->views, view, ray);
         constraint.point = el_from_image(&view->camera, closest_place(ray));
-        if (clearance <= constraint.most + LOST / 2) {
-            comparison->constraints[comparison->constraint_count++] = constraint;
-            continue;
-        }
+        bool lacks = clearance_of(ray) > constraint.most + LOST / 2;
+        comparison->constraints[comparison->constraint_count] = constraint;
+        comparison->constraint_count += !lacks && violation(ray, constraint) > 0;
         lacking.rays[lacking.count] = ray;
-        lacking.points[lacking.count++] = constraint.point;
+        lacking.points[lacking.count] = constraint.point;
+        lacking.count += lacks;
         if (lacking.count == EL_MOST_LANES) {
             constrain_lacking(fitting, view, &lacking, comparison);
         }
@@ -154,22 +163,12 @@ static void constrain(const Fitting *fitting, const ElView *view, Comparison *co
     constrain_lacking(fitting, view, &lacking, comparison);
 }
 
-/* Drops the rays that are settled, and shortens the others. */
-static void aim_again(const ElView *view, Comparison *comparison) {
-    int kept = 0;
-    for (const ElRay *ray = comparison->rays; ray < comparison->rays + comparison->ray_count; ray++) {
-        int coverage = view->coverage[ray->x * view->height + ray->y];
-        float clearance = clearance_of(ray);
-        if (ray->contact_count > 0 && (coverage < 255 || clearance >= -0.5F) &&
-            (coverage > 0 || clearance < SETTLED)) {
-            comparison->rays[kept++] =
-                (ElRay){.x = ray->x,
-                        .y = ray->y,
-                        .start = ray->contacts[0].deepest - RECAST_REACH,
-                        .end = ray->contacts[ray->contact_count - 1].deepest + RECAST_REACH};
-        }
+static void aim_again(Comparison *comparison) {
+    for (ElRay *ray = comparison->rays; ray < comparison->rays + comparison->ray_count; ray++) {
+        ray->start = ray->contacts[0].deepest - RECAST_REACH;
+        ray->end = ray->contact_count ? ray->contacts[ray->contact_count - 1].deepest + RECAST_REACH : ray->start;
+        ray->contact_count = 0;
     }
-    comparison->ray_count = kept;
 }
 
 static bool compare_view(void *context, int index, ElError *error) {
@@ -179,7 +178,7 @@ static bool compare_view(void *context, int index, ElError *error) {
     Comparison *comparison = &fitting->comparisons[index];
     EL_DISPATCH(el_cast_rays)(fitting->solid, &view->camera, comparison->rays, comparison->ray_count);
     constrain(fitting, view, comparison);
-    aim_again(view, comparison);
+    aim_again(comparison);
     return true;
 }
 
