@@ -1,8 +1,8 @@
 #include "prior/lattice.h"
 
-/* Empty places round the sites, so that every neighbour and parent that is looked for is in the box. */
 enum {
-    BORDER = 1
+    BORDER = 1, /* empty places round the sites, so that every neighbour and parent that is looked for is in the box */
+    POINTS_AT_ONCE = 256,
 };
 
 static ptrdiff_t stride_of(const ElLattice *lattice, int axis) {
@@ -91,40 +91,16 @@ bool el_lattice_coarsen(ElLattice *fine, ElLattice *coarse, ElPool *pool, ElErro
            el_lattice_adopt(fine, coarse, pool, error);
 }
 
-void el_lattice_surround(const ElLattice *coarse, ElVector point, ElTaps *parents, ElShares *shares) {
-    const float place[3] = {point.x - 0.5F, point.y - 0.5F, point.z - 0.5F};
-    ElCell first;
-    float weights[3][2];
-    for (int axis = 0; axis < 3; axis++) {
-        int within = (int)(place[axis] - (float)coarse->low.at[axis]);
-        first.at[axis] = coarse->low.at[axis] + el_clamp(within, 0, coarse->size.at[axis] - 2);
-        weights[axis][1] = el_clampf(place[axis] - (float)first.at[axis], 0, 1);
-        weights[axis][0] = 1 - weights[axis][1];
-    }
-    const int32_t *numbers = number_at(coarse, first);
-    ptrdiff_t along_x = stride_of(coarse, 0);
-    ptrdiff_t along_y = stride_of(coarse, 1);
-    float found[EL_TAPS];
-#pragma GCC unroll 8
-    for (int tap = 0; tap < EL_TAPS; tap++) {
-        int32_t number = numbers[(tap >> 2) * along_x + (tap >> 1 & 1) * along_y + (tap & 1)];
-        parents->sites[tap] = number;
-        found[tap] =
-            weights[0][tap >> 2] * weights[1][tap >> 1 & 1] * weights[2][tap & 1] * (float)(number != 0);
-    }
-    float scale = 1 / (((found[0] + found[4]) + (found[2] + found[6])) +
-                       ((found[1] + found[5]) + (found[3] + found[7])) + 1e-6F);
-    for (int tap = 0; tap < EL_TAPS; tap++) {
-        shares->shares[tap] = found[tap] * scale;
-    }
-}
-
 bool el_lattice_adopt(ElLattice *fine, const ElLattice *coarse, ElPool *pool, ElError *error) {
     fine->parents = el_pool_allocate(pool, fine->count, sizeof(ElTaps), error);
     fine->shares = el_pool_allocate(pool, fine->count, sizeof(ElShares), error);
-    for (int i = 0; !pool->failed && i < fine->count; i++) {
-        el_lattice_surround(coarse, el_site_point(fine->sites[i], fine->spacing / coarse->spacing),
-                            &fine->parents[i], &fine->shares[i]);
+    for (int first = 0; !pool->failed && first < fine->count; first += POINTS_AT_ONCE) {
+        ElVector points[POINTS_AT_ONCE];
+        int count = el_min(fine->count - first, POINTS_AT_ONCE);
+        for (int i = 0; i < count; i++) {
+            points[i] = el_site_point(fine->sites[first + i], fine->spacing / coarse->spacing);
+        }
+        EL_DISPATCH(el_lattice_surround)(coarse, points, count, fine->parents + first, fine->shares + first);
     }
     return !pool->failed;
 }

@@ -17,10 +17,6 @@ typedef struct Sums {
     double weight, clearness, square, ratio, product;
 } Sums;
 
-static bool is_partial(uint8_t coverage) {
-    return coverage > 0 && coverage < UINT8_MAX;
-}
-
 static float clearness_of(uint8_t coverage) {
     return 1 - (float)coverage / UINT8_MAX;
 }
@@ -42,11 +38,22 @@ static void add_edge_texel(Sums *sums, const ElView *view, const ElTexel *texels
     }
 }
 
-static float measure_fringe(const ElView *view, const ElTexel *texels) {
+/* Lists the texels that are partly covered, and returns how many there are. */
+static int list_edge(const ElView *view, int *edge) {
+    int count = 0;
+    const uint8_t *coverage = view->coverage;
+    for (int at = 0, area = el_view_area(view); at < area; at++) {
+        edge[count] = at;
+        count += (uint8_t)(coverage[at] - 1) < UINT8_MAX - 1;
+    }
+    return count;
+}
+
+static float measure_fringe(const ElView *view, const ElTexel *texels, const int *edge, int count) {
     Sums sums = {0};
-    for (int at = 0; at < el_view_area(view); at++) {
-        if (view->coverage[at] >= LEAST_TELLING && view->coverage[at] < UINT8_MAX) {
-            add_edge_texel(&sums, view, texels, at);
+    for (int i = 0; i < count; i++) {
+        if (view->coverage[edge[i]] >= LEAST_TELLING) {
+            add_edge_texel(&sums, view, texels, edge[i]);
         }
     }
     double slope = (sums.weight * sums.product - sums.clearness * sums.ratio) /
@@ -57,14 +64,17 @@ static float measure_fringe(const ElView *view, const ElTexel *texels) {
                : el_clampf((float)(-slope / when_opaque), 0, DARKEST_FRINGE);
 }
 
-void el_brighten_fringe(const ElView *view, ElTexel *texels) {
-    float fringe = measure_fringe(view, texels);
-    for (int at = 0, area = el_view_area(view); fringe > 0 && at < area; at++) {
-        if (is_partial(view->coverage[at])) {
-            float gain = 1 / (1 - fringe * clearness_of(view->coverage[at]));
-            for (int channel = EL_CHANNEL_DIFFUSE; channel < EL_CHANNEL_TEAM; channel++) {
-                texels[at].channels[channel] = el_to_byte((float)texels[at].channels[channel] * gain);
-            }
+bool el_brighten_fringe(const ElView *view, ElTexel *texels, ElError *error) {
+    int *edge = el_reallocate(NULL, el_view_area(view), sizeof *edge, error);
+    int count = edge ? list_edge(view, edge) : 0;
+    float fringe = measure_fringe(view, texels, edge, count);
+    for (int i = 0; fringe > 0 && i < count; i++) {
+        float gain = 1 / (1 - fringe * clearness_of(view->coverage[edge[i]]));
+        uint8_t *colour = texels[edge[i]].channels + EL_CHANNEL_DIFFUSE;
+        for (int channel = 0; channel < 3; channel++) {
+            colour[channel] = el_to_byte((float)colour[channel] * gain);
         }
     }
+    free(edge);
+    return edge != NULL;
 }

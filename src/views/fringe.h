@@ -6,6 +6,6 @@
 #include "views/view.h"
 
 /* Measures the fringe of a view that has its coverage, and divides it out of the diffuse colours. */
-void el_brighten_fringe(const ElView *view, ElTexel *texels);
+bool el_brighten_fringe(const ElView *view, ElTexel *texels, ElError *error);
 
 #endif

@@ -21,16 +21,17 @@ static void frame_points(ElRangeMap *map, const ElPoints *points) {
     map->height = (int)(high.y - floorf(low.y)) + 2 * BORDER + 1;
 }
 
-/* Each texel takes in the next one, `stride` floats on, and the one after that. While the map is made, the
- * farthest distances are negated, so that both kinds seek the least. */
+/* Each texel takes in the next one, `stride` floats on, and the one after that. */
 static void widen(float *values, int count, int stride) {
+    Ints nearest = (v_truncate(LANE_NUMBERS) & 1) == 0;
     for (int at = 0; at < count - 2 * stride; at += EL_LANES) {
-        const float *from = values + at;
-        v_store(values + at, v_min(v_load(from), v_min(v_load(from + stride), v_load(from + 2 * stride))));
+        const Floats three[] = {v_load(values + at), v_load(values + at + stride), v_load(values + at + 2 * stride)};
+        v_store(values + at, v_select(nearest, v_min(three[0], v_min(three[1], three[2])), v_max(three[0], v_max(three[1], three[2]))));
     }
 }
 
-static void splat(const ElRangeMap *map, const ElPoints *points) {
+static void splat(const ElRangeMap *shared, const ElPoints *points) {
+    const ElRangeMap *map = &(ElRangeMap){shared->camera, shared->width, shared->height, shared->intervals}; /* which no store changes */
     ElInterval *intervals = map->intervals + map->height + 1; /* widening moves everything back by this */
     for (int i = 0; i < points->count; i += EL_LANES) {
         Vectors places = v_to_image(
@@ -39,8 +40,7 @@ static void splat(const ElRangeMap *map, const ElPoints *points) {
                   v_truncate(v_clamp(places.y, 0, (float)map->height - BORDER));
         for (int lane = 0; lane < EL_LANES; lane++) {
             ElInterval *interval = &intervals[at[lane]];
-            interval->nearest = el_minf(interval->nearest, places.z[lane]);
-            interval->farthest = el_minf(interval->farthest, -places.z[lane]);
+            *interval = (ElInterval){el_minf(interval->nearest, places.z[lane]), el_maxf(interval->farthest, places.z[lane])};
         }
     }
 }
@@ -56,13 +56,10 @@ bool EL_KERNEL(el_range_map)(ElRangeMap *map, const ElPoints *points, const ElPr
         return false;
     }
     for (int at = 0; at < area + EL_MAP_SLACK; at++) {
-        map->intervals[at] = (ElInterval){EL_FAR, EL_FAR};
+        map->intervals[at] = (ElInterval){EL_FAR, -EL_FAR};
     }
     splat(map, points);
     widen((float *)map->intervals, 2 * area, 2);
     widen((float *)map->intervals, 2 * area, 2 * map->height);
-    for (int at = 0; at < area; at++) {
-        map->intervals[at].farthest = -map->intervals[at].farthest;
-    }
     return true;
 }

@@ -64,13 +64,16 @@ static inline Floats v_outline(const ElView *view, Vectors places) {
  * it stops. `*first` is the view to ask first: the one that last stopped it is the likeliest to again. */
 static inline Floats v_hull(const ElViews *views, Vectors points, float enough, int *first) {
     Floats hull = v_all(-EL_VIEW_MARGIN);
-    for (int asked = 0; asked < views->count; asked++) {
-        const ElView *view = &views->view[*first];
-        hull = v_max(hull, v_outline(view, v_to_image(&view->camera, points)));
+    /* Two at a time, so that one's wait for memory is the other's work. */
+    for (int asked = 0; asked < views->count; asked += 2) {
+        int second = *first + 1 < views->count ? *first + 1 : 0;
+        const ElView *pair[] = {&views->view[*first], &views->view[second]};
+        hull = v_max(hull, v_max(v_outline(pair[0], v_to_image(&pair[0]->camera, points)),
+                                 v_outline(pair[1], v_to_image(&pair[1]->camera, points))));
         if (!v_any(hull < enough)) {
             break;
         }
-        *first = *first + 1 < views->count ? *first + 1 : 0;
+        *first = second + 1 < views->count ? second + 1 : 0;
     }
     return hull;
 }

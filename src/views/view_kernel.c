@@ -21,40 +21,48 @@ typedef struct Maps {
     uint32_t *outline;
 } Maps;
 
-static ElPixel layer_pixel(const ElPicture *frame, ElLayer layer, int at) {
-    return frame->layers[layer] ? frame->layers[layer][at] : (ElPixel){0};
+static inline Ints layer_pixels(const ElPicture *frame, ElLayer layer, Ints at) {
+    return frame->layers[layer] ? v_gather_words(frame->layers[layer], at) : (Ints){0};
 }
 
-static uint8_t unmatted(uint8_t level, uint8_t alpha) {
-    return alpha == 255 ? level
-                        : el_to_byte(NORMAL_MATTE + ((float)level - NORMAL_MATTE) * 255 / (float)alpha);
+static inline Ints unmatted(Floats levels, Floats alphas) {
+    return v_truncate(v_clamp(NORMAL_MATTE + (levels - NORMAL_MATTE) * 255 / v_max(alphas, v_all(1)), 0, 255) + 0.5F);
 }
 
-static ElTexel pack_texel(const ElPicture *frame, int at) {
-    ElPixel normal = layer_pixel(frame, EL_NORMAL, at);
-    ElPixel groups[] = {frame->layers[EL_DIFFUSE][at], layer_pixel(frame, EL_BRIGHT, at),
-                        layer_pixel(frame, EL_EMISSIVE, at), layer_pixel(frame, EL_SPECULAR, at)};
-    ElTexel texel;
-    memcpy(&texel, groups, sizeof texel);
-    texel.channels[EL_CHANNEL_TEAM] = layer_pixel(frame, EL_TEAMCOLOR, at).r;
-    texel.channels[EL_CHANNEL_OPENNESS] = layer_pixel(frame, EL_AO_DEPTH, at).g;
-    texel.channels[EL_CHANNEL_NORMAL_RIGHT] = unmatted(normal.r, groups[0].a);
-    texel.channels[EL_CHANNEL_NORMAL_UP] = unmatted(normal.a, groups[0].a);
-    return texel;
+/* The colours, with another channel in place of their alphas. */
+static inline Words joined(Ints colours, Ints fourth) {
+    return ((Words)colours & 0xFFFFFF) | (Words)fourth << 24;
 }
 
-/* An edge texel's depth is mixed with the backdrop's, so it is left out. */
+/* A vector of texels down a column. An edge texel's depth is mixed with the backdrop's, so it is left out. */
+static inline void unpack_texels(const ElPicture *frame, int x, int y, const Maps *maps, int to) {
+    Ints at = (v_up_to(frame->height - y) + y) * frame->width + x;
+    Ints diffuse = layer_pixels(frame, EL_DIFFUSE, at);
+    Floats alphas = v_byte(diffuse, 3);
+    Ints shown = v_first(frame->height - y) & (alphas >= (float)ALPHA_NOISE);
+    if (!v_any(shown)) {
+        return;
+    }
+    Ints opaque = shown & (alphas > 255.0F - ALPHA_NOISE);
+    Ints normals = layer_pixels(frame, EL_NORMAL, at);
+    Ints depths = layer_pixels(frame, EL_AO_DEPTH, at);
+    v_store_bytes(maps->coverage + to, v_byte((diffuse & shown) | opaque, 3));
+    v_store_bytes(maps->levels + to, v_byte(depths & opaque, 3));
+    const Words words[] = {joined(diffuse, layer_pixels(frame, EL_TEAMCOLOR, at)),
+                           joined(layer_pixels(frame, EL_BRIGHT, at), depths >> 8),
+                           joined(layer_pixels(frame, EL_EMISSIVE, at), unmatted(v_byte(normals, 0), alphas)),
+                           joined(layer_pixels(frame, EL_SPECULAR, at), unmatted(v_byte(normals, 3), alphas))};
+    for (unsigned lanes = v_lane_bits(shown); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        const uint32_t texel[] = {words[0][lane], words[1][lane], words[2][lane], words[3][lane]};
+        memcpy(&maps->texels[to + lane], texel, sizeof texel);
+    }
+}
+
 static void unpack(const ElView *view, const ElPicture *frame, const Maps *maps) {
     for (int x = 0; x < frame->width; x++) {
-        int to = (x + EL_VIEW_MARGIN) * view->height + EL_VIEW_MARGIN;
-        for (int y = 0, from = x; y < frame->height; y++, from += frame->width, to++) {
-            uint8_t alpha = frame->layers[EL_DIFFUSE][from].a;
-            if (alpha >= ALPHA_NOISE) {
-                bool opaque = alpha > 255 - ALPHA_NOISE;
-                maps->coverage[to] = opaque ? 255 : alpha;
-                maps->levels[to] = opaque ? layer_pixel(frame, EL_AO_DEPTH, from).a : 0;
-                maps->texels[to] = pack_texel(frame, from);
-            }
+        for (int y = 0; y < frame->height; y += EL_LANES) {
+            unpack_texels(frame, x, y, maps, (x + EL_VIEW_MARGIN) * view->height + y + EL_VIEW_MARGIN);
         }
     }
 }
@@ -79,7 +87,7 @@ static void chamfer(const ElView *view, int step, const float *from, float *to) 
 /* Both maps have a margin's worth of columns before and after them. Returns the one with the result. */
 static float *measure_outline(const ElView *view, float *first, float *second) {
     int spare = EL_VIEW_MARGIN * view->height;
-    for (int at = -spare; at < el_view_area(view) + spare; at++) {
+    for (int at = -spare, end = el_view_area(view) + spare; at < end; at++) {
         first[at] = second[at] = EL_VIEW_MARGIN;
     }
     for (int at = 0; at < el_view_area(view); at += EL_LANES) {
@@ -102,15 +110,21 @@ static void bleed_colours(const ElView *view, const float *outline, ElTexel *tex
     const int around[] = {-1, 1, -height, height, -height - 1, -height + 1, height - 1, height + 1};
     for (int ring = 1; ring <= 2; ring++) {
         float reach = (float)ring * BLEED / 2 + 0.5F;
-        for (int at = height + 1; at < (view->width - 1) * height - 1; at++) {
-            if (outline[at] > reach || view->coverage[at] > 0) {
-                continue;
+        for (int first = height + 1, end = (view->width - 1) * height - 1; first < end; first += EL_LANES) {
+            Ints near = v_first(end - first) & (v_load(outline + first) <= reach) & (v_load_bytes(view->coverage + first) == 0);
+            if (v_any(near)) {
+                Floats least = v_load(outline + first);
+                Floats offsets = v_all(0);
+                for (int i = 0; i < 8; i++) {
+                    Floats other = v_load(outline + first + around[i]);
+                    offsets = v_select(other < least, v_all((float)around[i]), offsets);
+                    least = v_min(least, other);
+                }
+                for (unsigned lanes = v_lane_bits(near); lanes; lanes &= lanes - 1) {
+                    int lane = __builtin_ctz(lanes);
+                    texels[first + lane] = texels[first + lane + (int)offsets[lane]];
+                }
             }
-            int best = at;
-            for (int i = 0; i < 8; i++) {
-                best = outline[at + around[i]] < outline[best] ? at + around[i] : best;
-            }
-            texels[at] = texels[best];
         }
     }
 }
@@ -155,11 +169,11 @@ bool EL_KERNEL(el_view_fill)(ElView *view, const ElPicture *frame, ElPool *pool,
     view->levels = maps.levels;
     view->outline = maps.outline;
     unpack(view, frame, &maps);
-    el_brighten_fringe(view, maps.texels);
+    bool ok = el_brighten_fringe(view, maps.texels, error);
     float *outline = measure_outline(view, scratch + spare, scratch + room + spare);
     bleed_colours(view, outline, maps.texels);
     open_cut_sides(view, outline);
     pack_outline(view, outline, maps.outline);
     free(scratch);
-    return true;
+    return ok;
 }

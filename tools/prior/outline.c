@@ -102,10 +102,16 @@ typedef struct Sample {
 
 static Sample closest_approach(const OutlineRay *ray, const ElLattice *cells, const float *distances) {
     Sample closest = {.distance = EL_FAR};
-    for (int step = -ray->steps; step <= ray->steps; step++) {
-        Sample sample = {0};
-        el_lattice_surround(cells, el_along(ray->point, ray->way, (float)step * STRIDE), &sample.cells,
-                            &sample.shares);
+    ElVector points[2 * EDGE_STEPS + 1] = {0};
+    ElTaps taps[2 * EDGE_STEPS + 1];
+    ElShares shares[2 * EDGE_STEPS + 1];
+    int count = 2 * ray->steps + 1;
+    for (int i = 0; i < count; i++) {
+        points[i] = el_along(ray->point, ray->way, (float)(i - ray->steps) * STRIDE);
+    }
+    EL_DISPATCH(el_lattice_surround)(cells, points, count, taps, shares);
+    for (int i = 0; i < count; i++) {
+        Sample sample = {0, taps[i], shares[i]};
         for (int tap = 0; tap < EL_TAPS; tap++) {
             int site = sample.cells.sites[tap];
             sample.distance += site ? distances[site - 1] * sample.shares.shares[tap] : EL_FAR;
