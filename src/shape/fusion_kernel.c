@@ -30,17 +30,24 @@ static inline void add_silhouette(Votes *votes, Floats outline) {
     votes->grazing += v_ramp(outline, -TRUNCATION, 0.5F);
 }
 
+/* What one view has where the sites are. */
+typedef struct Reading {
+    Vectors places;
+    Squares squares;
+    Ints texels;
+    Ints outlines, facets, distances;
+} Reading;
+
 /* A facet is a bit of a plane, so its distance needs no interpolation, which would bridge steps in depth. */
-static inline void add_facet(Votes *votes, const ElView *view, const ElDepthMap *map, Vectors places,
-                             float per_texel) {
-    Ints at = v_view_index(view, places);
-    Ints facets = v_gather_words(map->facets, at);
+static inline void add_facet(Votes *votes, const ElView *view, const Reading *reading, float per_texel) {
+    Vectors places = reading->places;
+    Ints facets = reading->facets;
     Floats measured = v_byte(facets, offsetof(ElFacet, measured)) * (1 / 255.0F);
     Floats confidence = measured + v_byte(facets, offsetof(ElFacet, matched)) * (0.5F / 255);
     if (!v_any(confidence > 0)) {
         return;
     }
-    Floats ahead = (v_gather(map->distances, at) - places.z) * per_texel;
+    Floats ahead = ((Floats)reading->distances - places.z) * per_texel;
     votes->hidden += confidence * v_ramp(ahead, 0, -TRUNCATION);
     if (!v_any((confidence > 0) & (ahead > -HORIZON))) {
         return;
@@ -123,21 +130,40 @@ static inline Vectors site_points(const ElCell *sites, int count, float spacing)
                      (v_float(v_gather_words(sites, at + 2)) + 0.5F) * spacing};
 }
 
+static inline Votes ask_views(const ElFusion *fusion, Vectors points) {
+    const ElView *views = fusion->views->view;
+    int count = fusion->views->count;
+    int stride = facet_stride(fusion);
+    float per_texel = 1 / fusion->lattice->spacing;
+    Reading readings[EL_MAX_DIRECTIONS];
+    for (int i = 0; i < count; i++) {
+        readings[i].places = v_to_image(&views[i].camera, points);
+        readings[i].squares = squares_at(&views[i], readings[i].places);
+        readings[i].texels = v_view_index(&views[i], readings[i].places);
+    }
+    for (int i = 0; i < count; i++) {
+        v_fetch_words(views[i].outline, &readings[i].squares.at, &readings[i].outlines);
+    }
+    for (int i = 0; i < count; i += stride) {
+        v_fetch_words(fusion->depths->map[i].facets, &readings[i].texels, &readings[i].facets);
+        v_fetch_words(fusion->depths->map[i].distances, &readings[i].texels, &readings[i].distances);
+    }
+    Votes votes = {.hull = v_all(-HORIZON), .runner_up = v_all(-HORIZON), .cover = v_all(-HORIZON)};
+    for (int i = 0; i < count; i++) {
+        add_silhouette(&votes, mix_outline(&readings[i].squares, readings[i].outlines) * per_texel);
+    }
+    for (int i = 0; i < count; i += stride) {
+        add_facet(&votes, &views[i], &readings[i], per_texel);
+    }
+    return votes;
+}
+
 void EL_KERNEL(el_fuse_sites)(const ElFusion *fusion, int first, int end) {
     const ElLattice *lattice = fusion->lattice;
-    float per_texel = 1 / lattice->spacing;
     for (; first < end; first += EL_LANES) {
         int count = el_min(end - first, EL_LANES);
         Vectors points = site_points(lattice->sites + first, count, lattice->spacing);
-        Votes votes = {.hull = v_all(-HORIZON), .runner_up = v_all(-HORIZON), .cover = v_all(-HORIZON)};
-        for (int i = 0; i < fusion->views->count; i++) {
-            const ElView *view = &fusion->views->view[i];
-            Vectors places = v_to_image(&view->camera, points);
-            add_silhouette(&votes, v_outline(view, places) * per_texel);
-            if (i % facet_stride(fusion) == 0) {
-                add_facet(&votes, view, &fusion->depths->map[i], places, per_texel);
-            }
-        }
+        Votes votes = ask_views(fusion, points);
         store_features(fusion, &votes, points.z, first, count);
     }
 }

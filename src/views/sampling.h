@@ -49,15 +49,29 @@ static inline Floats v_nearest(const ElRangeMap *map, Ints at) {
     return v_gather(&map->intervals->nearest, 2 * at);
 }
 
-/* Texels from places in the image to the silhouette's edge. */
-static inline Floats v_outline(const ElView *view, Vectors places) {
+/* The square of four texels' centres that holds each place. */
+typedef struct Squares {
+    Ints at; /* the first of them */
+    Floats across, down;
+} Squares;
+
+static inline Squares squares_at(const ElView *view, Vectors places) {
     Floats x = v_clamp(places.x - 0.5F, 0, (float)view->width - 2);
     Floats y = v_clamp(places.y - 0.5F, 0, (float)view->height - 2);
-    Ints four = v_gather_words(view->outline, v_truncate(x) * view->height + v_truncate(y));
-    Floats down = y - v_float(v_truncate(y));
-    Floats steps = v_lerp(v_lerp(v_byte(four, 0), v_byte(four, 1), down),
-                          v_lerp(v_byte(four, 2), v_byte(four, 3), down), x - v_float(v_truncate(x)));
+    return (Squares){v_truncate(x) * view->height + v_truncate(y), x - v_float(v_truncate(x)), y - v_float(v_truncate(y))};
+}
+
+/* Takes the squares' words of a view's outline. */
+static inline Floats mix_outline(const Squares *squares, Ints four) {
+    Floats steps = v_lerp(v_lerp(v_byte(four, 0), v_byte(four, 1), squares->down),
+                          v_lerp(v_byte(four, 2), v_byte(four, 3), squares->down), squares->across);
     return (steps - 128) * (1.0F / EL_OUTLINE_STEPS);
+}
+
+/* Texels from places in the image to the silhouette's edge. */
+static inline Floats v_outline(const ElView *view, Vectors places) {
+    Squares squares = squares_at(view, places);
+    return mix_outline(&squares, v_gather_words(view->outline, squares.at));
 }
 
 /* The distance to the visual hull, which is the greatest that any outline gives. Once all are past `enough`,
