@@ -12,7 +12,7 @@
 static const float CLEAR_ENOUGH = 0.25F;
 
 /* A view with less than this share of the best one's weight is not worth sampling. */
-static const float MINOR = 0.05F;
+static const float MINOR = 0.2F;
 
 /* Texels between the samples of the solid's normal, and its weight beside the painted normal's 1. */
 static const float NORMAL_REACH = 0.75F;
