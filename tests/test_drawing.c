@@ -1,4 +1,5 @@
 /* The stages of drawing, each on a unit that needs it. */
+#include "draw/canvas.h"
 #include "eyelevel/check.h"
 #include "shape/model.h"
 #include "support/models.h"
@@ -7,6 +8,8 @@
 
 #define PLACED "'footing': 'as_placed', "
 #define POST "{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3}"
+#define THIN_POST "{" PLACED "'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3.6}]}"
+#define FLOATING_BOX "{" PLACED "'parts': [{'shape': 'box', 'at': [0, 0, 20], 'size': [30, 30, 16]}]}"
 #define RED_AND_BLUE                                                                                         \
     "'materials': [{'name': 'red', 'colour': '#e02020', 'shine': 0},"                                        \
     " {'name': 'blue', 'colour': '#2020e0', 'shine': 0},"                                                    \
@@ -26,6 +29,26 @@ static ElPixel pixel_at(const ElPicture *picture, int column, int row) {
     int y = row - picture->top;
     bool inside = x >= 0 && y >= 0 && x < picture->width && y < picture->height;
     return inside ? picture->layers[EL_DIFFUSE][y * picture->width + x] : (ElPixel){0};
+}
+
+
+/* The model of a scene whose texels take their colours from their alphas. */
+static ElModel *recoloured(const char *scene, ElPixel (*colour_of)(uint8_t alpha)) {
+    ElError error = {0};
+    Specimen specimen = make_specimen(scene);
+    for (int frame = 0; frame < specimen.sprite->frame_count; frame++) {
+        ElPicture picture;
+        assert_true(el_sprite_get(specimen.sprite, frame, EL_ALL_LAYERS, &picture, &error));
+        for (int at = 0; at < picture.width * picture.height; at++) {
+            picture.layers[EL_DIFFUSE][at] = colour_of(picture.layers[EL_DIFFUSE][at].a);
+        }
+        assert_true(el_sprite_put(specimen.sprite, frame, &picture, &error));
+        el_picture_free(&picture);
+    }
+    ElModel *model = el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0}, &error);
+    assert_non_null(model);
+    free_specimen(&specimen);
+    return model;
 }
 
 static void a_plate_is_a_line_edge_on_and_opaque_at_a_slant(void **state) {
@@ -95,6 +118,20 @@ static void what_no_view_sees_takes_the_colour_about_it(void **state) {
     el_model_free(model);
 }
 
+static ElPixel even_grey(uint8_t alpha) {
+    return (ElPixel){200, 200, 200, alpha};
+}
+
+static void what_is_overhung_is_dimmer_than_its_surroundings(void **state) {
+    (void)state;
+    ElModel *model = recoloured(FLOATING_BOX, even_grey);
+    model->light = (ElLight){{1}};
+    ElPicture picture = drawn(model, 90, -45);
+    assert_in_range(pixel_at(&picture, 0, -8).r, 175, 185);
+    el_picture_free(&picture);
+    el_model_free(model);
+}
+
 static void a_scrap_too_thin_to_draw_whole_is_left_out(void **state) {
     (void)state;
     ElError error = {0};
@@ -113,30 +150,14 @@ static void a_scrap_too_thin_to_draw_whole_is_left_out(void **state) {
     el_model_free(model);
 }
 
-static void paint_fringe_blue(ElSprite *sprite) {
-    ElError error = {0};
-    for (int frame = 0; frame < sprite->frame_count; frame++) {
-        ElPicture picture;
-        assert_true(el_sprite_get(sprite, frame, EL_ALL_LAYERS, &picture, &error));
-        for (int at = 0; at < picture.width * picture.height; at++) {
-            ElPixel *pixel = &picture.layers[EL_DIFFUSE][at];
-            *pixel = pixel->a < 200 ? (ElPixel){0, 0, 255, pixel->a} : (ElPixel){255, 0, 0, pixel->a};
-        }
-        assert_true(el_sprite_put(sprite, frame, &picture, &error));
-        el_picture_free(&picture);
-    }
+static ElPixel blue_fringe(uint8_t alpha) {
+    return alpha < 200 ? (ElPixel){0, 0, 255, alpha} : (ElPixel){255, 0, 0, alpha};
 }
 
 /* A post's outline in one view is inside its side in the next. */
 static void a_fringe_mixed_with_the_backdrop_stays_off_the_model(void **state) {
     (void)state;
-    ElError error = {0};
-    Specimen specimen = make_specimen(
-        "{" PLACED "'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3.6}]}");
-    paint_fringe_blue(specimen.sprite);
-    ElModel *model =
-        el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0}, &error);
-    assert_non_null(model);
+    ElModel *model = recoloured(THIN_POST, blue_fringe);
     int blue = 0;
     for (int heading = 0; heading < 180; heading += 20) {
         ElPicture picture = drawn(model, (float)heading, 0);
@@ -147,7 +168,56 @@ static void a_fringe_mixed_with_the_backdrop_stays_off_the_model(void **state) {
     }
     assert_in_range(blue / (9 * 8 * 20), 0, 45); /* 52 if every texel counts alike */
     el_model_free(model);
-    free_specimen(&specimen);
+}
+
+static ElPixel fading_to_dark(uint8_t alpha) {
+    uint8_t level = (uint8_t)(80 + 120 * alpha / 255);
+    return (ElPixel){level, level, level, alpha};
+}
+
+static ElPixel dark_rim(uint8_t alpha) {
+    return alpha < 255 ? (ElPixel){120, 120, 120, alpha} : (ElPixel){200, 200, 200, alpha};
+}
+
+/* The mean level of the edge texels in a model's first view. It frees the model. */
+static int edge_level(ElModel *model) {
+    const ElView *view = model->views.view;
+    int sum = 0;
+    int count = 0;
+    for (int at = 0; at < el_view_area(view); at++) {
+        bool edge = view->coverage[at] > 32 && view->coverage[at] < 200;
+        sum += edge ? view->texels[at].channels[EL_CHANNEL_DIFFUSE] : 0;
+        count += edge;
+    }
+    el_model_free(model);
+    return sum / el_max(count, 1);
+}
+
+static void an_edge_that_darkens_as_it_fades_is_brightened_but_a_dark_rim_is_not(void **state) {
+    (void)state;
+    assert_in_range(edge_level(recoloured(THIN_POST, fading_to_dark)), 190, 210);
+    assert_in_range(edge_level(recoloured(THIN_POST, dark_rim)), 120, 124);
+}
+
+static void the_rows_on_either_side_of_a_step_in_depth_mix(void **state) {
+    (void)state;
+    ElHit hits[4];
+    ElPainted painted[4] = {0};
+    for (int row = 0; row < 4; row++) {
+        hits[row] = (ElHit){0, row, row < 2 ? 20.0F : 0, 1};
+        painted[row].paint.channels[0] = row < 2 ? 100 : 0;
+    }
+    ElModel *model = carve_scene(THIN_POST);
+    ElCanvas canvas = {.camera.zoom = 1, .elevation = model->views.tilt, .hit_count = 4, .hits = hits, .painted = painted};
+    EL_DISPATCH(el_antialias)(&canvas, model);
+    assert_near(painted[1].paint.channels[0], 100, 0); /* the source's own frames are smooth already */
+    canvas.elevation = 0;
+    EL_DISPATCH(el_antialias)(&canvas, model);
+    const float mixed[] = {100, 82, 18, 0};
+    for (int row = 0; row < 4; row++) {
+        assert_near(painted[row].paint.channels[0], mixed[row], 0.01);
+    }
+    el_model_free(model);
 }
 
 /* Makes each frame of a ball a flash: white in the middle and red at the rim. */
@@ -256,6 +326,9 @@ int main(void) {
         cmocka_unit_test(what_no_view_sees_takes_the_colour_about_it),
         cmocka_unit_test(a_scrap_too_thin_to_draw_whole_is_left_out),
         cmocka_unit_test(a_fringe_mixed_with_the_backdrop_stays_off_the_model),
+        cmocka_unit_test(an_edge_that_darkens_as_it_fades_is_brightened_but_a_dark_rim_is_not),
+        cmocka_unit_test(the_rows_on_either_side_of_a_step_in_depth_mix),
+        cmocka_unit_test(what_is_overhung_is_dimmer_than_its_surroundings),
         cmocka_unit_test(a_flash_keeps_its_core_in_the_middle),
         cmocka_unit_test(the_unseen_left_side_is_painted_from_the_right),
         cmocka_unit_test(a_borrowed_colour_is_lit_anew),
