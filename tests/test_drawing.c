@@ -8,7 +8,8 @@
 
 #define PLACED "'footing': 'as_placed', "
 #define POST "{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3}"
-#define THIN_POST "{" PLACED "'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3.6}]}"
+#define THIN_POST                                                                                            \
+    "{" PLACED "'parts': [{'shape': 'cylinder', 'from': [0, 0, 0], 'to': [0, 0, 30], 'radius': 3.6}]}"
 #define FLOATING_BOX "{" PLACED "'parts': [{'shape': 'box', 'at': [0, 0, 20], 'size': [30, 30, 16]}]}"
 #define RED_AND_BLUE                                                                                         \
     "'materials': [{'name': 'red', 'colour': '#e02020', 'shine': 0},"                                        \
@@ -31,7 +32,6 @@ static ElPixel pixel_at(const ElPicture *picture, int column, int row) {
     return inside ? picture->layers[EL_DIFFUSE][y * picture->width + x] : (ElPixel){0};
 }
 
-
 /* The model of a scene whose texels take their colours from their alphas. */
 static ElModel *recoloured(const char *scene, ElPixel (*colour_of)(uint8_t alpha)) {
     ElError error = {0};
@@ -45,7 +45,8 @@ static ElModel *recoloured(const char *scene, ElPixel (*colour_of)(uint8_t alpha
         assert_true(el_sprite_put(specimen.sprite, frame, &picture, &error));
         el_picture_free(&picture);
     }
-    ElModel *model = el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0}, &error);
+    ElModel *model =
+        el_model_carve(specimen.sprite, &specimen.survey, specimen.survey.sets, &(ElModelOptions){0}, &error);
     assert_non_null(model);
     free_specimen(&specimen);
     return model;
@@ -208,7 +209,8 @@ static void the_rows_on_either_side_of_a_step_in_depth_mix(void **state) {
         painted[row].paint.channels[0] = row < 2 ? 100 : 0;
     }
     ElModel *model = carve_scene(THIN_POST);
-    ElCanvas canvas = {.camera.zoom = 1, .elevation = model->views.tilt, .hit_count = 4, .hits = hits, .painted = painted};
+    ElCanvas canvas = {
+        .camera.zoom = 1, .elevation = model->views.tilt, .hit_count = 4, .hits = hits, .painted = painted};
     EL_DISPATCH(el_antialias)(&canvas, model);
     assert_near(painted[1].paint.channels[0], 100, 0); /* the source's own frames are smooth already */
     canvas.elevation = 0;

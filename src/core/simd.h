@@ -121,8 +121,8 @@ static inline Ints v_gather_words(const void *from, Ints at) {
     return v_gather_bytes(from, at * 4);
 }
 
-/* As v_gather_words, from memory to memory. A gather is a long wait, so where there are many it is much faster to
- * find all the indices, fetch them all, and only then use the words. */
+/* As v_gather_words, from memory to memory. A gather is a long wait, so where there are many it is much
+ * faster to find all the indices, fetch them all, and only then use the words. */
 static inline void v_fetch_words(const void *from, const Ints *at, Ints *to) {
     typedef int32_t __attribute__((may_alias, aligned(1))) Word;
 #pragma GCC unroll 16

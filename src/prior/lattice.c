@@ -1,7 +1,8 @@
 #include "prior/lattice.h"
 
 enum {
-    BORDER = 1, /* empty places round the sites, so that every neighbour and parent that is looked for is in the box */
+    BORDER = 1, /* empty places round the sites, so that every neighbour and parent that is looked for is in
+                   the box */
     POINTS_AT_ONCE = 256,
 };
 

@@ -47,9 +47,11 @@ bool el_lattice_make(ElLattice *lattice, const ElCell *sites, int count, float s
 /* Makes the lattice of twice the spacing that holds `fine`, and links the two both ways. */
 bool el_lattice_coarsen(ElLattice *fine, ElLattice *coarse, ElPool *pool, ElError *error);
 
-/* Finds the eight sites round each point, given in units of the spacing, and their trilinear weights. Those that
- * are absent leave their shares to the others. */
-EL_DECLARE_KERNEL(void, el_lattice_surround, (const ElLattice *coarse, const ElVector *points, int count, ElTaps *parents, ElShares *shares));
+/* Finds the eight sites round each point, given in units of the spacing, and their trilinear weights. Those
+ * that are absent leave their shares to the others. */
+EL_DECLARE_KERNEL(void, el_lattice_surround,
+                  (const ElLattice *coarse, const ElVector *points, int count, ElTaps *parents,
+                   ElShares *shares));
 
 /* Links a lattice to its parents in any coarser one. */
 bool el_lattice_adopt(ElLattice *fine, const ElLattice *coarse, ElPool *pool, ElError *error);

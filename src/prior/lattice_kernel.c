@@ -2,8 +2,8 @@
 
 #include "core/simd.h"
 
-void EL_KERNEL(el_lattice_surround)(const ElLattice *coarse, const ElVector *points, int count, ElTaps *parents,
-                                    ElShares *shares) {
+void EL_KERNEL(el_lattice_surround)(const ElLattice *coarse, const ElVector *points, int count,
+                                    ElTaps *parents, ElShares *shares) {
     const int *size = coarse->size.at;
     for (int first = 0; first < count; first += EL_LANES) {
         Vectors loaded = v_load_points(points + first, count - first);
@@ -22,8 +22,11 @@ void EL_KERNEL(el_lattice_surround)(const ElLattice *coarse, const ElVector *poi
         Floats total = v_all(1e-6F);
 #pragma GCC unroll 8
         for (int tap = 0; tap < EL_TAPS; tap++) {
-            numbers[tap] = v_gather_words(coarse->numbers + ((tap >> 2) * size[1] + (tap >> 1 & 1)) * size[2] + (tap & 1), corner);
-            found[tap] = v_select(numbers[tap] != 0, weights[0][tap >> 2] * weights[1][tap >> 1 & 1] * weights[2][tap & 1], v_all(0));
+            numbers[tap] = v_gather_words(
+                coarse->numbers + ((tap >> 2) * size[1] + (tap >> 1 & 1)) * size[2] + (tap & 1), corner);
+            found[tap] =
+                v_select(numbers[tap] != 0,
+                         weights[0][tap >> 2] * weights[1][tap >> 1 & 1] * weights[2][tap & 1], v_all(0));
             total += found[tap];
         }
         for (int tap = 0; tap < EL_TAPS; tap++) {

@@ -15,9 +15,9 @@ static const float NODE_REACH = 2;
 
 enum {
     SITES_PER_TASK = 2048,
-    CELLS_PER_TILE = 40000, /* about: so that a tile's values stay in the processor's cache */
+    CELLS_PER_TILE = 40000,   /* about: so that a tile's values stay in the processor's cache */
     BAND_CELLS_PER_AREA = 13, /* for each texel of a silhouette: four of surface, three cells thick */
-    NARROWEST_TILE = 40, /* columns: a narrower one spends too much of its time on its halo */
+    NARROWEST_TILE = 40,      /* columns: a narrower one spends too much of its time on its halo */
 };
 
 typedef struct Tiling {
@@ -97,7 +97,8 @@ void el_completion_free(ElCompletion *completion) {
     el_pool_free(&completion->pool);
 }
 
-bool el_complete_band(const ElCompletion *completion, ElTile tile, const ElSolid *solid, ElBand *band, ElError *error) {
+bool el_complete_band(const ElCompletion *completion, ElTile tile, const ElSolid *solid, ElBand *band,
+                      ElError *error) {
     *band = (ElBand){.inference = completion->inference};
     EL_DISPATCH(el_refine_tile)(&completion->coarse, tile, band, solid);
     ElLattice *cells = &band->inference.lattices[EL_CELLS];
@@ -125,8 +126,9 @@ static bool complete_tile(void *context, int index, ElError *error) {
     const int *low = solid->low.at;
     int x = index / counts[1];
     int y = index % counts[1];
-    ElTile tile = {{low[0] + solid->size_x * x / counts[0], low[1] + solid->size_y * y / counts[1]},
-                   {low[0] + solid->size_x * (x + 1) / counts[0], low[1] + solid->size_y * (y + 1) / counts[1]}};
+    ElTile tile = {
+        {low[0] + solid->size_x * x / counts[0], low[1] + solid->size_y * y / counts[1]},
+        {low[0] + solid->size_x * (x + 1) / counts[0], low[1] + solid->size_y * (y + 1) / counts[1]}};
     ElBand band;
     bool ok = el_complete_band(tiling->completion, tile, solid, &band, error);
     const ElLattice *cells = &band.inference.lattices[EL_CELLS];
@@ -150,8 +152,12 @@ static Tiling plan_tiles(const ElCompletion *completion, const ElSolid *solid) {
         columns += coarse->spans[i].first < coarse->spans[i].end ? coarse->spacing * coarse->spacing : 0;
     }
     float size = completion->evidence->views->size;
-    float side = el_maxf(sqrtf(columns * CELLS_PER_TILE / (BAND_CELLS_PER_AREA * size * size + 1)), NARROWEST_TILE);
-    return (Tiling){completion, solid, {el_max((int)roundf((float)solid->size_x / side), 1), el_max((int)roundf((float)solid->size_y / side), 1)}};
+    float side =
+        el_maxf(sqrtf(columns * CELLS_PER_TILE / (BAND_CELLS_PER_AREA * size * size + 1)), NARROWEST_TILE);
+    return (Tiling){completion,
+                    solid,
+                    {el_max((int)roundf((float)solid->size_x / side), 1),
+                     el_max((int)roundf((float)solid->size_y / side), 1)}};
 }
 
 bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError *error) {

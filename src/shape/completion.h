@@ -57,10 +57,12 @@ bool el_complete_shape(const ElShapeEvidence *evidence, ElSolid *solid, ElError 
  */
 bool el_complete_nodes(ElCompletion *completion, ElError *error);
 void el_completion_free(ElCompletion *completion);
-bool el_complete_band(const ElCompletion *completion, ElTile tile, const ElSolid *solid, ElBand *band, ElError *error);
+bool el_complete_band(const ElCompletion *completion, ElTile tile, const ElSolid *solid, ElBand *band,
+                      ElError *error);
 void el_band_free(ElBand *band);
 
 /* Lists the band's cells. Unless `solid` is NULL, it also fills that tile of it from the coarse one. */
-EL_DECLARE_KERNEL(void, el_refine_tile, (const ElSolid *coarse, ElTile tile, ElBand *band, const ElSolid *solid));
+EL_DECLARE_KERNEL(void, el_refine_tile,
+                  (const ElSolid *coarse, ElTile tile, ElBand *band, const ElSolid *solid));
 
 #endif

@@ -33,12 +33,16 @@ static inline void take_profile(const ElSolid *coarse, int site_x, int site_y, P
     }
     int spacing = (int)coarse->spacing;
     profile->first_node = first - 1 + coarse->low.at[2];
-    profile->sites = first < end ? (ElSpan){(int16_t)((first + coarse->low.at[2]) * spacing), (int16_t)((end + coarse->low.at[2]) * spacing)} : (ElSpan){0};
+    profile->sites = first < end ? (ElSpan){(int16_t)((first + coarse->low.at[2]) * spacing),
+                                            (int16_t)((end + coarse->low.at[2]) * spacing)}
+                                 : (ElSpan){0};
     Floats across = v_all(node.x - (float)x);
     Floats along = v_all(node.y - (float)y);
     for (int z = first - 1; z <= end; z += EL_LANES) {
-        Floats left = v_lerp(v_load_bytes(el_column(coarse, x, y) + z), v_load_bytes(el_column(coarse, x, y + 1) + z), along);
-        Floats right = v_lerp(v_load_bytes(el_column(coarse, x + 1, y) + z), v_load_bytes(el_column(coarse, x + 1, y + 1) + z), along);
+        Floats left = v_lerp(v_load_bytes(el_column(coarse, x, y) + z),
+                             v_load_bytes(el_column(coarse, x, y + 1) + z), along);
+        Floats right = v_lerp(v_load_bytes(el_column(coarse, x + 1, y) + z),
+                              v_load_bytes(el_column(coarse, x + 1, y + 1) + z), along);
         v_store(profile->distances + (z - first + 1), cells_to_distances(v_lerp(left, right, across)));
     }
 }

@@ -73,7 +73,8 @@ static inline ElConstraint wanted_clearance(const ElViews *views, const ElView *
     int coverage = view->coverage[at];
     float doubt = views->hard_edged ? HARD_DOUBT : SOFT_DOUBT;
     float exact = 0.5F - (float)coverage * (1 / 255.0F);
-    float inside = el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
+    float inside =
+        el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
     const ElConstraint kinds[] = {{.least = exact - doubt, .most = EL_FAR},
                                   {.least = exact - doubt, .most = exact + doubt},
                                   {.least = -EL_FAR, .most = inside}};
@@ -166,7 +167,8 @@ static void constrain(const Fitting *fitting, const ElView *view, Comparison *co
 static void aim_again(Comparison *comparison) {
     for (ElRay *ray = comparison->rays; ray < comparison->rays + comparison->ray_count; ray++) {
         ray->start = ray->contacts[0].deepest - RECAST_REACH;
-        ray->end = ray->contact_count ? ray->contacts[ray->contact_count - 1].deepest + RECAST_REACH : ray->start;
+        ray->end =
+            ray->contact_count ? ray->contacts[ray->contact_count - 1].deepest + RECAST_REACH : ray->start;
         ray->contact_count = 0;
     }
 }

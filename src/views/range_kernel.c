@@ -25,13 +25,16 @@ static void frame_points(ElRangeMap *map, const ElPoints *points) {
 static void widen(float *values, int count, int stride) {
     Ints nearest = (v_truncate(LANE_NUMBERS) & 1) == 0;
     for (int at = 0; at < count - 2 * stride; at += EL_LANES) {
-        const Floats three[] = {v_load(values + at), v_load(values + at + stride), v_load(values + at + 2 * stride)};
-        v_store(values + at, v_select(nearest, v_min(three[0], v_min(three[1], three[2])), v_max(three[0], v_max(three[1], three[2]))));
+        const Floats three[] = {v_load(values + at), v_load(values + at + stride),
+                                v_load(values + at + 2 * stride)};
+        v_store(values + at, v_select(nearest, v_min(three[0], v_min(three[1], three[2])),
+                                      v_max(three[0], v_max(three[1], three[2]))));
     }
 }
 
 static void splat(const ElRangeMap *shared, const ElPoints *points) {
-    const ElRangeMap *map = &(ElRangeMap){shared->camera, shared->width, shared->height, shared->intervals}; /* which no store changes */
+    const ElRangeMap *map = &(ElRangeMap){shared->camera, shared->width, shared->height,
+                                          shared->intervals}; /* which no store changes */
     ElInterval *intervals = map->intervals + map->height + 1; /* widening moves everything back by this */
     for (int i = 0; i < points->count; i += EL_LANES) {
         Vectors places = v_to_image(
@@ -40,7 +43,8 @@ static void splat(const ElRangeMap *shared, const ElPoints *points) {
                   v_truncate(v_clamp(places.y, 0, (float)map->height - BORDER));
         for (int lane = 0; lane < EL_LANES; lane++) {
             ElInterval *interval = &intervals[at[lane]];
-            *interval = (ElInterval){el_minf(interval->nearest, places.z[lane]), el_maxf(interval->farthest, places.z[lane])};
+            *interval = (ElInterval){el_minf(interval->nearest, places.z[lane]),
+                                     el_maxf(interval->farthest, places.z[lane])};
         }
     }
 }

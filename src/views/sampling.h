@@ -58,7 +58,8 @@ typedef struct Squares {
 static inline Squares squares_at(const ElView *view, Vectors places) {
     Floats x = v_clamp(places.x - 0.5F, 0, (float)view->width - 2);
     Floats y = v_clamp(places.y - 0.5F, 0, (float)view->height - 2);
-    return (Squares){v_truncate(x) * view->height + v_truncate(y), x - v_float(v_truncate(x)), y - v_float(v_truncate(y))};
+    return (Squares){v_truncate(x) * view->height + v_truncate(y), x - v_float(v_truncate(x)),
+                     y - v_float(v_truncate(y))};
 }
 
 /* Takes the squares' words of a view's outline. */

@@ -26,7 +26,8 @@ static inline Ints layer_pixels(const ElPicture *frame, ElLayer layer, Ints at) 
 }
 
 static inline Ints unmatted(Floats levels, Floats alphas) {
-    return v_truncate(v_clamp(NORMAL_MATTE + (levels - NORMAL_MATTE) * 255 / v_max(alphas, v_all(1)), 0, 255) + 0.5F);
+    return v_truncate(
+        v_clamp(NORMAL_MATTE + (levels - NORMAL_MATTE) * 255 / v_max(alphas, v_all(1)), 0, 255) + 0.5F);
 }
 
 /* The colours, with another channel in place of their alphas. */
@@ -48,10 +49,11 @@ static inline void unpack_texels(const ElPicture *frame, int x, int y, const Map
     Ints depths = layer_pixels(frame, EL_AO_DEPTH, at);
     v_store_bytes(maps->coverage + to, v_byte((diffuse & shown) | opaque, 3));
     v_store_bytes(maps->levels + to, v_byte(depths & opaque, 3));
-    const Words words[] = {joined(diffuse, layer_pixels(frame, EL_TEAMCOLOR, at)),
-                           joined(layer_pixels(frame, EL_BRIGHT, at), depths >> 8),
-                           joined(layer_pixels(frame, EL_EMISSIVE, at), unmatted(v_byte(normals, 0), alphas)),
-                           joined(layer_pixels(frame, EL_SPECULAR, at), unmatted(v_byte(normals, 3), alphas))};
+    const Words words[] = {
+        joined(diffuse, layer_pixels(frame, EL_TEAMCOLOR, at)),
+        joined(layer_pixels(frame, EL_BRIGHT, at), depths >> 8),
+        joined(layer_pixels(frame, EL_EMISSIVE, at), unmatted(v_byte(normals, 0), alphas)),
+        joined(layer_pixels(frame, EL_SPECULAR, at), unmatted(v_byte(normals, 3), alphas))};
     for (unsigned lanes = v_lane_bits(shown); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         const uint32_t texel[] = {words[0][lane], words[1][lane], words[2][lane], words[3][lane]};
@@ -111,7 +113,8 @@ static void bleed_colours(const ElView *view, const float *outline, ElTexel *tex
     for (int ring = 1; ring <= 2; ring++) {
         float reach = (float)ring * BLEED / 2 + 0.5F;
         for (int first = height + 1, end = (view->width - 1) * height - 1; first < end; first += EL_LANES) {
-            Ints near = v_first(end - first) & (v_load(outline + first) <= reach) & (v_load_bytes(view->coverage + first) == 0);
+            Ints near = v_first(end - first) & (v_load(outline + first) <= reach) &
+                        (v_load_bytes(view->coverage + first) == 0);
             if (v_any(near)) {
                 Floats least = v_load(outline + first);
                 Floats offsets = v_all(0);

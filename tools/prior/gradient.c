@@ -246,9 +246,9 @@ bool add_gradient(const Example *example, const Weights *weights, Random *random
         int middle = (int)el_site_point(nodes->sites[whole(random, 0, nodes->count - 1)], nodes->spacing).x;
         int half = (int)(SLAB_CELLS / (40 * example->views.size)) + 3;
         int spacing = (int)nodes->spacing;
-        ElTile slab = {{middle - half, nodes->low.at[1] * spacing}, {middle + half, (nodes->low.at[1] + nodes->size.at[1]) * spacing}};
-        ok = el_complete_band(&completion, slab, NULL, &band,
-                              error) &&
+        ElTile slab = {{middle - half, nodes->low.at[1] * spacing},
+                       {middle + half, (nodes->low.at[1] + nodes->size.at[1]) * spacing}};
+        ok = el_complete_band(&completion, slab, NULL, &band, error) &&
              go_back(example, weights->exact, &band, middle - half, middle + half, gradient, loss, error);
     }
     el_band_free(&band);
