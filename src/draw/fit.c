@@ -81,7 +81,7 @@ static bool compare_view(void *context, int index, ElError *error) {
     ElRangeMap range = {0};
     bool ok = drawn && EL_DISPATCH(el_range_map)(&range, &comparing->model->surface, &view->camera, 1, error);
     if (ok) {
-        EL_DISPATCH(el_find_doubtful)(solid, &range, view, WELL_WITHIN, EL_VIEW_MARGIN - 1, drawn);
+        EL_DISPATCH(el_find_doubtful)(solid, &range, view, WELL_WITHIN, drawn);
     }
     ok = ok && EL_DISPATCH(el_cast_hits)(&canvas, solid, &range, drawn, error);
     for (int at = 0; ok && at < el_view_area(view); at++) {

@@ -14,9 +14,8 @@ static const float CLEAR_ENOUGH = 0.25F;
 /* A view with less than this share of the best one's weight is not worth sampling. */
 static const float MINOR = 0.2F;
 
-/* Texels between the samples of the solid's normal, and its weight beside the painted normal's 1. */
+/* Texels between the samples of the solid's normal. */
 static const float NORMAL_REACH = 0.75F;
-static const float SOLID_NORMAL = 0.05F;
 
 /* Texels behind a hit at which it is painted: a solid is a little full, so that its corners reach the
  * outlines. */
@@ -174,7 +173,7 @@ static inline void blend(Painter *painter, Batch *batch) {
         add_samples(painter, batch, (Ints)batch->ranked[rank] & VIEW_BITS, weights[rank] / total);
     }
     /* The solid's normal takes over as confidence falls. */
-    Floats solid_share = SOLID_NORMAL + (1 - batch->confidence) / (batch->confidence + 1e-3F);
+    Floats solid_share = (1 - batch->confidence) / (batch->confidence + 1e-3F);
     batch->painted_normals =
         v_normalise(v_add_scaled(batch->painted_normals, batch->surface.normals, solid_share));
 }

@@ -10,9 +10,6 @@ static const float NODES_ACROSS = 60;
  * with its root. */
 static const float WIDE_SPACING = 4;
 
-/* Nodes: a distance beyond this was never fitted. */
-static const float NODE_REACH = 2;
-
 enum {
     SITES_PER_TASK = 2048,
     CELLS_PER_TILE = 40000,   /* about: so that a tile's values stay in the processor's cache */
@@ -86,7 +83,7 @@ bool el_complete_nodes(ElCompletion *completion, ElError *error) {
          create_about_nodes(&completion->coarse, nodes, nodes->spacing, error);
     for (int i = 0; ok && i < nodes->count; i++) {
         set_site(&completion->coarse, nodes->sites[i],
-                 el_clampf(el_stage_result(inference, EL_NODE_RESULT, i), -NODE_REACH, NODE_REACH));
+                 el_stage_result(inference, EL_NODE_RESULT, i));
     }
     return ok;
 }

@@ -5,9 +5,6 @@
 /* The share of a residual that is corrected at once. Many rays ask about each cell, and they are noisy. */
 static const float RELAXATION = 0.5F;
 
-/* Texels: the largest residual that is believed. */
-static const float LONGEST_MOVE = 1.0F;
-
 /* A change is spread over three cells each way: by this share evenly, which keeps the surface smooth, and by
  * the rest toward the point, which keeps wires thin. */
 static const float EVEN_SPREAD = 0.3F;
@@ -80,7 +77,7 @@ static inline void enforce(const ElSolid *solid, const ElConstraint *constraint,
     }
     float gain = axes[0].gain[lane] * axes[1].gain[lane] * axes[2].gain[lane];
     Four steps = four_of(axes[2].writes, lane) *
-                 (el_clampf(residual, -LONGEST_MOVE, LONGEST_MOVE) * RELAXATION * EL_STEPS_PER_CELL / gain);
+                 (residual * RELAXATION * EL_STEPS_PER_CELL / gain);
     Ints above_ground = v_truncate(distances_to_cells(-el_cell_centre(solid, 0, 0, z).z - LANE_NUMBERS));
     FourInts fullest = __builtin_shufflevector(above_ground, above_ground, 0, 1, 2, 3);
 #pragma GCC unroll 9

@@ -204,12 +204,12 @@ static inline Ints is_deep(const ElSolid *solid, const ElProjection *camera, Vec
 }
 
 int EL_KERNEL(el_find_doubtful)(const ElSolid *solid, const ElRangeMap *range, const ElView *view,
-                                float within, float beyond, uint8_t *doubtful) {
+                                float within, uint8_t *doubtful) {
     int count = 0;
     for (int x = 0; x < view->width; x++) {
         for (int y = 0, at = x * view->height; y < view->height; y += EL_LANES, at += EL_LANES) {
             Floats outline = v_outline_at(view, at);
-            Ints in_doubt = v_first(view->height - y) & (outline <= beyond);
+            Ints in_doubt = v_first(view->height - y) & (outline < EL_VIEW_MARGIN - 1.0F);
             if (v_any(in_doubt)) {
                 Vectors places = {v_all((float)x + 0.5F), LANE_NUMBERS + ((float)y + 0.5F), v_all(0)};
                 Floats nearest = v_nearest(range, v_range_index(range, &view->camera, places.x, places.y));

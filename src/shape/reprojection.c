@@ -18,12 +18,6 @@ static const float HARD_DOUBT = 0.35F;
 /* Texels. A ray that lacks more than this, where the hull has no room for it, has lost a part elsewhere. */
 static const float LOST = 0.3F;
 
-/* Texels: enough for an opaque texel beside the edge. The full half would give every plate a thick rim. */
-static const float RIM_CLEARANCE = -0.35F;
-
-/* Texels outside the outline past which no ray is cast: the prior keeps to the hull better than that. */
-static const float BEYOND_EDGE = 1.3F;
-
 /* Texels about its last contacts within which a ray is cast again: a round moves the surface far less. */
 static const float RECAST_REACH = 4.0F;
 
@@ -53,7 +47,7 @@ static bool aim_rays(void *context, int index, ElError *error) {
     ElRangeMap range = {0};
     uint8_t *doubtful = el_view_map(view, 1, &pool, error);
     if (doubtful && EL_DISPATCH(el_range_map)(&range, &fitting->surface, &view->camera, 1, error)) {
-        int count = EL_DISPATCH(el_find_doubtful)(fitting->solid, &range, view, 0.5F, BEYOND_EDGE, doubtful);
+        int count = EL_DISPATCH(el_find_doubtful)(fitting->solid, &range, view, 0.5F, doubtful);
         comparison->rays = el_reallocate(NULL, count, sizeof(ElRay), error);
         comparison->constraints = el_reallocate(NULL, count, sizeof(ElConstraint), error);
     }
@@ -74,7 +68,7 @@ static inline ElConstraint wanted_clearance(const ElViews *views, const ElView *
     float doubt = views->hard_edged ? HARD_DOUBT : SOFT_DOUBT;
     float exact = 0.5F - (float)coverage * (1 / 255.0F);
     float inside =
-        el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : el_maxf(doubt - 0.5F, RIM_CLEARANCE);
+        el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : doubt - 0.5F;
     const ElConstraint kinds[] = {{.least = exact - doubt, .most = EL_FAR},
                                   {.least = exact - doubt, .most = exact + doubt},
                                   {.least = -EL_FAR, .most = inside}};
