@@ -8,18 +8,18 @@
 /* Texels behind a z-buffer at which a point starts to be hidden; and the further texels, times the number of
  * views, at which it is: with few views the surface is rough, and the next view is lit otherwise. On a slope
  * the z-buffer is nearer by the run of a splat's radius, which is allowed for down to a cosine. */
-static const float HIDING = 1.0F;
+static const float HIDING = 1.4F;
 static const float HIDING_SPREAD = 45;
 static const float SPLAT_RADIUS = 1.2F;
 static const float STEEPEST_FACING = 0.25F;
 
 /* Cosine at which a view stops seeing a surface: just past the edge, since normals are rough. */
-static const float GRAZING = -0.1F;
+static const float GRAZING = -0.15F;
 
 /* Texels: a part that is thinner is a plate. It is taken to look alike on both sides, so its seen side paints
  * the other, with this weight against a square view's 1. */
 static const float PLATE_THICKNESS = 2.5F;
-static const float FAR_SIDE_WEIGHT = 0.33F;
+static const float FAR_SIDE_WEIGHT = 0.25F;
 
 /* Texels, across the surface, within which a borrowed view must have seen this very surface. */
 static const float SAME_SURFACE = 1.0F;
