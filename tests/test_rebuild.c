@@ -149,20 +149,43 @@ static void new_directions_match_a_unit_that_had_them(void **state) {
     free_specimen(&specimen);
 }
 
-static void assert_same_texels(const ElSprite *first, const ElSprite *second) {
+static void assert_same_frame(const ElSprite *first, int first_frame, const ElSprite *second,
+                              int second_frame) {
     ElError error = {0};
+    ElPicture a;
+    ElPicture b;
+    assert_true(el_sprite_get(first, first_frame, EL_ALL_LAYERS, &a, &error));
+    assert_true(el_sprite_get(second, second_frame, EL_ALL_LAYERS, &b, &error));
+    assert_true(a.left == b.left && a.top == b.top && a.width == b.width && a.height == b.height);
+    for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
+        assert_memory_equal(a.layers[layer], b.layers[layer],
+                            (size_t)a.width * (size_t)a.height * sizeof(ElPixel));
+    }
+    el_picture_free(&a);
+    el_picture_free(&b);
+}
+
+static void a_pose_that_comes_again_is_carved_once(void **state) {
+    (void)state;
+    Specimen specimen =
+        make_specimen("{'poses': [{}, {'turn': {'left': [20, 0, 0]}}, {'turn': {'left': [-20, 0, 0]}},"
+                      " {'turn': {'left': [20, 0, 0]}}], " WALKER "}");
+    ElRebuildOptions options = el_rebuild_defaults();
+    ElRebuildStats stats;
+    ElSprite *rebuilt = el_rebuild(specimen.sprite, &specimen.survey, &options, &stats, &(ElError){0});
+    assert_non_null(rebuilt);
+    assert_int_equal(stats.fit.poses, 3);
+    assert_int_equal(stats.carved, 4 * 17);
+    for (int frame = 17; frame < 2 * 17; frame++) {
+        assert_same_frame(rebuilt, frame, rebuilt, frame + 2 * 17);
+    }
+    el_sprite_free(rebuilt);
+    free_specimen(&specimen);
+}
+
+static void assert_same_texels(const ElSprite *first, const ElSprite *second) {
     for (int frame = 0; frame < first->frame_count; frame++) {
-        ElPicture a;
-        ElPicture b;
-        assert_true(el_sprite_get(first, frame, EL_ALL_LAYERS, &a, &error));
-        assert_true(el_sprite_get(second, frame, EL_ALL_LAYERS, &b, &error));
-        assert_true(a.left == b.left && a.top == b.top && a.width == b.width && a.height == b.height);
-        for (int layer = 0; layer < EL_LAYER_COUNT; layer++) {
-            assert_memory_equal(a.layers[layer], b.layers[layer],
-                                (size_t)a.width * (size_t)a.height * sizeof(ElPixel));
-        }
-        el_picture_free(&a);
-        el_picture_free(&b);
+        assert_same_frame(first, frame, second, frame);
     }
 }
 
@@ -239,6 +262,7 @@ int main(void) {
         cmocka_unit_test(the_source_camera_gives_the_source_back),
         cmocka_unit_test(normals_and_depth_belong_to_the_new_camera),
         cmocka_unit_test(a_flash_glows_all_over_and_spots_nothing_else),
+        cmocka_unit_test(a_pose_that_comes_again_is_carved_once),
         cmocka_unit_test(new_directions_match_a_unit_that_had_them),
         cmocka_unit_test(the_mask_marks_what_no_direction_shows),
         cmocka_unit_test(neither_threads_nor_the_processor_change_a_byte),

@@ -13,7 +13,7 @@ typedef struct ElWorst {
 /* The finished models, drawn through the source cameras, against the frames. Zeroed, it stands for no model.
  */
 typedef struct ElFit {
-    int poses;  /* that were carved */
+    int poses;  /* that were carved; one that comes again counts once */
     double iou; /* of the coverage, 0 to 1: the mean over those poses */
     ElWorst worst_iou;
     ElWorst

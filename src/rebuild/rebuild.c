@@ -5,6 +5,7 @@
 #include "rebuild/flip.h"
 #include "rebuild/memory.h"
 #include "rebuild/plan.h"
+#include "rebuild/repeats.h"
 #include "rebuild/request.h"
 #include "shape/model.h"
 #include "sprite/store.h"
@@ -297,6 +298,7 @@ ElSprite *el_rebuild_as(const ElSprite *sprite, const ElSurvey *survey, const El
     ElSprite **guessed = request->guessed;
     bool ok = check_options(options, error) && check_sizes(sprite, options->scale, error) &&
               el_plan_make(&rebuilding.plan, sprite, survey, options, error) &&
+              el_plan_merge_repeats(&rebuilding.plan, sprite, error) &&
               check_ranges(request, rebuilding.plan.frame_count, error) &&
               create_output(&rebuilding, error) && (!guessed || create_mask(&rebuilding, error)) &&
               carve_reference(&rebuilding, error) &&
