@@ -5,8 +5,9 @@
 /* Texels outside the hull beyond which a part cannot be. */
 static const float HULL_REACH = 0.8F;
 
-/* What a texel outside the hull costs, against 1 for a texel from the solid. */
+/* What a texel outside the hull costs, against 1 for a texel from the solid; and what one inside it saves. */
 static const float OUTSIDE_COST = 3.0F;
+static const float INSIDE_GAIN = 0.1F;
 
 /* Steps in a unit's size, at most. Larger art has larger parts, and a search costs it no more. */
 static const float SEARCH_STEPS = 120;
@@ -31,7 +32,7 @@ ElLostPart EL_KERNEL(el_find_lost_part)(const ElSolid *solid, const ElViews *vie
             continue;
         }
         Floats costs = solid_distances(solid, points_to_cells(solid, points)) +
-                       v_max(hull * OUTSIDE_COST, v_all(0));
+                       v_max(hull * OUTSIDE_COST, hull * INSIDE_GAIN);
         for (unsigned lanes =
                  v_lane_bits((hull < HULL_REACH) & (costs < least) & (distances < start + 2 * reach));
              lanes; lanes &= lanes - 1) {
