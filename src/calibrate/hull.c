@@ -3,6 +3,7 @@
 #include "calibrate/values.h"
 #include "core/parallel.h"
 
+#include <float.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -29,21 +30,19 @@ typedef struct Casting {
     atomic_int rays, hits;
 } Casting;
 
-/* A ray as another view sees it, in homogeneous coordinates: each is `start + distance * step`. */
-typedef struct Track {
-    const ElRaster *silhouette;
-    unsigned cut_sides;
-    ElVector start, step;
-} Track;
-
+/* As each view sees it, in homogeneous coordinates: each is `start + distance * step`. */
 typedef struct Ray {
-    float from, to; /* distances */
+    const ElHull *hull;
+    int view;   /* its own */
+    float from; /* the distance at which it enters the last frame */
     float inside;
-    bool plain;  /* it has no perspective and no cut side, so it stays on every raster */
-    int suspect; /* the track that last said no, and is the likeliest to say so again */
-    int count;
-    Track tracks[EL_MAX_DIRECTIONS];
+    int suspect; /* the view that last said no, and is the likeliest to say so again */
+    float start[3][EL_MAX_DIRECTIONS], step[3][EL_MAX_DIRECTIONS];
 } Ray;
+
+typedef struct Interval {
+    float from, to;
+} Interval;
 
 static bool read_view(void *context, int view, ElError *error) {
     const Reading *reading = context;
@@ -57,13 +56,41 @@ bool el_hull_read(const ElSprite *sprite, const ElPoseFit *pose, ElHull *hull, E
     return el_parallel_for(hull->count, read_view, &(Reading){pose, hull}, error);
 }
 
+static void set_matrix(ElHull *hull, int view) {
+    static const ElVector BASIS[4] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+    const ElProjection *camera = &hull->cameras[view];
+    for (int i = 0; i < 4; i++) {
+        ElVector seen = el_see(camera, BASIS[i]);
+        float divisor = (float)(i == 3) + camera->perspective * seen.z;
+        hull->matrices[0][i][view] = seen.x * camera->zoom + camera->column * divisor;
+        hull->matrices[1][i][view] = seen.y * camera->zoom + camera->row * divisor;
+        hull->matrices[2][i][view] = divisor;
+    }
+}
+
+/* Past a side that is cut off, the unit is taken to reach by at most the frame's own size. */
+static void set_limits(ElHull *hull, int view) {
+    float width = (float)hull->silhouettes[view].width;
+    float height = (float)hull->silhouettes[view].height;
+    for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
+        float beyond = hull->cut_sides[view] >> side & 1 ? el_maxf(width, height) : 0.5F - PRECISION;
+        hull->limits[side][view] = side == EL_RIGHT    ? width + beyond
+                                   : side == EL_BOTTOM ? height + beyond
+                                                       : -beyond;
+    }
+}
+
 void el_hull_aim(ElHull *hull, const ElCalibration *calibration, const ElPoseFit *pose) {
+    hull->plain = !(calibration->eye_distance > 0);
     for (int view = 0; view < hull->count; view++) {
         hull->cameras[view] = el_view_camera(hull->sprite, calibration, pose, view);
         hull->cut_sides[view] = 0;
         for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
             hull->cut_sides[view] |= (pose->set.cut_off[side] >> pose->views[view] & 1) << side;
         }
+        hull->plain &= !hull->cut_sides[view];
+        set_matrix(hull, view);
+        set_limits(hull, view);
     }
 }
 
@@ -74,82 +101,83 @@ void el_hull_free(ElHull *hull) {
     hull->count = 0;
 }
 
-/* Of a point if `weight` is 1, and of a direction if it is 0. */
-static inline ElVector homogeneous(const ElProjection *camera, ElVector vector, float weight) {
-    ElVector seen = el_see(camera, vector);
-    float divisor = weight + camera->perspective * seen.z;
-    return (ElVector){seen.x * camera->zoom + camera->column * divisor,
-                      seen.y * camera->zoom + camera->row * divisor, divisor};
+/* Narrows an interval to where `start + distance * step` is positive. A ray along the side ends far away. */
+static inline Interval narrow(Interval interval, float start, float step) {
+    float end = -start / copysignf(fabsf(step) + FLT_EPSILON, step);
+    float beyond = copysignf((float)EL_FARTHEST, step);
+    return (Interval){el_maxf(interval.from, el_minf(end, beyond)),
+                      el_minf(interval.to, el_maxf(end, beyond))};
 }
 
-/* Narrows a ray to where `start + distance * step` is not negative. */
-static inline void narrow(Ray *ray, float start, float step) {
-    if (fabsf(step) < PRECISION / (float)EL_FARTHEST) {
-        ray->to = start > PRECISION ? ray->to : -(float)EL_FARTHEST;
-        return;
+static void project(const ElHull *restrict hull, ElVector start, ElVector direction, Ray *restrict ray) {
+    for (int i = 0; i < 3; i++) {
+        const float(*row)[EL_MAX_DIRECTIONS] = hull->matrices[i];
+        for (int view = 0; view < hull->count; view++) {
+            ray->start[i][view] =
+                row[0][view] * start.x + row[1][view] * start.y + row[2][view] * start.z + row[3][view];
+            ray->step[i][view] =
+                row[0][view] * direction.x + row[1][view] * direction.y + row[2][view] * direction.z;
+        }
     }
-    float end = -start / step;
-    ray->from = el_maxf(ray->from, step > 0 ? end : -(float)EL_FARTHEST);
-    ray->to = el_minf(ray->to, step > 0 ? (float)EL_FARTHEST : end);
 }
 
-/* Past a side that is cut off, the unit is taken to reach by at most the frame's own size. */
-static inline void narrow_to_frame(Ray *ray, const Track *track) {
-    float width = (float)track->silhouette->width;
-    float height = (float)track->silhouette->height;
-    float beyond[EL_EDGE_COUNT];
-    for (ElEdge side = 0; side < EL_EDGE_COUNT; side++) {
-        beyond[side] = track->cut_sides >> side & 1 ? el_maxf(width, height) : 0.5F - PRECISION;
-    }
-    ElVector start = track->start;
-    ElVector step = track->step;
-    float right = width + beyond[EL_RIGHT];
-    float bottom = height + beyond[EL_BOTTOM];
-    narrow(ray, start.x + beyond[EL_LEFT] * start.z, step.x + beyond[EL_LEFT] * step.z);
-    narrow(ray, start.y + beyond[EL_TOP] * start.z, step.y + beyond[EL_TOP] * step.z);
-    narrow(ray, right * start.z - start.x, right * step.z - step.x);
-    narrow(ray, bottom * start.z - start.y, bottom * step.z - step.y);
+static inline Interval narrow_to_side(Interval interval, const Ray *ray, int view, ElEdge side) {
+    int axis = side == EL_TOP || side == EL_BOTTOM;
+    float inward = side == EL_TOP || side == EL_LEFT ? 1 : -1;
+    float limit = ray->hull->limits[side][view];
+    return narrow(interval, inward * (ray->start[axis][view] - limit * ray->start[2][view]),
+                  inward * (ray->step[axis][view] - limit * ray->step[2][view]));
 }
 
 /* Returns how many strides of the ray lie inside every other frame; negative if none does. */
 static int cast(const ElHull *hull, int view, ElPoint place, float inside, Ray *ray) {
     const ElProjection *camera = &hull->cameras[view];
     ElVector start = el_from_image(camera, (ElVector){place.x, place.y, 0});
-    ElVector direction = el_along(el_origin_ray(camera), start, camera->perspective);
-    ray->from = -(float)EL_FARTHEST;
-    ray->to = (float)EL_FARTHEST;
+    project(hull, start, el_along(el_origin_ray(camera), start, camera->perspective), ray);
+    ray->hull = hull;
+    ray->view = view;
     ray->inside = inside;
-    ray->plain = camera->perspective == 0;
-    ray->count = 0;
+    ray->suspect = hull->count / 2;
+    const Interval whole = {-(float)EL_FARTHEST, (float)EL_FARTHEST};
+    float froms[EL_MAX_DIRECTIONS];
+    float tos[EL_MAX_DIRECTIONS];
+    for (int other = 0; other < hull->count; other++) {
+        Interval across = narrow_to_side(narrow_to_side(whole, ray, other, EL_LEFT), ray, other, EL_RIGHT);
+        Interval framed = narrow_to_side(narrow_to_side(across, ray, other, EL_TOP), ray, other, EL_BOTTOM);
+        froms[other] = framed.from;
+        tos[other] = framed.to;
+    }
+    Interval shared = whole;
     for (int other = 0; other < hull->count; other++) {
         if (other != view) {
-            Track *track = &ray->tracks[ray->count++];
-            *track = (Track){&hull->silhouettes[other], hull->cut_sides[other],
-                             homogeneous(&hull->cameras[other], start, 1),
-                             homogeneous(&hull->cameras[other], direction, 0)};
-            ray->plain &= !track->cut_sides;
-            narrow_to_frame(ray, track);
+            shared = (Interval){el_maxf(shared.from, froms[other]), el_minf(shared.to, tos[other])};
         }
     }
-    ray->suspect = ray->count / 2;
-    return (int)floorf(el_maxf(ray->to - ray->from, -1) / STRIDE);
+    ray->from = shared.from;
+    return (int)floorf(el_maxf(shared.to - shared.from, -1) / STRIDE);
 }
 
-static bool is_outside(const Track *track, float x, float y, float inside) {
-    const ElRaster *silhouette = track->silhouette;
+static inline bool is_outside(const Ray *ray, int view, float distance) {
+    const ElRaster *silhouette = &ray->hull->silhouettes[view];
+    float x = ray->start[0][view] + distance * ray->step[0][view];
+    float y = ray->start[1][view] + distance * ray->step[1][view];
+    if (ray->hull->plain) {
+        return el_raster_sample(silhouette, x, y) < ray->inside;
+    }
+    float divisor = ray->start[2][view] + distance * ray->step[2][view];
+    x /= divisor;
+    y /= divisor;
     unsigned past = (y < 0.5F) << EL_TOP | (y > (float)silhouette->height - 0.5F) << EL_BOTTOM |
                     (x < 0.5F) << EL_LEFT | (x > (float)silhouette->width - 0.5F) << EL_RIGHT;
-    return !(past & track->cut_sides) &&
-           (!el_raster_holds(silhouette, x, y) || el_raster_sample(silhouette, x, y) < inside);
+    return !(past & ray->hull->cut_sides[view]) &&
+           (!el_raster_holds(silhouette, x, y) || el_raster_sample(silhouette, x, y) < ray->inside);
 }
 
 static inline bool is_in_hull(Ray *ray, float distance) {
-    for (int asked = 0, i = ray->suspect; asked < ray->count; asked++, i = i + 1 < ray->count ? i + 1 : 0) {
-        const Track *track = &ray->tracks[i];
-        ElVector at = el_along(track->start, track->step, distance);
-        if (ray->plain ? el_raster_sample(track->silhouette, at.x, at.y) < ray->inside
-                       : is_outside(track, at.x / at.z, at.y / at.z, ray->inside)) {
-            ray->suspect = i;
+    int count = ray->hull->count;
+    for (int asked = 0, view = ray->suspect; asked < count; asked++, view = view + 1 < count ? view + 1 : 0) {
+        if (view != ray->view && is_outside(ray, view, distance)) {
+            ray->suspect = view;
             return false;
         }
     }

@@ -12,6 +12,11 @@ typedef struct ElHull {
     ElRaster silhouettes[EL_MAX_DIRECTIONS];
     ElProjection cameras[EL_MAX_DIRECTIONS];
     uint8_t cut_sides[EL_MAX_DIRECTIONS]; /* bit n: the view says nothing of what is beyond ElEdge n */
+    bool plain; /* it has no perspective and no cut side, so rays stay on every raster */
+    /* The cameras again, laid out so that a ray is carried into all views by one vectorised loop: their 3 x 4
+     * matrices, and the row or column at which each side of a frame ends the hull. */
+    float matrices[3][4][EL_MAX_DIRECTIONS];
+    float limits[EL_EDGE_COUNT][EL_MAX_DIRECTIONS];
 } ElHull;
 
 /* Decodes the pose's views, which must then be aimed. Free the hull with el_hull_free, after a failure too.
