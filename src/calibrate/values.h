@@ -4,6 +4,8 @@
 
 #include "eyelevel/survey.h"
 
+#include <math.h>
+
 enum {
     EL_VALUE_COUNT = 7
 };
@@ -16,6 +18,10 @@ enum {
 
 static inline bool el_is_depth_scale(double levels_per_px) {
     return levels_per_px >= EL_STEEPEST_SCALE && levels_per_px <= EL_FLATTEST_SCALE;
+}
+
+static inline bool el_has_depth_scale(const ElCalibration *calibration) {
+    return !isnan(calibration->levels_per_px + calibration->centre_level);
 }
 
 typedef struct ElValueKind {

@@ -3,6 +3,7 @@
 #include "stills/extrusion.h"
 
 #include "core/parallel.h"
+#include "stills/chamfer.h"
 #include "stills/relief.h"
 
 #include <string.h>
@@ -42,14 +43,7 @@ static void thicken(const ElExtrusion *extrusion, float most) {
     for (int at = 0; at < area; at++) {
         thickness[at] = is_rim(extrusion, at, most) ? RIM_THICKNESS : el_maxf(most, RIM_THICKNESS);
     }
-    for (int at = view->height; at < area; at++) {
-        thickness[at] =
-            el_minf(thickness[at], el_minf(thickness[at - 1], thickness[at - view->height]) + THICKENING);
-    }
-    for (int at = area - view->height - 1; at >= 0; at--) {
-        thickness[at] =
-            el_minf(thickness[at], el_minf(thickness[at + 1], thickness[at + view->height]) + THICKENING);
-    }
+    el_chamfer(view, THICKENING, THICKENING, thickness);
     for (int at = 0; at < area; at++) {
         extrusion->shell.back[at] = extrusion->shell.front[at] + thickness[at];
     }
@@ -96,15 +90,14 @@ static void bridge_column(const ElExtrusion *extrusion, int x, float longest) {
 /* Half of a morphological opening along the rows: an erosion if `sign` is 1, and a dilation if it is -1. */
 static void spread_least(const ElView *view, int reach, float sign, const float *from, float *to) {
     int aside = reach * view->height;
+    int end = el_view_area(view) - aside;
     for (int at = 0; at < el_view_area(view); at++) {
-        to[at] = -EL_FAR;
+        to[at] = at >= aside && at < end ? sign * EL_FAR : -EL_FAR;
     }
-    for (int at = aside; at < el_view_area(view) - aside; at++) {
-        float least = EL_FAR;
-        for (int other = at - aside; other <= at + aside; other += view->height) {
-            least = el_minf(least, sign * from[other]);
+    for (int shift = -aside; shift <= aside; shift += view->height) {
+        for (int at = aside; at < end; at++) {
+            to[at] = sign * el_minf(sign * to[at], sign * from[at + shift]);
         }
-        to[at] = sign * least;
     }
 }
 

@@ -13,19 +13,25 @@ static inline Floats outside_slab(const ElSlab *slab, Ints at, Floats distances)
 }
 
 /* Interpolates signed distances, not depths, so that a step in depth makes no false wall. */
-static inline Floats between_rays(const ElExtrusion *extrusion, Vectors places) {
+static inline Floats between_rows(const ElExtrusion *extrusion, int column, Vectors places) {
     const ElView *view = extrusion->view;
-    Floats x = v_clamp(places.x - 0.5F, 0, (float)view->width - 2);
     Floats y = v_clamp(places.y - 0.5F, 0, (float)view->height - 2);
-    Floats rays[4];
-    for (int ray = 0; ray < 4; ray++) {
-        Ints at = (v_truncate(x) + ray / 2) * view->height + v_truncate(y) + ray % 2;
+    Floats rays[2];
+    for (int ray = 0; ray < 2; ray++) {
+        Ints at = column * view->height + v_truncate(y) + ray;
         Floats outside = v_min(outside_slab(&extrusion->shell, at, places.z),
                                outside_slab(&extrusion->interior, at, places.z));
         rays[ray] = v_clamp(outside * RAY_FACING, -RAY_SAY, RAY_SAY);
     }
-    Floats down = y - v_float(v_truncate(y));
-    return v_lerp(v_lerp(rays[0], rays[1], down), v_lerp(rays[2], rays[3], down), x - v_float(v_truncate(x)));
+    return v_lerp(rays[0], rays[1], y - v_float(v_truncate(y)));
+}
+
+/* A still is seen square on, so a slice keeps to one column, and mostly to its very centre. */
+static inline Floats between_rays(const ElExtrusion *extrusion, Vectors places) {
+    float x = el_clampf(places.x[0] - 0.5F, 0, (float)extrusion->view->width - 2);
+    float across = x - floorf(x);
+    Floats left = between_rows(extrusion, (int)x, places);
+    return across == 0 ? left : v_lerp(left, between_rows(extrusion, (int)x + 1, places), v_all(across));
 }
 
 void EL_KERNEL(el_extrude_slice)(const ElExtrusion *extrusion, int x) {

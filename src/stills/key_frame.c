@@ -43,15 +43,15 @@ static void hold_texel(const ElPicture *picture, size_t at, const ElPicture *key
     }
 }
 
-bool el_hold_to_key_frame(const ElSprite *sprite, const ElSurvey *survey, ElPicture *picture,
+bool el_hold_to_key_frame(const ElSprite *sprite, const ElSurvey *survey, int frame, ElPicture *picture,
                           ElError *error) {
-    int frame = 0;
-    if (el_stills_with_depth(survey, 1, &frame, 1) == 0) {
+    int key_frame = 0;
+    if (el_stills_with_depth(survey, 1, &key_frame, 1) == 0 || key_frame == frame) {
         return true;
     }
     ElPicture key = {0};
     ElLayerSet shape = EL_LAYER_BIT(EL_DIFFUSE) | EL_LAYER_BIT(EL_AO_DEPTH) | EL_LAYER_BIT(EL_NORMAL);
-    if (!el_sprite_get(sprite, frame, shape, &key, error)) {
+    if (!el_sprite_get(sprite, key_frame, shape, &key, error)) {
         return false;
     }
     int dx = (picture->left - key.left) / sprite->texel_size;

@@ -10,6 +10,7 @@ int el_stills_with_depth(const ElSurvey *survey, int stride, int *frames, int ro
 
 /* Where a decoded frame has the shape of the unit's first still with depth, gives it that one's very numbers.
  */
-bool el_hold_to_key_frame(const ElSprite *sprite, const ElSurvey *survey, ElPicture *picture, ElError *error);
+bool el_hold_to_key_frame(const ElSprite *sprite, const ElSurvey *survey, int frame, ElPicture *picture,
+                          ElError *error);
 
 #endif

@@ -1,5 +1,7 @@
 /* The stages that turn one frame into a model. */
+#include "calibrate/frame_camera.h"
 #include "calibrate/levels.h"
+#include "calibrate/values.h"
 #include "shape/model.h"
 #include "stills/debris.h"
 #include "stills/extrusion.h"
@@ -22,27 +24,29 @@ typedef struct Lifting {
     ElPool pool;
 } Lifting;
 
-/* Makes the model's view anew from the picture. */
-static bool refill_view(const Lifting *lifting, ElError *error) {
+/* Makes the model's view of the picture as it now is. */
+static bool make_view(const Lifting *lifting, ElError *error) {
     ElViews *views = &lifting->model->views;
-    el_pool_free(&views->pools[0]);
-    return EL_DISPATCH(el_view_fill)(&views->view[0], &lifting->picture, &views->pools[0], error);
+    el_views_free(views);
+    return el_views_of_still(views, lifting->sprite, lifting->survey, lifting->frame, &lifting->picture,
+                             error);
 }
 
-/* Leaves the view with no smoke, no noise that would shimmer, and no depth that cannot be believed. */
+/* Leaves the picture with no smoke, no noise that would shimmer, and no depth that cannot be believed. */
 static bool keep_body(Lifting *lifting, bool has_depth, ElError *error) {
     ElPicture *picture = &lifting->picture;
-    ElModel *model = lifting->model;
-    const ElProjection *camera = &model->views.view[0].camera;
-    model->veil = (ElVeil){.column = camera->column - EL_VIEW_MARGIN,
-                           .row = camera->row - EL_VIEW_MARGIN,
-                           .tilt = model->views.tilt};
+    const ElCalibration *calibration = &lifting->survey->calibration;
+    ElProjection camera =
+        el_frame_camera(lifting->sprite, calibration, &(ElSet){.frames = {lifting->frame}}, 0);
+    ElVeil *veil = &lifting->model->veil;
+    *veil = (ElVeil){.column = camera.column, .row = camera.row, .tilt = (float)calibration->tilt};
     for (int at = 0; !has_depth && picture->layers[EL_AO_DEPTH] && at < picture->width * picture->height;
          at++) {
         picture->layers[EL_AO_DEPTH][at].a = 0;
     }
-    return (!has_depth || el_hold_to_key_frame(lifting->sprite, lifting->survey, picture, error)) &&
-           el_veil_take(&model->veil, picture, has_depth, error) && refill_view(lifting, error);
+    return (!has_depth ||
+            el_hold_to_key_frame(lifting->sprite, lifting->survey, lifting->frame, picture, error)) &&
+           el_veil_take(veil, picture, has_depth, error);
 }
 
 /* What stands upright ends at the foot of its axis. */
@@ -84,22 +88,23 @@ static bool replace_normals(const Lifting *lifting, ElError *error) {
                 (ElPixel){.r = el_to_byte(127.5F * (1 + normal.x)), .a = el_to_byte(127.5F * (1 + normal.y))};
         }
     }
-    return refill_view(lifting, error);
+    return make_view(lifting, error);
 }
 
 static bool find_relief(Lifting *lifting, ElError *error) {
-    ElViews *views = &lifting->model->views;
-    const ElCalibration *calibration = &lifting->survey->calibration;
     ElRelief believed = el_relief_of(&lifting->picture);
-    ElLayerSet layers = views->layers;
-    views->layers &= believed.normals ? layers : ~EL_LAYER_BIT(EL_NORMAL);
-    bool has_depth = believed.depth && !isnan(calibration->levels_per_px + calibration->centre_level);
-    bool ok = keep_body(lifting, has_depth, error) &&
-              (has_depth ? el_complete_relief(views, NULL, lifting->distances, error)
-                         : estimate_relief(lifting, error)) &&
-              (views->layers == layers || replace_normals(lifting, error));
-    views->layers = layers;
-    return ok;
+    bool has_depth = believed.depth && el_has_depth_scale(&lifting->survey->calibration);
+    if (!keep_body(lifting, has_depth, error) || !make_view(lifting, error)) {
+        return false;
+    }
+    ElViews *views = &lifting->model->views;
+    bool false_normals = lifting->picture.layers[EL_NORMAL] && !believed.normals;
+    views->layers &= false_normals ? ~EL_LAYER_BIT(EL_NORMAL) : EL_ALL_LAYERS;
+    lifting->distances = el_view_map(&views->view[0], sizeof(float), &lifting->pool, error);
+    return lifting->distances &&
+           (has_depth ? el_complete_relief(views, NULL, lifting->distances, error)
+                      : estimate_relief(lifting, error)) &&
+           (!false_normals || replace_normals(lifting, error));
 }
 
 /* A unit that never turns is taken for a building. */
@@ -118,13 +123,11 @@ static ElPhysique physique_of(const ElSprite *sprite, const ElSurvey *survey) {
 
 static bool lift(Lifting *lifting, ElError *error) {
     ElModel *model = lifting->model;
-    const ElView *view = &model->views.view[0];
-    lifting->distances = el_view_map(view, sizeof(float), &lifting->pool, error);
-    bool ok = lifting->distances &&
-              el_sprite_get(lifting->sprite, lifting->frame, EL_ALL_LAYERS, &lifting->picture, error) &&
-              find_relief(lifting, error) &&
-              el_extrude(&model->solid, view, lifting->distances, lifting->physique, error) &&
-              el_remove_debris(&model->solid, error);
+    bool ok =
+        el_sprite_get(lifting->sprite, lifting->frame, EL_ALL_LAYERS, &lifting->picture, error) &&
+        find_relief(lifting, error) &&
+        el_extrude(&model->solid, &model->views.view[0], lifting->distances, lifting->physique, error) &&
+        el_remove_debris(&model->solid, error);
     el_picture_free(&lifting->picture);
     el_pool_free(&lifting->pool);
     return ok;
@@ -136,8 +139,12 @@ ElModel *el_model_lift(const ElSprite *sprite, const ElSurvey *survey, int frame
                      sprite->frame_count);
         return NULL;
     }
+    if (sprite->frames[frame].width == 0) {
+        el_error_set(error, EL_ERROR_USAGE, "frame %d: no picture is left to make its model from", frame);
+        return NULL;
+    }
     Lifting lifting = {.sprite = el_sprite_bare(sprite), .survey = survey, .frame = frame};
     lifting.physique = physique_of(lifting.sprite, survey);
-    lifting.model = el_model_load(lifting.sprite, survey, &(ElSet){.count = 1, .frames = {frame}}, 0, error);
+    lifting.model = el_allocate(1, sizeof *lifting.model, error);
     return el_model_finish(lifting.model, lifting.model && lift(&lifting, error), NULL, error);
 }

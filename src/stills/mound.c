@@ -2,6 +2,7 @@
  * it is wide. */
 #include "stills/mound.h"
 
+#include "stills/chamfer.h"
 #include "stills/relief.h"
 
 /* Height gained for each texel inward. The side that faces the camera rises gently, since from above it takes
@@ -25,19 +26,11 @@ static float altitude(const ElView *view, float leeway) {
 
 void el_mound(const ElViews *views, float size, float *distances) {
     const ElView *view = &views->view[0];
-    int area = el_view_area(view);
-    int aside = view->height;
     float *heights = distances;
-    for (int at = 0; at < area; at++) {
+    for (int at = 0; at < el_view_area(view); at++) {
         heights[at] = el_is_covered(view, at) && !el_is_pool(views, at) ? EL_FAR : 0;
     }
-    for (int at = aside; at < area; at++) {
-        heights[at] = el_minf(heights[at], el_minf(heights[at - 1], heights[at - aside]) + EDGE_RISE);
-    }
-    for (int at = area - aside - 1; at >= 0; at--) {
-        heights[at] =
-            el_minf(heights[at], el_minf(heights[at + 1] + FRONT_RISE, heights[at + aside] + EDGE_RISE));
-    }
+    el_chamfer(view, FRONT_RISE, EDGE_RISE, heights);
     float most = LYING_SIZE * size;
     float base = EL_LEAST_HEIGHT + altitude(view, most);
     for (int x = 0, at = 0; x < view->width; x++) {

@@ -26,7 +26,7 @@ static const float MARGIN_FIRMNESS = 0.01F;
 
 /* Rounds that smooth out the seams of the first guess. */
 enum {
-    RELAXATIONS = 24
+    RELAXATIONS = 12
 };
 
 /* Texels to either side that must agree with one before it is trusted: half a DXT block. */
