@@ -179,6 +179,28 @@ static void specks_of_depth_do_not_raise_a_pool(void **state) {
     el_sprite_free(result);
 }
 
+/* A gap in the depth, across which the normals claim a surface that is seen edge on. */
+static void crease_edge_on(ElPicture *picture) {
+    for (int at = 0; at < picture->width * picture->height; at++) {
+        int y = at / picture->width;
+        if (y < picture->height / 2) {
+            picture->layers[EL_AO_DEPTH][at].a = 0;
+        }
+        if (y == picture->height / 2 - 4) {
+            picture->layers[EL_NORMAL][at] = (ElPixel){.r = 128, .a = 255};
+        }
+    }
+}
+
+static void a_normal_seen_edge_on_does_not_throw_the_relief_away(void **state) {
+    (void)state;
+    ElSprite *result = rebuild_edited(
+        "{" CAMERA "'directions': 1, 'parts': [{'shape': 'box', 'at': [0, 0, 45], 'size': [40, 2, 90]}]}", 0,
+        crease_edge_on);
+    assert_near(top_of(result, 0), 90, 10);
+    el_sprite_free(result);
+}
+
 static void a_wall_stays_still_while_something_else_moves(void **state) {
     (void)state;
     ElCalibration truth;
@@ -248,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_still_without_depth_borrows_it_from_a_like_one),
         cmocka_unit_test(on_a_plain_sheet_a_figure_stands_and_a_corpse_lies),
         cmocka_unit_test(specks_of_depth_do_not_raise_a_pool),
+        cmocka_unit_test(a_normal_seen_edge_on_does_not_throw_the_relief_away),
         cmocka_unit_test(a_wall_stays_still_while_something_else_moves),
         cmocka_unit_test(smoke_keeps_its_look_and_stands_on_the_ground),
         cmocka_unit_test(a_smoking_figure_is_redrawn_under_its_smoke),
