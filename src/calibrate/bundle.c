@@ -253,14 +253,13 @@ static float mean_gap(const Solver *solver) {
 }
 
 /* Finds the steps anew, weighting each gap by what the last steps would leave of it. Many inner matches are
- * false, so those get the harsher loss. */
+ * false, so those keep the narrowest scale. */
 static void reweight(Solver *solver, bool inner) {
     float scale = inner ? EL_GAP_NOISE : el_maxf(median_gap(solver), EL_GAP_NOISE);
     memcpy(solver->previous, solver->steps, solver->column_count * sizeof *solver->steps);
     start_equations(solver);
     for (const Residual *row = solver->residuals; row < solver->residuals + solver->residual_count; row++) {
         float weight = el_cauchy_weight(row->gap + change_of(row, solver->previous), scale);
-        weight *= inner ? weight : 1;
         for (int i = 0; i < row->count; i++) {
             double *cells = solver->matrix + row->columns[i] * solver->column_count;
             for (int j = 0; j < row->count; j++) {

@@ -14,11 +14,11 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-static const double HULL_TOUCH = 0.05;   /* share of the texels at which the hull is as far as the unit */
-static const float CLIFF = 6;            /* texels, and levels, between neighbours that mean two surfaces */
-static const float OUTLINE_WEIGHT = 400; /* of the outline's tilt, in probes that move a level a degree */
-static const double FAR_MOVE = 3;        /* degrees of tilt that change the hull */
-static const double MOST_STRETCH = 1.7;  /* times the relief of the hull, which fills hollows in */
+static const double HULL_TOUCH = 0.05;     /* share of the texels at which the hull is as far as the unit */
+static const float CLIFF = 6;              /* texels, and levels, between neighbours that mean two surfaces */
+static const float OUTLINE_WEIGHT = 400;   /* of the outline's tilt, in probes that move a level a degree */
+static const double LEAST_AGREEMENT = 0.3; /* of the probes; unrelated levels reach about half of it */
+static const double MOST_STRETCH = 1.7;    /* times the relief of the hull, which fills hollows in */
 
 /* The unknowns: levels per texel, the level at distance 0, and degrees. */
 enum {
@@ -244,26 +244,6 @@ static bool is_stretched(const ElProbes *probes, double scale) {
     return scale_from_hull(probes) / scale > MOST_STRETCH;
 }
 
-/* Where levels change from view to view, turning explains them in a unit, but not in an animated building. */
-static double agreement_where_moving(const Round *round) {
-    const ElProbes *probes = round->probes;
-    int moving = 0;
-    int agreeing = 0;
-    for (const ElProbe *probe = probes->items; probe < probes->items + probes->count; probe++) {
-        const ElProjection *from = &round->cameras[probe->view];
-        const ElProjection *to = &round->cameras[probe->target];
-        ElVector unmoved;
-        Landing landing;
-        if (surface_under(round, probe, probe->place.x - from->column + to->column,
-                          probe->place.y - from->row + to->row, &unmoved) &&
-            fabsf(unmoved.z - probe->level) > 2 * EL_LEVEL_NOISE && land(round, probe, &landing)) {
-            moving++;
-            agreeing += fabsf(landing.found - landing.expected) < EL_LEVEL_NOISE;
-        }
-    }
-    return moving >= EL_FEWEST_SAMPLES ? (double)agreeing / moving : NAN;
-}
-
 /* Moves the unknowns to where the views agree best: first below any clipping, then on all levels if none are.
  */
 static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthFit *fit, ElError *error) {
@@ -286,44 +266,37 @@ static bool solve(const ElProbes *probes, double unknowns[EL_UNKNOWNS], ElDepthF
 static void conclude(const ElProbes *probes, const double unknowns[EL_UNKNOWNS], int texel_size,
                      ElDepthFit *fit) {
     ElCalibration *known = &fit->calibration;
-    ElProjection cameras[EL_MAX_DIRECTIONS];
-    Round round = {probes, cameras, .line = line_of(unknowns)};
-    aim(probes, unknowns[TILT], cameras);
-    fit->moving_agreement = agreement_where_moving(&round);
     bool sound = !isnan(known->levels_per_px) ||
                  (el_is_depth_scale(unknowns[SCALE] / texel_size) && !is_stretched(probes, unknowns[SCALE]));
-    if (sound && fit->agreement >= EL_LEAST_AGREEMENT) {
+    if (sound && fit->agreement >= LEAST_AGREEMENT) {
         known->tilt = fit->tilt_open ? NAN : known->tilt;
         el_settle(&known->tilt, unknowns[TILT], EL_HUNDREDTHS);
         el_settle(&known->levels_per_px, unknowns[SCALE] / texel_size, EL_TEN_THOUSANDTHS);
         el_settle(&known->centre_level, unknowns[CENTRE], EL_HUNDREDTHS);
     }
-    round.line = line_of((double[EL_UNKNOWNS]){known->levels_per_px * texel_size, known->centre_level});
+    ElProjection cameras[EL_MAX_DIRECTIONS];
+    Round round = {probes, cameras,
+                   .line = {(float)(known->levels_per_px * texel_size), (float)known->centre_level}};
     aim(probes, known->tilt, cameras);
     fit->clip_level = find_clip_level(&round);
 }
 
-/* A fit that moves the tilt far began from a poor hull, and starts again from a better one. */
 bool el_depth_fit(const ElSprite *sprite, const ElPoseFit *pose, ElDepthFit *fit, ElError *error) {
     fit->clip_level = EL_LEVEL_COUNT;
-    fit->agreement = fit->moving_agreement = NAN;
-    const ElCalibration *known = &fit->calibration;
-    ElCalibration camera = *known;
-    camera.ground_dy = 0; /* so that the centre level is the origin's */
-    bool ok = true;
-    bool again = sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH);
-    for (bool first = true; again; first = false) {
-        double unknowns[EL_UNKNOWNS] = {known->levels_per_px * sprite->texel_size, known->centre_level,
-                                        camera.tilt};
-        ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
-        bool enough = probes && probes->ray_count > 1;
-        ok = probes && (!enough || solve(probes, unknowns, fit, error));
-        again = ok && first && fabs(unknowns[TILT] - camera.tilt) > FAR_MOVE;
-        if (ok && enough && !again) {
-            conclude(probes, unknowns, sprite->texel_size, fit);
-        }
-        camera.tilt = unknowns[TILT];
-        el_probes_free(probes);
+    fit->agreement = NAN;
+    if (!(sprite->layers & EL_LAYER_BIT(EL_AO_DEPTH))) {
+        return true;
     }
+    ElCalibration camera = fit->calibration;
+    camera.ground_dy = 0; /* so that the centre level is the origin's */
+    double unknowns[EL_UNKNOWNS] = {camera.levels_per_px * sprite->texel_size, camera.centre_level,
+                                    camera.tilt};
+    ElProbes *probes = el_probes_spread(sprite, pose, &camera, error);
+    bool enough = probes && probes->ray_count > 1;
+    bool ok = probes && (!enough || solve(probes, unknowns, fit, error));
+    if (ok && enough) {
+        conclude(probes, unknowns, sprite->texel_size, fit);
+    }
+    el_probes_free(probes);
     return ok;
 }

@@ -71,8 +71,6 @@ static bool fit_depth(const ElEvidence *evidence, bool tilt_open, ElCameras *cam
  * as it was. Free the judged poses, after a failure too. */
 static bool try_turning(const ElEvidence *evidence, const ElPoses *poses, ElPoses *judged, ElSurvey *survey,
                         ElError *error) {
-    free(judged->items);
-    *judged = (ElPoses){0};
     if (!any_can_be_tried(poses)) {
         return el_poses_copy(poses, judged, error);
     }
@@ -103,19 +101,8 @@ static bool calibrate(const ElEvidence *evidence, const ElPoses *poses, ElPoses 
                       ElError *error) {
     survey->calibration = evidence->options->given;
     survey->calibration.iou = NAN;
-    if (!try_turning(evidence, poses, judged, survey, error)) {
-        return false;
-    }
-    if (!isnan(survey->calibration.iou)) {
-        return true;
-    }
-    /* A pose that could turn gets a second try through the stills' camera, as a file of it would give. */
-    bool any_could = false;
-    for (const ElPoseFit *pose = judged->items; pose < judged->items + judged->count; pose++) {
-        any_could |= pose->misfit <= el_pose_tolerance(pose);
-    }
-    return el_stills_fit(evidence, survey, error) &&
-           (!any_could || try_turning(evidence, poses, judged, survey, error));
+    return try_turning(evidence, poses, judged, survey, error) &&
+           (!isnan(survey->calibration.iou) || el_stills_fit(evidence, survey, error));
 }
 
 /* A depth scale is of no use without its centre, nor a centre without its scale. */

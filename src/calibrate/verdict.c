@@ -90,8 +90,7 @@ static ElGrade grade(const ElEvidence *evidence, const ElCalibration *camera, El
 static bool check_roundness(const Trial *trial, const ElPoseFit *natural, ElPoseFit *pose, ElError *error) {
     ElDepthFit fit = {.calibration = trial->natural->calibration, .tilt_open = true};
     bool ok = el_depth_fit(trial->evidence->sprite, natural, &fit, error);
-    bool detail_turns = fit.moving_agreement >= EL_LEAST_AGREEMENT;
-    if (fit.agreement < LEAST_ROUND_AGREEMENT && !detail_turns) {
+    if (fit.agreement < LEAST_ROUND_AGREEMENT) {
         pose->grade = EL_NO_TURNTABLE;
         EL_EXPLAIN(pose, "does not turn");
     }
