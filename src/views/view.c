@@ -1,6 +1,7 @@
 #include "views/view.h"
 
 #include "calibrate/frame_camera.h"
+#include "calibrate/values.h"
 #include "core/parallel.h"
 
 /* What depth is written with when the source's tells nothing: a stock infantry unit's scale. */
@@ -15,16 +16,28 @@ typedef struct Loading {
     float areas[EL_MAX_DIRECTIONS];
 } Loading;
 
-static bool has_depth_scale(const ElCalibration *calibration) {
-    return !isnan(calibration->levels_per_px + calibration->centre_level);
-}
-
 static float covered_area(const ElView *view) {
     int sum = 0;
     for (int at = 0; at < el_view_area(view); at++) {
         sum += view->coverage[at];
     }
     return (float)sum / 255;
+}
+
+/* All but the maps. */
+static ElView view_of(const ElSprite *sprite, const ElCalibration *calibration, const ElSet *set,
+                      int direction, const ElPicture *frame) {
+    unsigned cut_off = 0;
+    for (ElEdge edge = 0; edge < EL_EDGE_COUNT; edge++) {
+        cut_off |= (unsigned)(set->cut_off[edge] >> direction & 1) << edge;
+    }
+    ElProjection camera = el_frame_camera(sprite, calibration, set, direction);
+    return (ElView){.camera = el_projection_from(camera, -EL_VIEW_MARGIN, -EL_VIEW_MARGIN),
+                    .heading = set->headings[direction],
+                    .weight = 1,
+                    .cut_off = cut_off,
+                    .width = frame->width + 2 * EL_VIEW_MARGIN,
+                    .height = frame->height + 2 * EL_VIEW_MARGIN};
 }
 
 static bool load_view(void *context, int index, ElError *error) {
@@ -35,23 +48,13 @@ static bool load_view(void *context, int index, ElError *error) {
     if (!el_sprite_get(loading->sprite, set->frames[direction], EL_ALL_LAYERS, &frame, error)) {
         return false;
     }
-    bool depthless = !has_depth_scale(loading->calibration) || set->depthless >> direction & 1;
+    bool depthless = !el_has_depth_scale(loading->calibration) || set->depthless >> direction & 1;
     ElPixel *depth = frame.layers[EL_AO_DEPTH];
     for (int at = 0; depth && depthless && at < frame.width * frame.height; at++) {
         depth[at].a = 0;
     }
-    unsigned cut_off = 0;
-    for (ElEdge edge = 0; edge < EL_EDGE_COUNT; edge++) {
-        cut_off |= (unsigned)(set->cut_off[edge] >> direction & 1) << edge;
-    }
     ElView *view = &loading->views->view[index];
-    ElProjection camera = el_frame_camera(loading->sprite, loading->calibration, set, direction);
-    *view = (ElView){.camera = el_projection_from(camera, -EL_VIEW_MARGIN, -EL_VIEW_MARGIN),
-                     .heading = set->headings[direction],
-                     .weight = 1,
-                     .cut_off = cut_off,
-                     .width = frame.width + 2 * EL_VIEW_MARGIN,
-                     .height = frame.height + 2 * EL_VIEW_MARGIN};
+    *view = view_of(loading->sprite, loading->calibration, set, direction, &frame);
     bool ok = EL_DISPATCH(el_view_fill)(view, &frame, &loading->views->pools[index], error);
     loading->areas[index] = ok ? covered_area(view) : 0;
     el_picture_free(&frame);
@@ -60,7 +63,7 @@ static bool load_view(void *context, int index, ElError *error) {
 
 static ElDepthScale depth_scale(const ElSprite *sprite, const ElSurvey *survey) {
     const ElCalibration *calibration = &survey->calibration;
-    if (!has_depth_scale(calibration)) {
+    if (!el_has_depth_scale(calibration)) {
         return STAND_IN_SCALE;
     }
     return (ElDepthScale){
@@ -71,12 +74,26 @@ static ElDepthScale depth_scale(const ElSprite *sprite, const ElSurvey *survey) 
     };
 }
 
-bool el_views_load(ElViews *views, const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
-                   uint64_t without, ElError *error) {
+static void start_views(ElViews *views, const ElSprite *sprite, const ElSurvey *survey) {
     *views = (ElViews){.tilt = (float)survey->calibration.tilt,
                        .layers = sprite->layers,
                        .hard_edged = sprite->hard_edged,
                        .depth_scale = depth_scale(sprite, survey)};
+}
+
+bool el_views_of_still(ElViews *views, const ElSprite *sprite, const ElSurvey *survey, int frame,
+                       const ElPicture *picture, ElError *error) {
+    start_views(views, sprite, survey);
+    ElView *view = &views->view[views->count++];
+    *view = view_of(sprite, &survey->calibration, &(ElSet){.count = 1, .frames = {frame}}, 0, picture);
+    bool ok = EL_DISPATCH(el_view_fill)(view, picture, &views->pools[0], error);
+    views->size = ok ? sqrtf(covered_area(view)) : 0;
+    return ok;
+}
+
+bool el_views_load(ElViews *views, const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
+                   uint64_t without, ElError *error) {
+    start_views(views, sprite, survey);
     Loading loading = {.views = views, .sprite = sprite, .calibration = &survey->calibration, .set = set};
     for (int direction = 0; direction < set->count; direction++) {
         bool left_out = (without | set->repeats | set->mirrors) >> direction & 1;

@@ -117,6 +117,10 @@ static inline void *el_view_map(const ElView *view, size_t item_size, ElPool *po
  * Free the views with el_views_free, after a failure too. */
 bool el_views_load(ElViews *views, const ElSprite *sprite, const ElSurvey *survey, const ElSet *set,
                    uint64_t without, ElError *error);
+
+/* Makes one view, of a picture that stands for a frame. Free it likewise. */
+bool el_views_of_still(ElViews *views, const ElSprite *sprite, const ElSurvey *survey, int frame,
+                       const ElPicture *picture, ElError *error);
 void el_views_free(ElViews *views);
 
 /* Makes the maps of a view whose size is set, in the pool. */
