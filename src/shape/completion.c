@@ -82,8 +82,7 @@ bool el_complete_nodes(ElCompletion *completion, ElError *error) {
          el_network_run(inference, EL_NODE_FEATURES, EL_NODE_RESULT, error) &&
          create_about_nodes(&completion->coarse, nodes, nodes->spacing, error);
     for (int i = 0; ok && i < nodes->count; i++) {
-        set_site(&completion->coarse, nodes->sites[i],
-                 el_stage_result(inference, EL_NODE_RESULT, i));
+        set_site(&completion->coarse, nodes->sites[i], el_stage_result(inference, EL_NODE_RESULT, i));
     }
     return ok;
 }

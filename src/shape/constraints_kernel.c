@@ -76,8 +76,7 @@ static inline void enforce(const ElSolid *solid, const ElConstraint *constraint,
         return;
     }
     float gain = axes[0].gain[lane] * axes[1].gain[lane] * axes[2].gain[lane];
-    Four steps = four_of(axes[2].writes, lane) *
-                 (residual * RELAXATION * EL_STEPS_PER_CELL / gain);
+    Four steps = four_of(axes[2].writes, lane) * (residual * RELAXATION * EL_STEPS_PER_CELL / gain);
     Ints above_ground = v_truncate(distances_to_cells(-el_cell_centre(solid, 0, 0, z).z - LANE_NUMBERS));
     FourInts fullest = __builtin_shufflevector(above_ground, above_ground, 0, 1, 2, 3);
 #pragma GCC unroll 9

@@ -85,6 +85,7 @@ static inline void store_features(const ElFusion *fusion, const Votes *votes, Fl
                                   int count) {
     const ElViews *views = fusion->views;
     float spacing = fusion->lattice->spacing;
+    int asked = (views->count - 1) / facet_stride(fusion) + 1; /* for their facets */
     Floats share = 1 / (votes->support + 0.05F);
     Floats mean = votes->distance * share;
     const Floats features[EL_FEATURE_COUNT] = {
@@ -100,7 +101,7 @@ static inline void store_features(const ElFusion *fusion, const Votes *votes, Fl
         votes->normal.y * share,
         votes->normal.z * share,
         saturated(votes->free),
-        votes->hidden / (float)((views->count - 1) / facet_stride(fusion) + 1),
+        votes->hidden / (float)asked,
         votes->cover / HORIZON + 1,
         v_clamp(1 - heights / (spacing * HORIZON / 2), 0, 2),
         v_all(tanf(el_radians(views->tilt)) - 0.75F),

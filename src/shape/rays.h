@@ -41,9 +41,11 @@ EL_DECLARE_KERNEL(int, el_aim_rays,
                   (const ElRangeMap *range, const ElProjection *camera, int width, int height,
                    const uint8_t *wanted, ElRay *rays));
 
-/* Marks the texels of a view whose rays need casting, and counts them. It spares those that are unknown, empty with no surface near, or `within` texels inside its outline and plainly in the solid too. */
+/* Marks the texels of a view whose rays need casting, and counts them. It spares those that are unknown,
+ * empty with no surface near, or `within` texels inside its outline and plainly in the solid too. */
 EL_DECLARE_KERNEL(int, el_find_doubtful,
-                  (const ElSolid *solid, const ElRangeMap *range, const ElView *view, float within, uint8_t *doubtful));
+                  (const ElSolid *solid, const ElRangeMap *range, const ElView *view, float within,
+                   uint8_t *doubtful));
 
 /* Finds the rays' contacts. Each stops once it is half of one of the camera's texels inside. */
 EL_DECLARE_KERNEL(void, el_cast_rays,

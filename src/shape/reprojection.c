@@ -67,8 +67,7 @@ static inline ElConstraint wanted_clearance(const ElViews *views, const ElView *
     int coverage = view->coverage[at];
     float doubt = views->hard_edged ? HARD_DOUBT : SOFT_DOUBT;
     float exact = 0.5F - (float)coverage * (1 / 255.0F);
-    float inside =
-        el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : doubt - 0.5F;
+    float inside = el_outline_at(view, at) < -1 ? EL_INTERIOR_CLEARANCE : doubt - 0.5F;
     const ElConstraint kinds[] = {{.least = exact - doubt, .most = EL_FAR},
                                   {.least = exact - doubt, .most = exact + doubt},
                                   {.least = -EL_FAR, .most = inside}};

@@ -126,8 +126,8 @@ static void stage_back(const ElInference *inference, const float *weights, int s
                      .weights = weights + el_weights_before(stage),
                      .input = scratch.input,
                      .by_output = by_values[stage],
-                     .by_input = by_values[design->input],
-                     .by_weights = gradient + el_weights_before(stage)};
+                     .by_input = by_values[design->input]};
+    back.by_weights = gradient + el_weights_before(stage);
     float *by_output = by_values[stage];
     int total = value_count(inference, stage);
     for (int at = 0; design->operation != EL_POINTWISE && at < total; at++) {
