@@ -19,8 +19,10 @@ static const float DARKNESS = 30.0F;
  */
 static const float WORSE_SIDE = 0.3F;
 
-/* Added for each texel behind the hull, so that where all look alike the hull stands. */
+/* Added for each texel behind the hull, so that where all look alike the hull stands; and the same between
+ * views at a right angle, whose tiles and planks match by chance far more often. */
 static const float DEPTH_COST = 0.15F;
+static const float SQUARE_DEPTH_COST = 0.35F;
 
 static inline uint32_t pack_bytes(float a, float b, float c, float d) {
     return (uint32_t)el_to_byte(a) | (uint32_t)el_to_byte(b) << 8 | (uint32_t)el_to_byte(c) << 16 |
@@ -93,6 +95,10 @@ static inline Floats matching_costs(const ElCostVolume *volume, Vectors places, 
 
 void EL_KERNEL(el_sweep_planes)(const ElCostVolume *volume) {
     int height = volume->reference.view->height;
+    float apart = 1 - el_maxf(el_dot(volume->reference.view->camera.axes.right,
+                                     volume->neighbours[0].view->camera.axes.right),
+                              0);
+    float depth_cost = el_lerp(DEPTH_COST, SQUARE_DEPTH_COST, apart * apart);
     for (ElCosts *costs = volume->costs; costs < volume->costs + volume->count; costs++) {
         int x = costs->at / height;
         int y = costs->at % height;
@@ -104,7 +110,7 @@ void EL_KERNEL(el_sweep_planes)(const ElCostVolume *volume) {
             Floats cost = v_any(possible) ? matching_costs(volume, places, descriptor) : v_all(0);
             v_store_shorts(
                 costs->matching + first,
-                v_truncate(v_select(possible, cost, v_all(EL_WORST_MATCH)) + behind * DEPTH_COST + 0.5F));
+                v_truncate(v_select(possible, cost, v_all(EL_WORST_MATCH)) + behind * depth_cost + 0.5F));
         }
     }
 }
