@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(eyelevel VERSION 0.1.0 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
+project(eyelevel VERSION 0.2.0 DESCRIPTION "Redraws top-down game sprites from eye level" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
