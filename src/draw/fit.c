@@ -1,6 +1,5 @@
 /* How well a finished model explains its frames: its own coverage, drawn through their cameras, against
- * theirs.
- */
+ * theirs. */
 #include "draw/fit.h"
 
 #include "core/parallel.h"

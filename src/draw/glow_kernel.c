@@ -10,6 +10,9 @@
 static const float LEAST_GLOW = 120.0F;
 static const float OUTSHINING = 8.0F;
 
+/* Levels, over its three channels, that even the rim of a glow was painted with as a surface. */
+static const float FAINTEST_RIM = 30.0F;
+
 /* The share of the views in which a point inside a glow glows; the body hides it in the rest. A lamp on a
  * surface shows in fewer, and what is behind it in almost none. */
 static const float GLOWING_SHARE = 0.8F;
@@ -72,7 +75,7 @@ void EL_KERNEL(el_paint_glows)(ElCanvas *canvas, const ElModel *model) {
     el_weigh_views(&weights, model, canvas);
     for (int i = 0; i < canvas->hit_count && weights.trust[weights.order[0]] < 0.5F; i++) {
         const float *emissive = canvas->painted[i].paint.channels + EL_CHANNEL_EMISSIVE;
-        if (canvas->painted[i].confidence > 0 && emissive[0] + emissive[1] + emissive[2] < LEAST_GLOW / 4) {
+        if (canvas->painted[i].confidence > 0 && emissive[0] + emissive[1] + emissive[2] < FAINTEST_RIM) {
             continue;
         }
         ElVector point = el_hit_point(canvas, &canvas->hits[i]);

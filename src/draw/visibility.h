@@ -38,13 +38,11 @@ typedef struct Sight {
 } Sight;
 
 static inline Sight sight_at(const ElSource *source, Vectors places) {
-    Floats x = v_clamp(places.x - 0.5F, 0, (float)source->view.width - 2);
-    Floats y = v_clamp(places.y - 0.5F, 0, (float)source->view.height - 2);
-    Ints words = v_gather_words(source->sight, v_truncate(x) * source->view.height + v_truncate(y));
-    Floats down = y - v_float(v_truncate(y));
+    Squares squares = squares_at(&source->view, places);
+    Ints words = v_gather_words(source->sight, squares.at);
     Floats weight =
-        v_lerp(v_lerp(v_float(words & 15), v_float(words >> 4 & 15), down),
-               v_lerp(v_float(words >> 8 & 15), v_float(words >> 12 & 15), down), x - v_float(v_truncate(x)));
+        v_lerp(v_lerp(v_float(words & 15), v_float(words >> 4 & 15), squares.down),
+               v_lerp(v_float(words >> 8 & 15), v_float(words >> 12 & 15), squares.down), squares.across);
     return (Sight){v_float(words >> 16) * (1.0F / EL_SIGHT_STEPS), weight * (1.0F / EL_CLEAR_WEIGHT)};
 }
 

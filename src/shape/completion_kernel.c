@@ -10,7 +10,7 @@ static const float BAND_OUTSIDE = 1.0F;
 static const float BAND_INSIDE = 0.5F;
 
 enum {
-    MOST_NODES = 2 * EL_MAX_FRAME_SIDE /* in a column: the hull is no higher, at their least spacing */
+    MOST_NODES = EL_HIGHEST_HULL / 2 + 2 * EL_SOLID_BORDER + 2 /* in a column, at their least spacing */
 };
 
 /* The coarse distances along one column of cells, at the heights of the nodes. */

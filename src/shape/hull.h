@@ -5,6 +5,10 @@
 #include "core/bytes.h"
 #include "shape/solid.h"
 
+enum {
+    EL_HIGHEST_HULL = INT16_MAX / 2 /* texels: a span then counts its cells with room to spare */
+};
+
 typedef struct ElHullNodes {
     float spacing;  /* texels */
     ElBuffer sites; /* ElCells: the nodes in the hull or near it, above the ground */

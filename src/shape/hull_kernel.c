@@ -105,7 +105,7 @@ bool EL_KERNEL(el_hull_nodes)(ElHullNodes *nodes, const ElViews *views, float sp
                        EL_MAX_FRAME_SIDE);
     }
     Search search = {.views = views, .nodes = nodes};
-    Heights heights = {v_all(-spacing), v_all(el_minf(reach_of(views, true), INT16_MAX / 2.0F))};
+    Heights heights = {v_all(-spacing), v_all(el_minf(reach_of(views, true), (float)EL_HIGHEST_HULL))};
     int side = (int)(reach / spacing) + 1;
     for (int x = -side; x < side; x++) {
         for (int y = -side; y < side; y += EL_LANES) {

@@ -23,10 +23,6 @@ typedef struct ElRay {
     ElContact contacts[EL_CONTACTS_PER_RAY];
 } ElRay;
 
-/* Texels before the nearest surface point about a ray at which it starts, and past the last at which it ends.
- */
-#define EL_RAY_MARGIN 1.5F
-
 /* Texels. Away from any edge, this clearance is drawn opaque, so a plate need not be a whole texel thick. */
 #define EL_INTERIOR_CLEARANCE (-0.1F)
 

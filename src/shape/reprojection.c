@@ -18,6 +18,9 @@ static const float HARD_DOUBT = 0.35F;
 /* Texels. A ray that lacks more than this, where the hull has no room for it, has lost a part elsewhere. */
 static const float LOST = 0.3F;
 
+/* Texels inside the outline from which a texel is opaque, so that any solid on its ray will do. */
+static const float OPAQUE_WITHIN = 0.5F;
+
 /* Texels about its last contacts within which a ray is cast again: a round moves the surface far less. */
 static const float RECAST_REACH = 4.0F;
 
@@ -47,7 +50,7 @@ static bool aim_rays(void *context, int index, ElError *error) {
     ElRangeMap range = {0};
     uint8_t *doubtful = el_view_map(view, 1, &pool, error);
     if (doubtful && EL_DISPATCH(el_range_map)(&range, &fitting->surface, &view->camera, 1, error)) {
-        int count = EL_DISPATCH(el_find_doubtful)(fitting->solid, &range, view, 0.5F, doubtful);
+        int count = EL_DISPATCH(el_find_doubtful)(fitting->solid, &range, view, OPAQUE_WITHIN, doubtful);
         comparison->rays = el_reallocate(NULL, count, sizeof(ElRay), error);
         comparison->constraints = el_reallocate(NULL, count, sizeof(ElConstraint), error);
     }

@@ -6,7 +6,7 @@
 #include "views/range.h"
 
 enum {
-    EL_SIGHT_STEPS = 8,   /* to a texel of distance: 16 bits then hold the farthest that a pose may reach */
+    EL_SIGHT_STEPS = 8,   /* to a texel of distance: 16 bits then reach twice the largest frame */
     EL_CLEAR_WEIGHT = 15, /* of a texel that is well inside the fringe */
 };
 
