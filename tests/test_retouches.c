@@ -105,8 +105,9 @@ static void strokes_reach_every_layer_and_the_twin(void **state) {
     assert_int_equal(spot.count, 36);
     assert_int_equal(green_spot("sheet/unit.png", EL_BRIGHT).count, 36);
     assert_in_range(green_spot("out/unit.anim", EL_DIFFUSE).count, 34, 38);
-    assert_near(green_spot("half/unit.anim", EL_DIFFUSE).x, spot.x, 1);
-    assert_near(green_spot("half/unit.anim", EL_DIFFUSE).y, spot.y, 1);
+    /* To one of its texels: a DXT block that holds a third colour may lose an edge of the spot. */
+    assert_near(green_spot("half/unit.anim", EL_DIFFUSE).x, spot.x, 2);
+    assert_near(green_spot("half/unit.anim", EL_DIFFUSE).y, spot.y, 2);
     ElSprite *plain = read_sprite("plain/unit.png", NULL);
     ElSprite *painted = read_sprite("sheet/unit.png", NULL);
     int x = (int)(spot.x + plain->box_width / 2.0) - plain->frames[16].left;
