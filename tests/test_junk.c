@@ -70,7 +70,7 @@ static void junk_gives_a_model_or_a_message(void **state) {
             .calibration = {random_between(&seed, 10, 65), random_between(&seed, -9, 9) / 3.0,
                             random_between(&seed, -10, 60),
                             random_below(&seed, 4) ? -random_between(&seed, 2, 300) / 100.0 : NAN,
-                            random_below(&seed, 256), 1, 0},
+                            random_below(&seed, 256), 1, 0, NAN},
             .clip_level = random_between(&seed, 100, 256)};
         ElModel *lifted = el_model_lift(sprite, &survey, 0, &error);
         assert_non_null(lifted);
