@@ -6,6 +6,7 @@
 #include "shape/model.h"
 #include "shape/pieces.h"
 #include "shape/reprojection.h"
+#include "shape/steadying.h"
 #include "support/models.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -264,6 +265,32 @@ static void a_part_that_has_not_moved_is_steadied_by_the_first_pose(void **state
     free_specimen(&specimen);
 }
 
+/* A slab of 40 by 40 texels, whose top is 20 up. */
+static ElSolid slab_down_to(float bottom) {
+    ElSolid solid;
+    assert_true(el_solid_create(&solid, (ElVector){-24, -24, 0}, (ElVector){24, 24, 24}, 1, &(ElError){0}));
+    for (int at = 0; at < 48 * 48 * 24; at++) {
+        ElCell cell = {
+            {at % 48 + EL_SOLID_BORDER, at / 48 % 48 + EL_SOLID_BORDER, at / (48 * 48) + EL_SOLID_BORDER}};
+        ElVector point = el_cell_centre(&solid, cell.at[0], cell.at[1], cell.at[2]);
+        el_solid_set(
+            &solid, cell.at[0], cell.at[1], cell.at[2],
+            el_maxf(el_maxf(fabsf(point.x), fabsf(point.y)) - 20, el_maxf(point.z - 20, bottom - point.z)));
+    }
+    return solid;
+}
+
+static void an_underside_follows_the_first_pose_if_what_is_above_it_has_not_moved(void **state) {
+    (void)state;
+    ElSolid first = slab_down_to(6);
+    ElSolid later = slab_down_to(9);
+    assert_true(EL_DISPATCH(el_steady_solid)(&later, &first, &(ElError){0}));
+    assert_near(EL_DISPATCH(el_solid_distance)(&later, (ElVector){0, 0, 6.9F}), 0, 0.1);
+    assert_near(EL_DISPATCH(el_solid_distance)(&later, (ElVector){0, 0, 20}), 0, 0.1);
+    el_solid_free(&first);
+    el_solid_free(&later);
+}
+
 static void a_calibration_that_leaves_nothing_is_refused(void **state) {
     (void)state;
     Specimen specimen = make_specimen("{" PLACED BALL "}");
@@ -356,6 +383,7 @@ int main(void) {
         cmocka_unit_test(a_speck_is_removed_and_a_loose_part_is_not),
         cmocka_unit_test(a_truck_keeps_all_four_wheels),
         cmocka_unit_test(a_part_that_has_not_moved_is_steadied_by_the_first_pose),
+        cmocka_unit_test(an_underside_follows_the_first_pose_if_what_is_above_it_has_not_moved),
         cmocka_unit_test(a_calibration_that_leaves_nothing_is_refused),
         cmocka_unit_test_setup_teardown(the_cache_is_read_and_a_damaged_entry_is_rebuilt, enter_scratch,
                                         leave_scratch),

@@ -11,6 +11,12 @@ static const float MOVED = 0.8F;
 /* The reference's share of a part that is still. With all of it, a slow motion would lag. */
 static const float REFERENCE_SHARE = 0.7F;
 
+/* An underside is a guess, which can differ widely between like poses, so the surface above it speaks for it.
+ * It is where the distance falls upward by more than the first for each cell; a block passes the second's
+ * share of its tally to the one below. */
+static const float UNDERSIDE = 0.1F;
+static const float CARRIED = 0.5F;
+
 enum {
     BLOCK = 4,                        /* cells along its side; a block is judged with its 26 neighbours */
     NEAR_SURFACE = EL_STEPS_PER_CELL, /* steps from the surface within which a cell is compared */
@@ -42,8 +48,10 @@ static inline int block_of(const Steadying *steadying, int x, int y, int z) {
 }
 
 static inline void tally_cells(const Steadying *steadying, int x, int y, int z) {
-    Floats cells = v_load_bytes(el_column(steadying->solid, x, y) + z);
-    Ints near = v_abs(cells - (float)EL_SURFACE_CELL) < (float)NEAR_SURFACE;
+    const uint8_t *column = el_column(steadying->solid, x, y);
+    Floats cells = v_load_bytes(column + z);
+    Ints underside = v_load_bytes(column + z + 1) - cells > UNDERSIDE * EL_STEPS_PER_CELL;
+    Ints near = ~underside & (v_abs(cells - (float)EL_SURFACE_CELL) < (float)NEAR_SURFACE);
     if (v_any(near)) {
         Floats differences = v_select(near, v_abs(cells - reference_cells(steadying, x, y, z)), v_all(0));
         for (int lane = 0, block = block_of(steadying, x, y, z); lane < EL_LANES; lane += BLOCK, block++) {
@@ -64,19 +72,30 @@ static inline void sum_neighbours(ElCell blocks, float *values) {
     }
 }
 
+static inline void gather_tallies(ElCell blocks, float *values) {
+    for (float *column = values; column < values + el_cell_total(blocks); column += blocks.at[2]) {
+        for (int z = blocks.at[2] - 2; z >= 0; z--) {
+            column[z] += CARRIED * column[z + 1];
+        }
+    }
+    sum_neighbours(blocks, values);
+}
+
 static inline void steady_cells(const Steadying *steadying, int x, int y, int z) {
     uint8_t *column = el_column(steadying->solid, x, y);
     Floats cells = v_load_bytes(column + z);
-    Ints near = v_abs(cells - (float)EL_SURFACE_CELL) < (float)(2 * NEAR_SURFACE);
-    if (v_any(near)) {
+    Floats reference = reference_cells(steadying, x, y, z);
+    Ints differing = (cells > 0) & (cells != reference);
+    if (v_any(differing)) {
         const int *size = steadying->blocks.at;
         Ints blocks =
             v_truncate(LANE_NUMBERS) / BLOCK + (block_of(steadying, x, y, z) - (size[1] + 1) * size[2] - 1);
         Floats counts = v_gather(steadying->counts, blocks);
         Floats apart =
-            v_gather(steadying->differences, blocks) / v_max(counts * (float)EL_STEPS_PER_CELL, v_all(1));
-        Floats share = v_select(near & (counts > 0), v_ramp(apart, MOVED, STILL) * REFERENCE_SHARE, v_all(0));
-        v_store_bytes(column + z, v_lerp(cells, reference_cells(steadying, x, y, z), share) + 0.5F);
+            v_gather(steadying->differences, blocks) / v_max(counts * (float)EL_STEPS_PER_CELL, v_all(1e-6F));
+        Floats share =
+            v_select(differing & (counts > 0), v_ramp(apart, MOVED, STILL) * REFERENCE_SHARE, v_all(0));
+        v_store_bytes(column + z, v_lerp(cells, reference, share) + 0.5F);
     }
 }
 
@@ -102,8 +121,8 @@ bool EL_KERNEL(el_steady_solid)(const ElSolid *solid, const ElSolid *reference, 
     }
     const Steadying steadying = {solid, reference, blocks, tallies, tallies + room};
     for_each_cell(&steadying, tally_cells);
-    sum_neighbours(blocks, steadying.differences);
-    sum_neighbours(blocks, steadying.counts);
+    gather_tallies(blocks, steadying.differences);
+    gather_tallies(blocks, steadying.counts);
     for_each_cell(&steadying, steady_cells);
     free(tallies);
     return true;
