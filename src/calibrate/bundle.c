@@ -247,9 +247,9 @@ static float median_gap(const Solver *solver) {
 static float mean_gap(const Solver *solver) {
     float sum = 0;
     for (const Residual *row = solver->residuals; row < solver->residuals + solver->residual_count; row++) {
-        sum += logf(fabsf(row->gap + change_of(row, solver->steps)) + EL_GAP_NOISE);
+        sum += el_log(fabsf(row->gap + change_of(row, solver->steps)) + EL_GAP_NOISE);
     }
-    return expf(sum / (float)solver->residual_count) - EL_GAP_NOISE;
+    return el_exp(sum / (float)solver->residual_count) - EL_GAP_NOISE;
 }
 
 /* Finds the steps anew, weighting each gap by what the last steps would leave of it. Many inner matches are

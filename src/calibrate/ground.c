@@ -56,7 +56,7 @@ float el_ground_find(const ElHull *hull, const ElCalibration *camera) {
     el_parallel_for(casting.count, cast_view, &casting, &(ElError){0}); /* no task fails */
     float height = gsl_stats_float_select(casting.lowest, 1, casting.count, casting.count / (MOST_VIEWS - 1));
     float tilt = el_radians(camera->tilt);
-    float drop =
-        ((hull->sprite->hard_edged ? HARD_SHORTFALL : SHORTFALL) - height) * cosf(tilt) + HIDDEN * sinf(tilt);
+    float drop = ((hull->sprite->hard_edged ? HARD_SHORTFALL : SHORTFALL) - height) * el_cos(tilt) +
+                 HIDDEN * el_sin(tilt);
     return (float)camera->ground_dy + drop * (float)hull->sprite->texel_size;
 }

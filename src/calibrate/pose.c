@@ -74,8 +74,8 @@ void el_pose_watch_motion(const ElEvidence *evidence, ElPoseFit *pose) {
     float most = 0;
     float sum = 0;
     for (int bearing = 0; bearing < BEARINGS; bearing++) {
-        ElPoint way = {cosf(el_radians(360.0 * bearing / BEARINGS)),
-                       sinf(el_radians(360.0 * bearing / BEARINGS))};
+        ElPoint way = {el_cos(el_radians(360.0 * bearing / BEARINGS)),
+                       el_sin(el_radians(360.0 * bearing / BEARINGS))};
         float first = el_outline_reach(evidence->sprite, evidence->outlines, el_view_frame(pose, 0), way);
         for (int view = 1; view < pose->view_count; view++) {
             float reach =

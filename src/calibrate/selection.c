@@ -300,7 +300,7 @@ static void settle_open_tilt(Contest *contest) {
         *(contour_miss(contest) > most ? &high : &low) = camera->tilt;
     }
     double radius = plain->evidence->outlines[el_view_frame(best, 0)].size.x / 2;
-    double sine = fmax(sinf(el_radians(low)) - CORNER_ROUNDING / best->view_count / radius, 0);
+    double sine = fmax(el_sin(el_radians(low)) - CORNER_ROUNDING / best->view_count / radius, 0);
     camera->tilt = low < STEEPEST_BOUND ? el_tilt_in_range(asin(sine) / el_radians(1)) : EL_USUAL_TILT;
 }
 

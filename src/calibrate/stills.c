@@ -51,7 +51,7 @@ static float ratio_of(const ElFacet *facet, bool by_normals) {
     ElPoint run = facet->normal_slope;
     float steepness = run.x * run.x + run.y * run.y;
     if (!by_normals) {
-        return hypotf(level.x, level.y); /* the median slope on a ball is 1 */
+        return el_hypot(level.x, level.y); /* the median slope on a ball is 1 */
     }
     return steepness > 0 ? -(level.x * run.x + level.y * run.y) / steepness : NAN;
 }
@@ -74,10 +74,10 @@ static double find_ratios(Cues *cues, bool by_normals) {
 static int find_flattening(const ElFacets *facets, double scale) {
     int votes[EL_LEVEL_COUNT] = {0};
     for (const ElFacet *facet = facets->items; facet < facets->items + facets->count; facet++) {
-        float run = hypotf(facet->normal_slope.x, facet->normal_slope.y);
+        float run = el_hypot(facet->normal_slope.x, facet->normal_slope.y);
         if (run > 0) {
             bool flat =
-                hypotf(facet->level_slope.x, facet->level_slope.y) < FLATTENED * scale * el_minf(run, 1);
+                el_hypot(facet->level_slope.x, facet->level_slope.y) < FLATTENED * scale * el_minf(run, 1);
             votes[(int)facet->level] += flat ? 1 : -1;
         }
     }
@@ -120,8 +120,8 @@ static double ground_support(const Cues *cues, double slope, double *row) {
     for (const ElRimPoint *point = facets->rim; point < facets->rim + facets->rim_count; point++) {
         if (point->level < cues->ceiling) {
             /* Over its margin, a level surface comes no lower, and a wall by more than the rows. */
-            float reach =
-                el_clampf(1 - point->slope / (float)slope, 0, 1 / powf(cosf(el_radians(EL_USUAL_TILT)), 2));
+            float reach = el_clampf(1 - point->slope / (float)slope, 0,
+                                    1 / el_pow(el_cos(el_radians(EL_USUAL_TILT)), 2));
             rows[count++] = point->row + reach * point->margin - point->level / (float)slope;
         }
     }
@@ -148,13 +148,13 @@ static double find_ground_slope(const Cues *cues, double scale) {
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i <= (pass == 0 ? EL_MAX_TILT - EL_MIN_TILT : 10); i++) {
             double tilt = from + (pass == 0 ? i : (i - 5) / 5.0);
-            double support = ground_support(cues, scale / tanf(el_radians(tilt)), &row);
+            double support = ground_support(cues, scale / el_tan(el_radians(tilt)), &row);
             best = support > most ? tilt : best;
             most = fmax(most, support);
         }
         from = best;
     }
-    return scale / tanf(el_radians(best));
+    return scale / el_tan(el_radians(best));
 }
 
 /* The greatest share of the facets that face two ways at a right angle, as their geometric mean. */
@@ -192,7 +192,7 @@ static double rate_facets(const Cues *cues, double tilt, double scale) {
         float lean = el_minf(fabsf(normal.z), outward) / sqrtf(1 + run.y * run.y);
         upright += bell(lean, el_radians(ANGLE_NOISE));
         if (outward > fabsf(normal.z) / 2) {
-            float bin = (atan2f(normal.x, -normal.y) / (2 * (float)EL_PI) + 1) * AZIMUTH_BINS;
+            float bin = (el_atan2(normal.x, -normal.y) / (2 * (float)EL_PI) + 1) * AZIMUTH_BINS;
             azimuths[(int)bin % AZIMUTH_BINS] += 1 - (bin - floorf(bin));
             azimuths[((int)bin + 1) % AZIMUTH_BINS] += bin - floorf(bin);
         }
@@ -203,7 +203,7 @@ static double rate_facets(const Cues *cues, double tilt, double scale) {
 }
 
 static void consider(const Cues *cues, double tilt, double scale, double slope, Hypothesis *best) {
-    scale = isnan(slope) ? scale : slope * tanf(el_radians(tilt));
+    scale = isnan(slope) ? scale : slope * el_tan(el_radians(tilt));
     double row = 0;
     double rating = rate_facets(cues, tilt, scale) - log1p(pow((tilt - EL_USUAL_TILT) / TILT_SPREAD, 2));
     if (scale > 0 && cues->rough_scale > 0) {
@@ -214,7 +214,7 @@ static void consider(const Cues *cues, double tilt, double scale, double slope, 
         /* Smoothed normals can move even their median, by as much as an outlier. */
         rating -= log1p(pow(log(scale / cues->rough_scale) / (EL_OUTLIER * SCALE_NOISE), 2));
         rating += SCALE_WEIGHT * (agreeing / (float)el_max(cues->ratio_count, 1) +
-                                  ground_support(cues, scale / tanf(el_radians(tilt)), &row));
+                                  ground_support(cues, scale / el_tan(el_radians(tilt)), &row));
     }
     *best = rating > best->rating ? (Hypothesis){tilt, scale, rating} : *best;
 }
@@ -255,7 +255,7 @@ static void fit_camera(Cues *cues, int texel_size, ElCalibration *calibration) {
 /* Depth alone leaves the model free to slide along the view. It is slid until the axis runs through the
  * middle of its first frame. A given ground does not slide it, and so cuts it off or lifts it. */
 static void stand_on_ground(Cues *cues, int texel_size, ElCalibration *calibration) {
-    double tangent = tanf(el_radians(calibration->tilt));
+    double tangent = el_tan(el_radians(calibration->tilt));
     double scale = -calibration->levels_per_px * texel_size;
     double row = NAN;
     ground_support(cues, scale / tangent, &row);

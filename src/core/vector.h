@@ -2,6 +2,7 @@
 #ifndef EL_CORE_VECTOR_H
 #define EL_CORE_VECTOR_H
 
+#include "core/functions.h"
 #include "eyelevel/base.h"
 
 #include <math.h>
@@ -99,10 +100,10 @@ typedef struct ElAxes {
 } ElAxes;
 
 static inline ElAxes el_axes(double heading, double tilt) {
-    float ch = cosf(el_radians(heading));
-    float sh = sinf(el_radians(heading));
-    float ct = cosf(el_radians(tilt));
-    float st = sinf(el_radians(tilt));
+    float ch = el_cos(el_radians(heading));
+    float sh = el_sin(el_radians(heading));
+    float ct = el_cos(el_radians(tilt));
+    float st = el_sin(el_radians(tilt));
     return (ElAxes){{ch, sh, 0}, {sh * st, -ch * st, -ct}, {-sh * ct, ch * ct, -st}};
 }
 

@@ -26,7 +26,7 @@ void el_weigh_views(ElViewWeights *weights, const ElModel *model, const ElCanvas
         float rise = canvas ? model->views.tilt - canvas->elevation : 90;
         weights->weights[i] =
             view->weight / (turn * turn + rise * rise * RISE_WEIGHT * RISE_WEIGHT + LEAST_APART);
-        weights->trust[i] = model->sources[i].borrowed ? 0 : el_ramp(hypotf(turn, rise), LIKE_CAMERA, 0);
+        weights->trust[i] = model->sources[i].borrowed ? 0 : el_ramp(el_hypot(turn, rise), LIKE_CAMERA, 0);
         int place = weights->count++;
         for (; place > 0 && weights->weights[weights->order[place - 1]] < weights->weights[i]; place--) {
             weights->order[place] = weights->order[place - 1];

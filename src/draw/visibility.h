@@ -19,7 +19,7 @@ static const float GRAZING = -0.15F;
 /* Texels: a part that is thinner is a plate. It is taken to look alike on both sides, so its seen side paints
  * the other, with this weight against a square view's 1. */
 static const float PLATE_THICKNESS = 2.5F;
-static const float FAR_SIDE_WEIGHT = 0.25F;
+static const float FAR_SIDE_WEIGHT = 0.33F;
 
 /* Texels, across the surface, within which a borrowed view must have seen this very surface. */
 static const float SAME_SURFACE = 1.0F;

@@ -1,5 +1,6 @@
 #include "rebuild/plan.h"
 
+#include "core/functions.h"
 #include "core/memory.h"
 #include "core/vector.h"
 #include "sprite/meaning.h"
@@ -13,7 +14,7 @@ bool el_elevation_check(double elevation, ElError *error) {
 }
 
 double el_ground_drop(double below, double tilt, double elevation) {
-    return below * (1 - cosf(el_radians(elevation)) / cosf(el_radians(tilt)));
+    return below * (1 - el_cos(el_radians(elevation)) / el_cos(el_radians(tilt)));
 }
 
 float el_wanted_heading(const ElSprite *sprite, const ElSurvey *survey, const ElSet *set, int direction) {

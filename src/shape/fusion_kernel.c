@@ -104,7 +104,7 @@ static inline void store_features(const ElFusion *fusion, const Votes *votes, Fl
         votes->hidden / (float)asked,
         votes->cover / HORIZON + 1,
         v_clamp(1 - heights / (spacing * HORIZON / 2), 0, 2),
-        v_all(tanf(el_radians(views->tilt)) - 0.75F),
+        v_all(el_tan(el_radians(views->tilt)) - 0.75F),
         v_all(4 / (float)views->count),
         v_all(views->hard_edged ? 0.5F : 0),
         v_all(1 - 2 / fusion->node_spacing),

@@ -55,8 +55,8 @@ static void support_column(const ElExtrusion *extrusion, int x, float slender) {
     const ElView *view = extrusion->view;
     const ElSlab *shell = &extrusion->shell;
     const ElSlab *interior = &extrusion->interior;
-    float tilt = asinf(-view->camera.axes.away.z);
-    float recession = tanf(el_minf(tilt + el_radians(WALL_LEAN), el_radians(EL_MAX_TILT)));
+    float tilt = el_asin(-view->camera.axes.away.z);
+    float recession = el_tan(el_minf(tilt + el_radians(WALL_LEAN), el_radians(EL_MAX_TILT)));
     int top = x * view->height;
     float nearest = EL_FAR;
     for (int at = top + view->height - 1; at >= top; at--) {

@@ -124,7 +124,7 @@ bool el_veil_draw(const ElVeil *veil, const ElProjection *camera, float elevatio
         return true;
     }
     float zoom = camera->zoom;
-    float rise = veil->sunk * el_ramp(sinf(el_radians(elevation)), sinf(el_radians(veil->tilt)), 0);
+    float rise = veil->sunk * el_ramp(el_sin(el_radians(elevation)), el_sin(el_radians(veil->tilt)), 0);
     int left = (int)lroundf(camera->column - veil->column * zoom) - picture->left;
     int top = (int)lroundf(camera->row - (veil->row + rise) * zoom) - picture->top;
     ElRectangle both = {el_min(left, 0), el_min(top, 0), 0, 0};

@@ -9,9 +9,9 @@ static ElVector turned(ElVector v, ElVector degrees) {
     float a = el_radians(degrees.x);
     float b = el_radians(degrees.y);
     float c = el_radians(degrees.z);
-    v = (ElVector){v.x, v.y * cosf(a) - v.z * sinf(a), v.y * sinf(a) + v.z * cosf(a)};
-    v = (ElVector){v.x * cosf(b) + v.z * sinf(b), v.y, v.z * cosf(b) - v.x * sinf(b)};
-    return (ElVector){v.x * cosf(c) - v.y * sinf(c), v.x * sinf(c) + v.y * cosf(c), v.z};
+    v = (ElVector){v.x, v.y * el_cos(a) - v.z * el_sin(a), v.y * el_sin(a) + v.z * el_cos(a)};
+    v = (ElVector){v.x * el_cos(b) + v.z * el_sin(b), v.y, v.z * el_cos(b) - v.x * el_sin(b)};
+    return (ElVector){v.x * el_cos(c) - v.y * el_sin(c), v.x * el_sin(c) + v.y * el_cos(c), v.z};
 }
 
 ElPlacement el_placement(ElVector turn, ElVector origin) {

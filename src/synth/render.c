@@ -114,7 +114,7 @@ static Texel gather(const Canvas *canvas, int column, int row) {
 
 static float depth_level(const ElShot *shot, float distance) {
     const ElCalibration *camera = &shot->scene->camera;
-    double centre_distance = -camera->ground_dy * tanf(el_radians(shot->elevation));
+    double centre_distance = -camera->ground_dy * el_tan(el_radians(shot->elevation));
     double level = camera->centre_level + camera->levels_per_px * (distance - centre_distance);
     return el_clampf((float)level, 1, (float)shot->flaws.depth_clip);
 }

@@ -99,15 +99,15 @@ static Extent measure_poses(const ElScene *scene, ElConvex *solids) {
 static void choose_camera(ElScene *scene, Extent extent) {
     ElCalibration *camera = &scene->camera;
     if (isnan(camera->ground_dy)) {
-        camera->ground_dy = roundf(extent.height.high * cosf(el_radians(camera->tilt)) / 2);
+        camera->ground_dy = roundf(extent.height.high * el_cos(el_radians(camera->tilt)) / 2);
     }
     float ground_dy = (float)camera->ground_dy;
     float half_height = el_maxf(extent.height.high - ground_dy, ground_dy - extent.height.low);
     if (isnan(camera->levels_per_px)) {
-        camera->levels_per_px = -el_minf(1, DEPTH_REACH / hypotf(extent.radius, half_height));
+        camera->levels_per_px = -el_minf(1, DEPTH_REACH / el_hypot(extent.radius, half_height));
     }
     if (scene->box_width == 0) {
-        half_height += extent.radius * sinf(el_radians(camera->tilt));
+        half_height += extent.radius * el_sin(el_radians(camera->tilt));
         scene->box_width = 4 * (int)ceil((extent.radius + fabs(camera->axis_dx) + BOX_MARGIN) / 2);
         scene->box_height = 4 * (int)ceilf((half_height + BOX_MARGIN) / 2);
     }
@@ -115,7 +115,7 @@ static void choose_camera(ElScene *scene, Extent extent) {
 
 static bool fit_camera(ElScene *scene, ElConvex *solids, ElError *error) {
     Extent extent = measure_poses(scene, solids);
-    float reach = hypotf(extent.radius, (extent.height.high - extent.height.low) / 2);
+    float reach = el_hypot(extent.radius, (extent.height.high - extent.height.low) / 2);
     if (reach > MAX_REACH) {
         return EL_FAIL(error, EL_ERROR_INPUT, "the unit is %.0f pixels across, and the limit is %.0f",
                        2 * reach, 2 * MAX_REACH);

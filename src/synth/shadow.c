@@ -45,7 +45,8 @@ bool el_sky_cast(ElSky *sky, const ElConvex *solids, int count, ElPool *pool, El
     for (int i = 0; i < EL_SKY_LIGHTS; i++) {
         float z = 1 - (2 * (float)i + 1) / EL_SKY_LIGHTS;
         float radius = sqrtf(1 - z * z);
-        ElVector toward = {radius * cosf(GOLDEN_ANGLE * (float)i), radius * sinf(GOLDEN_ANGLE * (float)i), z};
+        ElVector toward = {radius * el_cos(GOLDEN_ANGLE * (float)i), radius * el_sin(GOLDEN_ANGLE * (float)i),
+                           z};
         if (!cast(&sky->lights[i], toward, MOST_SKY_RAYS, solids, count, pool, error)) {
             return false;
         }

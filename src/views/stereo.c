@@ -127,7 +127,7 @@ static bool match_view(void *context, int index, ElError *error) {
     for (int i = 0; i < EL_MATCHED_VIEWS; i++) {
         volume.neighbours[i] = neighbour_at(stereo, view, turns[i] * stereo->turn);
         ElVector ray = el_project(&volume.neighbours[i].view->camera.axes, view->camera.axes.away);
-        baseline = el_maxf(baseline, hypotf(ray.x, ray.y));
+        baseline = el_maxf(baseline, el_hypot(ray.x, ray.y));
     }
     volume.spacing = el_maxf(DISPARITY_STEP / baseline, SWEEP_SHARE * views->size / EL_HYPOTHESES);
     ElPool pool = {0};

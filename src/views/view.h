@@ -57,7 +57,7 @@ typedef struct ElDepthScale {
 
 static inline float el_origin_level(const ElDepthScale *scale, float elevation) {
     /* From straight above, no point of the axis is on that row. */
-    float slope = tanf(el_radians(el_clampf(elevation, -(float)EL_MAX_TILT, (float)EL_MAX_TILT)));
+    float slope = el_tan(el_radians(el_clampf(elevation, -(float)EL_MAX_TILT, (float)EL_MAX_TILT)));
     return scale->at_centre + scale->per_texel * scale->ground * slope;
 }
 

@@ -21,7 +21,12 @@ async function measure(profile, page) {
     try {
         await browser.send('Page.addScriptToEvaluateOnNewDocument', {source: `(${watchForFirstUnit})()`});
         await browser.open(page);
-        const drawn = await browser.run(() => performance.getEntriesByName('drawn')[0].startTime);
+        const drawn = await browser.run(async () => {
+            while (performance.getEntriesByName('drawn').length === 0) {
+                await new Promise(requestAnimationFrame);
+            }
+            return performance.getEntriesByName('drawn')[0].startTime;
+        });
         console.log(`The list and the first unit: ${drawn.toFixed()} ms`);
         for (const [action, ...keys] of [['The next unit', 'ArrowDown'], ['A search', '/', '5']]) {
             const start = performance.now();
