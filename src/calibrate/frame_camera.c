@@ -31,9 +31,7 @@ ElProjection el_frame_camera(const ElSprite *sprite, const ElCalibration *calibr
                         (float)(calibration->ground_dy - calibration->aim_dy) / unit);
     }
     if (set->mirrors >> direction & 1) {
-        projection.axes.right.x *= -1;
-        projection.axes.down.x *= -1;
-        projection.axes.away.x *= -1;
+        projection.axes = el_mirrored_axes(projection.axes);
     }
     return el_projection_from(projection, ((float)frame->left - set->dx[direction]) / texel,
                               ((float)frame->top - set->dy[direction]) / texel);

@@ -174,12 +174,6 @@ static inline ElVector v_lane(Vectors a, int lane) {
     return (ElVector){a.x[lane], a.y[lane], a.z[lane]};
 }
 
-static inline void v_set_lane(Vectors *a, int lane, ElVector value) {
-    a->x[lane] = value.x;
-    a->y[lane] = value.y;
-    a->z[lane] = value.z;
-}
-
 /* Lanes past `count` repeat the last point. */
 static inline Vectors v_load_points(const ElVector *points, int count) {
     Ints at = v_up_to(count) * 3;

@@ -70,8 +70,10 @@ EL_DECLARE_KERNEL(bool, el_fill_unseen, (ElCanvas * canvas, ElError *error));
 /* Softens the edges between parts. */
 EL_DECLARE_KERNEL(void, el_antialias, (ElCanvas * canvas, const ElModel *model));
 
-/* Mixes each texel's hits into the layers of a blank picture of the canvas's size. */
+/* Mixes each texel's hits into the layers of a blank picture of the canvas's size. Unless `guessed` is NULL,
+ * that one is made white where a texel counts as unseen. */
 EL_DECLARE_KERNEL(ElDrawCounts, el_resolve,
-                  (const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture));
+                  (const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture,
+                   ElPicture *guessed));
 
 #endif

@@ -4,7 +4,6 @@
 #include "draw/blocks.h"
 #include "draw/canvas.h"
 #include "draw/crumbs.h"
-#include "draw/guesses.h"
 
 /* The range map has a border, so this holds the whole soft edge. */
 static void fit_canvas(ElCanvas *canvas, const ElRangeMap *range) {
@@ -55,16 +54,24 @@ static bool paint(ElCanvas *canvas, const ElModel *model, ElError *error) {
     return true;
 }
 
+static bool create_picture(const ElCanvas *canvas, ElLayerSet layers, ElPicture *picture, ElError *error) {
+    if (!el_picture_create(picture, canvas->width, canvas->height, layers, error)) {
+        return false;
+    }
+    picture->left = canvas->left;
+    picture->top = canvas->top;
+    return true;
+}
+
 bool el_draw_through(const ElModel *model, const ElProjection *projection, const ElCamera *camera,
                      ElPicture *picture, ElPicture *guessed, ElDrawCounts *counts, ElError *error) {
     ElCanvas canvas = {.camera = *projection, .heading = camera->heading, .elevation = camera->elevation};
     bool ok = find_hits(&canvas, model, error) && el_remove_crumbs(&canvas, model->views.hard_edged, error) &&
-              paint(&canvas, model, error) && (!guessed || el_mark_guesses(&canvas, guessed, error)) &&
-              el_picture_create(picture, canvas.width, canvas.height, model->views.layers, error);
+              paint(&canvas, model, error) &&
+              (!guessed || create_picture(&canvas, EL_LAYER_BIT(EL_DIFFUSE), guessed, error)) &&
+              create_picture(&canvas, model->views.layers, picture, error);
     if (ok) {
-        picture->left = canvas.left;
-        picture->top = canvas.top;
-        ElDrawCounts drawn = EL_DISPATCH(el_resolve)(&canvas, &model->views.depth_scale, picture);
+        ElDrawCounts drawn = EL_DISPATCH(el_resolve)(&canvas, &model->views.depth_scale, picture, guessed);
         if (counts) {
             *counts = drawn;
         }

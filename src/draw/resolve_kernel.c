@@ -50,7 +50,8 @@ static inline void write_texel(const Mix *mix, float level, ElPicture *picture, 
     }
 }
 
-ElDrawCounts EL_KERNEL(el_resolve)(const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture) {
+ElDrawCounts EL_KERNEL(el_resolve)(const ElCanvas *canvas, const ElDepthScale *scale, ElPicture *picture,
+                                   ElPicture *guessed) {
     ElDrawCounts counts = {0};
     float at_origin = el_origin_level(scale, canvas->elevation);
     for (int i = 0; i < canvas->hit_count;) {
@@ -60,10 +61,14 @@ ElDrawCounts EL_KERNEL(el_resolve)(const ElCanvas *canvas, const ElDepthScale *s
             add_hit(&mix, &canvas->hits[i], &canvas->painted[i]);
         }
         if (mix.coverage > 0.5F / 255) {
-            write_texel(&mix, at_origin + scale->per_texel * mix.distance, picture,
-                        (size_t)first->y * (size_t)canvas->width + (size_t)first->x);
+            size_t at = (size_t)first->y * (size_t)canvas->width + (size_t)first->x;
+            write_texel(&mix, at_origin + scale->per_texel * mix.distance, picture, at);
             counts.covered += mix.coverage >= 0.5F;
-            counts.unseen += mix.unseen >= 0.5F;
+            bool unseen = mix.unseen >= 0.5F;
+            counts.unseen += unseen;
+            if (guessed && unseen) {
+                guessed->layers[EL_DIFFUSE][at] = (ElPixel){255, 255, 255, 255};
+            }
         }
     }
     return counts;

@@ -15,7 +15,7 @@ static inline Words fringe_weights(const ElView *view, int x, int y) {
                     -(x >= EL_VIEW_MARGIN - 2 && x <= view->width - EL_VIEW_MARGIN);
     Ints weights = {0};
     for (int corner = 0; corner < 4; corner++) {
-        Floats outline = (v_byte(outlines, corner) - 128) * (1.0F / EL_OUTLINE_STEPS);
+        Floats outline = v_outline_texels(v_byte(outlines, corner));
         Floats weight = v_ramp(outline, FRINGE_END, FRINGE_START) +
                         FRINGE_WEIGHT * v_ramp(outline, FRINGE_END + 1, FRINGE_END);
         weights |= v_round(v_min(weight, v_all(1)) * (float)EL_CLEAR_WEIGHT) << 4 * corner;

@@ -31,9 +31,14 @@ static inline Ints v_view_index(const ElView *view, Vectors places) {
            v_truncate(v_clamp(places.y, 0, (float)view->height - 1));
 }
 
+/* From the steps of a packed outline. */
+static inline Floats v_outline_texels(Floats steps) {
+    return (steps - 128) * (1.0F / EL_OUTLINE_STEPS);
+}
+
 /* As el_outline_at, for the texels from `at` on. */
 static inline Floats v_outline_at(const ElView *view, int at) {
-    return (v_byte(v_load_words(view->outline + at), 0) - 128) * (1.0F / EL_OUTLINE_STEPS);
+    return v_outline_texels(v_byte(v_load_words(view->outline + at), 0));
 }
 
 /* Which interval el_range_at takes. */
@@ -66,7 +71,7 @@ static inline Squares squares_at(const ElView *view, Vectors places) {
 static inline Floats mix_outline(const Squares *squares, Ints four) {
     Floats steps = v_lerp(v_lerp(v_byte(four, 0), v_byte(four, 1), squares->down),
                           v_lerp(v_byte(four, 2), v_byte(four, 3), squares->down), squares->across);
-    return (steps - 128) * (1.0F / EL_OUTLINE_STEPS);
+    return v_outline_texels(steps);
 }
 
 /* Texels from places in the image to the silhouette's edge. */
