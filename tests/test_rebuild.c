@@ -189,6 +189,12 @@ static void assert_same_texels(const ElSprite *first, const ElSprite *second) {
     }
 }
 
+static void assert_rebuilds_as(const Specimen *specimen, const ElSprite *wanted) {
+    ElSprite *rebuilt = rebuild_specimen(specimen, el_rebuild_defaults());
+    assert_same_texels(wanted, rebuilt);
+    el_sprite_free(rebuilt);
+}
+
 /* It must run last: the processor stays hidden. */
 static void neither_threads_nor_the_processor_change_a_byte(void **state) {
     (void)state;
@@ -196,24 +202,18 @@ static void neither_threads_nor_the_processor_change_a_byte(void **state) {
     el_set_thread_count(1);
     ElSprite *alone = rebuild_specimen(&specimen, el_rebuild_defaults());
     el_set_thread_count(5);
-    ElSprite *together = rebuild_specimen(&specimen, el_rebuild_defaults());
-    assert_same_texels(alone, together);
+    assert_rebuilds_as(&specimen, alone);
     hide_avx512();
 #ifdef EL_HAS_X86_KERNELS
     assert_false(__builtin_cpu_supports("avx512vnni"));
 #endif
-    ElSprite *narrower = rebuild_specimen(&specimen, el_rebuild_defaults());
-    assert_same_texels(alone, narrower);
-    el_sprite_free(narrower);
+    assert_rebuilds_as(&specimen, alone);
     hide_avx2();
 #ifdef EL_HAS_X86_KERNELS
     assert_false(__builtin_cpu_supports("avx2"));
 #endif
-    ElSprite *portable = rebuild_specimen(&specimen, el_rebuild_defaults());
-    assert_same_texels(alone, portable);
+    assert_rebuilds_as(&specimen, alone);
     el_sprite_free(alone);
-    el_sprite_free(together);
-    el_sprite_free(portable);
     free_specimen(&specimen);
 }
 
